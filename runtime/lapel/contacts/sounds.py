@@ -15,6 +15,9 @@ from lapel.contacts.words import Rewrite, romanise
 _ENGLISH = "en-us"
 _LONGEST_WORD = 60
 _CACHED_WORDS = 1024
+_SHIBBOLETH = "water bath 34"
+_accents: dict[str, str] = {}
+"""How each voice says it."""
 
 # espeak guesses at names it has not met. Each rule respells a word as it may also be said.
 _RESPELLINGS = Rewrite(
@@ -133,13 +136,22 @@ def _say(word: str, voice: str) -> str:
     from piper.voice import _ESPEAK_PHONEMIZER_LOCK
 
     with _ESPEAK_PHONEMIZER_LOCK:
-        espeak = _espeak()
         try:
-            espeak.set_voice(voice)
+            _select(voice)
         except RuntimeError:  # a language that espeak lacks
             return ""
-        clauses = espeak.get_phonemes(word[:_LONGEST_WORD])
-    return re.sub(r"\(.*?\)", "", "".join(clause[0] for clause in clauses))
+        return re.sub(r"\(.*?\)", "", _read(word[:_LONGEST_WORD]))
+
+
+def _select(voice: str) -> None:
+    """espeak leaks a kilobyte whenever a voice is set, and cannot be asked which one it has."""
+    if _read(_SHIBBOLETH) != _accents.get(voice):
+        _espeak().set_voice(voice)
+        _accents[voice] = _read(_SHIBBOLETH)
+
+
+def _read(text: str) -> str:
+    return "".join(clause[0] for clause in _espeak().get_phonemes(text))
 
 
 @cache
@@ -148,4 +160,5 @@ def _espeak() -> Any:
     from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
     espeakbridge.initialize(str(ESPEAK_DATA_DIR))
+    espeakbridge.set_voice(_ENGLISH)
     return espeakbridge
