@@ -6,9 +6,11 @@ import signal
 
 from smspdudecoder.easy import read_outgoing_sms
 
+from lapel.speech.wav import write_wav
 from lapel_bridge.sim.modem import SimulatedModem
 from lapel_bridge.sim.wearable import SimulatedWearable
 from tests.loop.bench import ALICE, SHAWN, lapel_run, stock
+from tests.recognition.helpers import book_of, korean, korean_vosk
 from tests.support import lapel, until
 from tests.voices import spoken
 
@@ -70,6 +72,20 @@ async def test_speech_reaches_the_modem_and_the_screen(tmp_path):
     assert status == 0
     assert "running late" not in log
     assert "55501" not in log
+
+
+async def test_vosk_hears_whom_to_call_and_the_modem_dials(tmp_path):
+    book_of("아버지").close()
+    async with SimulatedModem() as modem:
+        config, said = tmp_path / "lapel.toml", tmp_path / "said.wav"
+        config.write_text(f'[devices.glasses]\nmodem = "at:{modem.port}"\nstt = "{korean_vosk()}"')
+        async with lapel_run("--config", config) as loop:
+            for name, dialled in (("자동차", []), ("아버지", ["+12025550100"])):
+                await loop.send({"text": "cancel"})
+                assert (await loop.send({"text": "make a call"}))["awaiting"]
+                write_wav(said, korean(name))
+                await loop.send({"wav": str(said)})
+                assert modem.dialled == dialled
 
 
 async def test_each_bad_line_gets_one_sentence_and_the_loop_lives_on(tmp_path):
