@@ -12,26 +12,6 @@ from lapel.speech.recognition.moonshine.network import Floats
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.wording import Slot
 
-_MORE_CALL_FRAMES = (
-    *(
-        f"{asking} {verb} {{name}}{thanks}"
-        for asking in ("please", "can you", "could you")
-        for verb in ("call", "phone", "ring", "dial")
-        for thanks in ("", " please", " for me")
-    ),
-    *(
-        f"{wishing} {verb} {{name}}"
-        for wishing in ("i'd like to", "i want to", "i need to")
-        for verb in ("call", "speak to", "talk to")
-    ),
-    *(f"{get} {{name}} on the {line}" for get in ("get", "get me") for line in ("phone", "line")),
-    "call {name} now",
-    "call {name} for me",
-    "give {name} a ring",
-    "connect me to {name}",
-    "put me through to {name}",
-    "start a call with {name}",
-)
 _LINES = (
     "'s mobile", "'s cell", " mobile", " on mobile", " on his cell", " on the mobile",
     " on her cell", " on his mobile", " on her mobile", " home", " at home", " work", " at work",
@@ -85,7 +65,7 @@ def _usual(frames: tuple[str, ...]) -> dict[str, list[str]]:
     return endings
 
 
-_CALLS, _MESSAGES = _usual(CALL_FRAMES + _MORE_CALL_FRAMES), _usual(MESSAGE_FRAMES)
+_CALLS, _MESSAGES = _usual(CALL_FRAMES), _usual(MESSAGE_FRAMES)
 
 
 def likely_frames(heard: Evidence, own: Slot | None, *, usual: bool, bare: bool) -> list[Frame]:
