@@ -19,6 +19,12 @@ def measure_calls(stt):
     return rows
 
 
+def measure_other_names(stt):
+    """The same test on another book and other requests, whose failures nobody has studied."""
+    rows, _ = asyncio.run(calls.measure(stt, draw=7))
+    return rows
+
+
 def measure_peers(_):
     rows, curves = peers.measure()
     remember(curves)
@@ -39,6 +45,7 @@ def remember(curves):
 
 PARTS = {
     "calls": measure_calls,
+    "other-names": measure_other_names,
     "peers": measure_peers,
     "everyday": lambda stt: asyncio.run(everyday.measure(stt)),
     "answers": lambda stt: asyncio.run(answers.measure(stt)),

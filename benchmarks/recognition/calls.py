@@ -60,32 +60,32 @@ class Answer:
         return self.direct or any(each in self.request.numbers for each in self.offered)
 
 
-def contacts(count=CONTACTS):
-    return Names(REPORT).people(count, seed=1)
+def contacts(count=CONTACTS, draw=1):
+    return Names(REPORT).people(count, seed=draw)
 
 
-def strangers(people, draw, count):
+def strangers(people, invent, count):
     """Names that are nobody's in the book, not even as a nickname or by another spelling."""
     found = {}
     with tempfile.TemporaryDirectory() as home, ContactStore(Path(home), "book") as book:
         book.add(cards(people))
         while len(found) < count:
-            if not book.knows((person := draw()).name):
+            if not book.knows((person := invent()).name):
                 found[person] = None
     return list(found)
 
 
 @cache
-def requests():
-    people, names, rng = contacts(), Names(REPORT), random.Random(2)
+def requests(draw=1):
+    people, names, rng = contacts(draw=draw), Names(REPORT), random.Random(draw + 1)
 
     def near_miss():
         return Person(rng.choice(people).given, rng.choice(people).family)
 
     places = rng.sample(range(CONTACTS), UTTERANCES * 2 // 3)
     asked = [(people[place], (number(place),)) for place in places]
-    for draw in (lambda: names.person(rng), near_miss):
-        asked += [(person, ()) for person in strangers(people, draw, UTTERANCES // 6)]
+    for invent in (lambda: names.person(rng), near_miss):
+        asked += [(person, ()) for person in strangers(people, invent, UTTERANCES // 6)]
     found = [
         Request(f"Call {person.name}.", voice, numbers)
         for (person, numbers), voice in zip(asked, cycle(VOICES))
@@ -101,11 +101,11 @@ def shares(answers):
     return found, direct, percent(each.wrong for each in answers)
 
 
-async def measure(stt):
+async def measure(stt, draw=1):
     """Returns the rows, and the answers in each condition."""
     answers, memory = {condition: [] for condition in CONDITIONS}, []
-    async with running(contacts(), stt) as loop:
-        for request in requests():
+    async with running(contacts(draw=draw), stt) as loop:
+        for request in requests(draw):
             for condition, snr_db in CONDITIONS.items():
                 result = await loop.attempt(request.audio(snr_db))
                 answers[condition].append(Answer(request, result.reached, result.offered))
@@ -117,9 +117,16 @@ async def measure(stt):
         found, direct, wrong = shares(answers[condition])
         unknown = [each for each in answers[condition] if not each.request.numbers]
         refused = percent(not each.reached and not each.offered for each in unknown)
+        # flite has no letters with accents, and says a name that has one as something else.
+        readable = [
+            each
+            for each in answers[condition]
+            if each.request.text.isascii() or not each.request.voice.startswith("flite")
+        ]
         rows += [
             Row(f"Right contact dialled or offered, {condition}", found, least=least_found),
             Row(f"Dialled with no question, {condition}", direct, least=least_direct),
+            Row("The same, without the names that flite cannot read", shares(readable)[1]),
             Row(f"Wrong dials, {condition}", wrong, most=0.3),
             Row(f"Strangers refused with no offer, {condition}", refused),
         ]

@@ -1,15 +1,19 @@
-"""Beyond full names: first names, other phrasings, messages, a tiny book, and mere talk."""
+"""Beyond full names: short names, sound-alikes, other phrasings, messages and mere talk."""
 
 import random
 import re
 from itertools import cycle
+
+from rapidfuzz.distance import Levenshtein
 
 from benchmarks.recognition import calls
 from benchmarks.recognition.books import number
 from benchmarks.recognition.calls import Answer, Request
 from benchmarks.recognition.data import NOISES, REPORT, Names, Person, noise, sentences
 from benchmarks.recognition.loop import running
-from benchmarks.recognition.rows import Row
+from benchmarks.recognition.rows import Row, percent
+from lapel.contacts import short_names
+from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.wav import RATE
 
 CALLS = (
@@ -42,6 +46,34 @@ def _requests(people, frames, *, first_names=False, count=EACH):
     ]
 
 
+def _nicknames(people):
+    """A contact's surname, after a usual short form of their first name."""
+    asked = [
+        (f"Call {short.title()} {person.family}.", (number(place),))
+        for place, person in enumerate(people)
+        for short in sorted(short_names.sure(person.given.lower()))
+        if len(short) < len(person.given)
+    ]
+    chosen = zip(random.Random(4).sample(asked, EACH), cycle(calls.VOICES))
+    return [Request(text, voice, numbers) for (text, numbers), voice in chosen]
+
+
+def _sound_alikes(people):
+    """Strangers whose name is one phoneme from a contact's, as Jen Parker is from Jan Parker."""
+    rng, lists = random.Random(5), [names for names, _ in Names(REPORT).us]
+
+    def invent():
+        person, part = rng.choice(people), rng.randrange(2)
+        words = [person.given, person.family]
+        sounds = pronounce(words[part])
+        near = [each for each in lists[part] if Levenshtein.distance(pronounce(each), sounds) == 1]
+        words[part] = rng.choice(near or [words[part]])
+        return Person(*words)
+
+    found = zip(calls.strangers(people, invent, 2 * EACH), cycle(calls.VOICES))
+    return [Request(f"Call {person.name}.", voice) for person, voice in found]
+
+
 def _words(text):
     return " ".join(re.findall(r"[\w']+", text.lower().replace("10", "ten")))
 
@@ -65,6 +97,15 @@ async def _rows(loop, title, requests):
     ]
 
 
+async def _traps(loop, requests):
+    reached = [
+        (await loop.attempt(request.audio(10 if place % 2 else None))).reached
+        for place, request in enumerate(requests)
+    ]
+    title = f"Strangers one sound from a contact: dialled, of {len(requests)}"
+    return [Row(title, percent(map(bool, reached)))]
+
+
 async def _talk(loop):
     texts = random.Random(3).sample(sentences(REPORT), EACH)
     clips = [Request(*each).audio() for each in zip(texts, cycle(calls.VOICES[:3]))]
@@ -84,6 +125,8 @@ async def measure(stt):
     async with running(people, stt) as loop:
         rows += await _rows(loop, "Other phrasings", _requests(people, CALLS))
         rows += await _rows(loop, "Messages", _requests(people, MESSAGES))
+        rows += await _rows(loop, "Nicknames", _nicknames(people))
+        rows += await _traps(loop, _sound_alikes(people))
         rows += await _talk(loop)
     for size in (50, 3):
         async with running(people[:size], stt) as loop:

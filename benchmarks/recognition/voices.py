@@ -3,6 +3,8 @@
 import hashlib
 import json
 import os
+import random
+import re
 import subprocess
 from functools import cache
 from pathlib import Path
@@ -15,6 +17,11 @@ from benchmarks.recognition.data import CACHE
 from lapel.speech.wav import read_wav, write_wav
 
 KOKORO = "onnx-community/Kokoro-82M-v1.0-ONNX"
+# What Kokoro's voices of other languages may make of an English sound.
+_ACCENTS = {
+    "θ": "t s f", "ð": "d z", "ɹ": "r ɾ ʁ", "(?<![aeɔ])ɪ": "i", "ʌ": "a ɔ", "æ": "a", "oʊ": "o",
+    "eɪ": "e ej", "aɪ": "aj", "ɚ": "ɛɾ",
+}  # fmt: skip
 
 
 def wav_path(text, voice):
@@ -60,15 +67,25 @@ def piper(text, name, path):
 
 
 def kokoro(text, name, path):
-    """KOKORO_VOICES names the folder `voices` of the maker's package kokoro-js."""
+    """Words between slashes are IPA. KOKORO_VOICES is `voices` in the maker's package kokoro-js."""
     session, vocabulary, phonemiser = _kokoro_model()
-    sentences = phonemiser.phonemize("en" if name.startswith("b") else "en-us", text)
-    ids = [vocabulary[sound] for sentence in sentences for sound in sentence if sound in vocabulary]
+    rng, dialect = random.Random(text + name), "en" if name.startswith("b") else "en-us"
+
+    def read(words):
+        return " ".join(map("".join, phonemiser.phonemize(dialect, words)))
+
+    parts = re.split("/([^/]+)/", text)
+    parts[::2] = [read(part) if part.strip(" .,?") else part for part in parts[::2]]
+    ipa = re.sub(r" +([.,? ])", r"\1", " ".join(parts).strip()).replace(" ˈɛs ", "z ")
+    for english, accented in _ACCENTS.items():
+        if name[0] not in "ab" and rng.random() < 0.6:
+            ipa = re.sub(english, rng.choice(accented.split()), ipa)
+    ids = [vocabulary[sound] for sound in ipa if sound in vocabulary]
     styles = np.fromfile(Path(os.environ["KOKORO_VOICES"], f"{name}.bin"), np.float32)
     feed = {
         "input_ids": np.array([[0, *ids, 0]]),
         "style": styles.reshape(-1, 1, 256)[len(ids)],
-        "speed": np.ones(1, np.float32),
+        "speed": np.array([rng.uniform(0.95, 1.3)], np.float32),
     }
     write_wav(path, session.run(None, feed)[0].ravel(), 24_000)
 

@@ -15,6 +15,8 @@ from lapel.contacts.store import ContactStore
 from lapel.home import default_home
 from lapel.language import understand
 from lapel.speech.recognition import open_recogniser
+from lapel.speech.recognition.moonshine.alignment import Track
+from lapel.speech.recognition.moonshine.pronounce import PHONEMES
 from lapel.speech.wav import RATE, read_wav
 from tests.support import missing, program
 from tests.voices import spoken
@@ -55,6 +57,14 @@ def korean(text):
         command = [program("espeak-ng"), "-v", "ko", "-s", "130", "-w", file.name, text]
         subprocess.run(command, check=True)
         return np.pad(read_wav(file.name), RATE // 4)
+
+
+def track_of(sounds):
+    """Each phoneme for a frame and then a pause, with everything else costing 5."""
+    scores = np.full((2 * len(sounds), len(PHONEMES)), -5, np.float32)
+    scores[np.arange(0, len(scores), 2), list(sounds)] = 0
+    scores[1::2, 0] = 0
+    return Track(scores)
 
 
 def asked(reading, book):

@@ -48,6 +48,8 @@ def hear(request, book):
         ("Give Tom Baker a ring", "Tom Baker", None),
         ("Could you get Robert Miller on the phone please", "Robert Miller", None),
         ("Call Tom Baker at work", "Tom Baker", "work"),
+        ("Call Robert please", "Robert", None),
+        ("Call Robert, back", "Robert", None),
         ("Call Jennifer's mobile", "Jennifer", "mobile"),
     ],
 )
@@ -78,6 +80,11 @@ def test_a_stranger_or_a_near_miss_is_never_sure(hear, name, voice):
     readings = hear(f"Call {name}", voice=voice)
     assert readings
     assert not readings[0].sure
+
+
+@pytest.mark.parametrize("said", ["Call Alice, too", "Call Robert, not"])
+def test_a_stray_word_after_a_first_name_may_be_a_surname(book, said):
+    assert not engine("moonshine").recognise(english(said), Expectation(), book)[0].sure
 
 
 def test_a_plain_stranger_comes_back_as_said_with_nobody_on_offer(hear, book):

@@ -9,15 +9,7 @@ from lapel.speech.recognition.moonshine.alignment import Track
 from lapel.speech.recognition.moonshine.directory import BONUS, Directory
 from lapel.speech.recognition.moonshine.pronounce import PHONEMES, pronounce
 from lapel.speech.recognition.names import spoken_names
-from tests.recognition.helpers import card
-
-
-def track_of(sounds):
-    """Each phoneme for a frame and then a pause, with everything else costing 5."""
-    scores = np.full((2 * len(sounds), len(PHONEMES)), -5, np.float32)
-    scores[np.arange(0, len(scores), 2), list(sounds)] = 0
-    scores[1::2, 0] = 0
-    return Track(scores)
+from tests.recognition.helpers import card, track_of
 
 
 @pytest.mark.parametrize(

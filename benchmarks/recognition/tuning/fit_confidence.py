@@ -9,8 +9,8 @@ import torch
 from benchmarks.recognition.tuning.trials import trials
 from lapel.speech.recognition.moonshine.confidence import WEIGHTS
 
-ROUNDS = {"names": (1, 2), "replies": (1,)}
-HIDDEN = {"names": 8, "replies": 3}
+ROUNDS = {"names": (1, 2), "replies": (1, 2, 3, 4)}
+HIDDEN = {"names": 12, "replies": 3}
 DECAY = 3e-3
 FOLDS = 4
 

@@ -8,11 +8,16 @@ import soxr
 from benchmarks.recognition.data import NOISES, TUNE, mixed, noise, recording, recordings
 from lapel.speech.wav import RATE
 
+_BANDS = (0, 200, 500, 1000, 2000, 3500, 8000)
+
 
 def altered(samples, rng, snr_db, narrow=0.15):
     """`snr_db` is None for a quiet room. `narrow` is the chance of a telephone's bandwidth."""
     samples = soxr.resample(samples, RATE, RATE * np.exp(rng.gauss(0, 0.08)))
-    samples = np.pad(samples, (rng.randrange(RATE // 4), rng.randrange(RATE // 4)))
+    if rng.random() < 0.2:
+        samples = _clipped_short(samples, rng)
+    else:
+        samples = np.pad(samples, (rng.randrange(RATE // 4), rng.randrange(RATE // 4)))
     size = 1 << (len(samples) + RATE // 2).bit_length()
     spectrum = np.fft.rfft(samples, size) * _microphone(size, rng, narrow)
     if rng.random() < 0.3:
@@ -25,10 +30,16 @@ def background(rng):
     return rng.choice([*map(noise, NOISES[TUNE]), _babble(), _babble(), _hiss(rng.randrange(3))])
 
 
+def _clipped_short(samples, rng):
+    """As by a button that is pressed late and let go early."""
+    loud = np.flatnonzero(np.abs(samples) > rng.uniform(0.01, 0.08) * np.abs(samples).max())
+    return samples[loud[0] : loud[-1] + 1]
+
+
 def _microphone(size, rng, narrow):
     hertz = np.fft.rfftfreq(size, 1 / RATE)
-    decibels = np.interp(hertz, [0, 300, 1000, 2500, 8000], [rng.gauss(0, 4) for _ in range(5)])
-    top = 3800 if rng.random() < narrow else RATE
+    decibels = np.interp(hertz, _BANDS, [rng.gauss(0, 4.5) for _ in _BANDS])
+    top = rng.uniform(3400, 4000) if rng.random() < narrow else RATE
     return 10 ** (decibels / 20) * (hertz < top)
 
 

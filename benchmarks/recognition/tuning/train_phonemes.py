@@ -16,23 +16,35 @@ HIDDEN = 192
 BATCH = 16
 
 
-class PhonemeLayer(nn.Module):
-    """It sees a quarter of a second, too little to learn which names are common."""
+class Block(nn.Module):
+    """Mixes each channel over five frames, then the channels of each frame."""
 
     def __init__(self):
         super().__init__()
-        self.first = nn.Conv1d(WIDTH, HIDDEN, 3, padding=1)
-        self.middle = nn.ModuleList(nn.Conv1d(HIDDEN, HIDDEN, 3, padding=1) for _ in range(3))
-        self.last = nn.Conv1d(HIDDEN, len(PHONEMES), 1)
+        self.in_time = nn.Conv1d(HIDDEN, HIDDEN, 5, padding=2, groups=HIDDEN)
+        self.in_frame = nn.Sequential(
+            nn.LayerNorm(HIDDEN),
+            nn.Linear(HIDDEN, 2 * HIDDEN),
+            nn.ReLU(),
+            nn.Linear(2 * HIDDEN, HIDDEN),
+        )
+
+    def forward(self, hidden):
+        mixed = nn.functional.dropout1d(self.in_time(hidden), 0.05, self.training)
+        return hidden + self.in_frame(mixed.transpose(1, 2)).transpose(1, 2)
+
+
+class PhonemeLayer(nn.Module):
+    """It sees 0.4 seconds, too little to learn which names are common."""
+
+    def __init__(self):
+        super().__init__()
+        blocks = [Block() for _ in range(4)]
+        self.body = nn.Sequential(nn.Dropout1d(0.1), nn.Conv1d(WIDTH, HIDDEN, 1), *blocks)
+        self.last = nn.Sequential(nn.LayerNorm(HIDDEN), nn.Linear(HIDDEN, len(PHONEMES)))
 
     def forward(self, frames):
-        hidden = self.first(self.drop(frames, 0.1)).relu()
-        for layer in self.middle:
-            hidden = hidden + layer(self.drop(hidden, 0.1)).relu()
-        return self.last(hidden).log_softmax(dim=1)
-
-    def drop(self, values, share):
-        return nn.functional.dropout1d(values, share, self.training)
+        return self.last(self.body(frames).transpose(1, 2)).transpose(1, 2).log_softmax(dim=1)
 
 
 def batches(examples, rng):
@@ -49,6 +61,7 @@ def batches(examples, rng):
 
 def train(epochs, groups):
     torch.set_num_threads(1)
+    torch.set_flush_denormal(True)
     torch.manual_seed(0)
     rng, model = random.Random(0), PhonemeLayer()
     examples = [(pronounce(text), frames) for group in groups for text, frames in lessons(group)]
@@ -85,4 +98,4 @@ def save(model):
 
 
 if __name__ == "__main__":
-    save(train(int(sys.argv[1]) if sys.argv[1:] else 8, sys.argv[2:] or ROOMS))
+    save(train(int(sys.argv[1]) if sys.argv[1:] else 3, sys.argv[2:] or ROOMS))

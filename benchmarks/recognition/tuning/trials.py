@@ -11,9 +11,10 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.recognition.books import cards
-from benchmarks.recognition.data import CACHE, TUNE, Names, Person, recording, recordings, sentences
+from benchmarks.recognition.data import CACHE, TUNE, Names, Person, recording, sentences
 from benchmarks.recognition.tuning import rooms
-from benchmarks.recognition.tuning.script import Line, calibrating_lines, reply_lines
+from benchmarks.recognition.tuning.script import NAMING, REPLYING, Line, lines, real_people
+from benchmarks.recognition.tuning.speakers import Speakers
 from lapel.contacts.store import ContactStore
 from lapel.hearing import Expectation, Expecting
 from lapel.speech.recognition.clip import tidy
@@ -29,7 +30,6 @@ from lapel.speech.wav import RATE
 # What a book holds of the person who is named, and how often.
 CASES = {"them": 10, "them and a namesake": 2, "nobody": 3, "both halves": 3, "a near name": 3}
 LINES_A_BOOK = 60
-LONE_DIGITS = 250
 
 
 @dataclass
@@ -55,7 +55,9 @@ class Bench:
         ]
 
     def hear(self, samples, noisy=0.5, narrow=0.15):
-        snr_db = self.rng.uniform(5, 18) if self.rng.random() < noisy else None
+        snr_db = self.rng.uniform(7, 20) if self.rng.random() < noisy else None
+        if self.rng.random() < 0.25:
+            samples = Speakers(samples).another(self.rng)
         clip = tidy(rooms.altered(samples, self.rng, snr_db, narrow))
         return Evidence(self.network, self.layer, clip), snr_db
 
@@ -137,7 +139,7 @@ class Bench:
 
     def lone_digits(self):
         """Real people's digits, cut out of their phone numbers at the quietest point between."""
-        for row in recordings(TUNE):
+        for row in real_people(taught=False):
             if row["kind"] != "phone-number":
                 continue
             clip, words = tidy(recording(row)), row["transcript"].split()
@@ -171,21 +173,20 @@ class Bench:
 
 
 def names(seed):
-    bench = Bench(seed)
-    lines = [line for line in calibrating_lines() + reply_lines() if line.person]
-    lines += [line for line in lines if line.voice.startswith("kokoro")]
+    said = [line for line in lines(*NAMING, *REPLYING) if line.person]
+    said += [line for line in said if line.voice.startswith("kokoro")]
     texts = random.Random(0).sample([text for text in sentences(TUNE) if len(text) < 30], 120)
-    lines += [Line(text, "pico:en-US" if n % 2 else "flite:kal16") for n, text in enumerate(texts)]
-    return list(bench.name_trials(lines))
+    said += [Line(text, "pico:en-US" if n % 2 else "flite:kal16") for n, text in enumerate(texts)]
+    return list(Bench(seed).name_trials(said))
 
 
 def replies(seed):
-    lines = reply_lines() + [line for line in calibrating_lines() if not line.person]
-    clips = [(line, line.audio()) for line in lines]
-    real = [row for row in recordings(TUNE) if row["kind"] == "control-word"]
-    clips += [(Line(row["transcript"], row["speaker"]), recording(row)) for row in real]
     bench = Bench(seed)
-    clips += bench.rng.sample(list(bench.lone_digits()), LONE_DIGITS)
+    clips = [(line, line.audio()) for line in lines(*REPLYING)]
+    clips += [(line, samples) for line, samples in clips if line.voice.startswith("kokoro")]
+    real = [row for row in real_people(taught=False) if row["kind"] == "control-word"]
+    clips += [(Line(row["transcript"], row["speaker"]), recording(row)) for row in real]
+    clips += list(bench.lone_digits()) * 3
     return list(bench.reply_trials(clips))
 
 

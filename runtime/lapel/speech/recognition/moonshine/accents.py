@@ -1,4 +1,4 @@
-"""How far a name's sounds may stray from espeak's guess at them, and still be that name."""
+"""How far a name's sounds may stray from a reading of its letters, and still be that name."""
 
 from itertools import permutations
 

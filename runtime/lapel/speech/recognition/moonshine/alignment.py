@@ -10,14 +10,13 @@ from functools import cached_property
 from itertools import groupby
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from lapel.speech.recognition.moonshine.accents import forgiving
 from lapel.speech.recognition.moonshine.network import Floats
-from lapel.speech.recognition.moonshine.pronounce import PHONEMES, Sounds
+from lapel.speech.recognition.moonshine.pronounce import Sounds
 
 IMPOSSIBLE = -1e4
-_ONE_CHANGE = 5
 WORST_FRAME = -12
 """The layer is sometimes sure and wrong, and espeak often mispronounces a name."""
 
@@ -28,13 +27,6 @@ class Track:
         self._sums = np.pad(self._scores.cumsum(axis=0), ((1, 0), (0, 0))).T.copy()
         self.silence: Floats = self._sums[0]
         """The reach of saying nothing."""
-
-    @classmethod
-    def of(cls, sounds: Sounds) -> "Track":
-        """A track that holds just these phonemes, to measure how far others are from them."""
-        scores = np.full((2 * len(sounds) + 1, len(PHONEMES)), -_ONE_CHANGE, np.float32)
-        scores[::2, 0] = scores[np.arange(1, len(scores), 2), list(sounds)] = 0
-        return cls(scores)
 
     @cached_property
     def forgiving(self) -> "Track":
@@ -55,8 +47,8 @@ class Track:
         """Go on from each reach with one more phoneme, held for any time, then any pause."""
         held = self._sums[np.asarray(sounds)]
         said = np.full_like(held, IMPOSSIBLE)
-        said[:, 1:] = held[:, 1:] + np.maximum.accumulate(reaches - held, axis=1)[:, :-1]
-        after: Floats = self.silence + np.maximum.accumulate(said - self.silence, axis=1)
+        said[..., 1:] = held[..., 1:] + np.maximum.accumulate(reaches - held, axis=-1)[..., :-1]
+        after: Floats = self.silence + np.maximum.accumulate(said - self.silence, axis=-1)
         return after
 
     def forward(self, texts: Sequence[Sounds], start: Floats | None = None) -> Floats:
@@ -72,6 +64,29 @@ class Track:
         """For each text, the score of saying it from each boundary to the end of the audio."""
         start = None if end is None else end[..., ::-1]
         return self._reversed.forward([text[::-1] for text in texts], start)[:, ::-1]
+
+    def choose(
+        self, sounds: NDArray[np.uint8], odds: Floats, start: Floats, end: Floats
+    ) -> NDArray[np.intp]:
+        """For each text and each of its slots, the choice of phoneme that is on the best path.
+
+        `sounds` and their log-probabilities `odds` are indexed by text, slot and choice.
+        """
+        texts, slots, _ = sounds.shape
+        rests = [np.tile(end[::-1], (texts, 1))]
+        for slot in reversed(range(1, slots)):
+            rests.append(self._reversed._branch(rests[-1], sounds[:, slot], odds[:, slot]).max(1))
+        reaches, chosen = np.tile(start, (texts, 1)), np.zeros((texts, slots), np.intp)
+        for slot in range(slots):
+            onward = self._branch(reaches, sounds[:, slot], odds[:, slot])
+            chosen[:, slot] = (onward + rests.pop()[:, None, ::-1]).max(axis=2).argmax(axis=1)
+            reaches = onward[np.arange(texts), chosen[:, slot]]
+        return chosen
+
+    def _branch(self, reaches: Floats, sounds: NDArray[np.uint8], odds: Floats) -> Floats:
+        """From each reach, one for each of its choices. Choosing 0 says nothing."""
+        reaches = reaches[:, None]
+        return np.where(sounds[..., None], self.step(reaches, sounds), reaches) + odds[..., None]
 
     def costs(self, texts: Sequence[Sounds]) -> Floats:
         """How badly each text fits as the whole utterance."""

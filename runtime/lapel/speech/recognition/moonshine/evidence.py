@@ -43,6 +43,8 @@ class Fit:
     parts: list[float]
     regrets: list[float]
     """By how much, in each part, it would rather have written something else."""
+    tokens: list[int]
+    """How many each part takes, which is more for a rare name."""
     stop: float
     """That the last part is a whole word, not the start of a longer one."""
 
@@ -126,6 +128,7 @@ class Evidence:
                     Fit(
                         [float(part.sum()) for part in np.split(chosen, cuts)],
                         [float(part.sum()) for part in np.split(regret, cuts)],
+                        list(map(len, encoded[row])),
                         float(np.log(stop + 1e-9)),
                     )
                 )

@@ -68,6 +68,11 @@ def _usual(frames: tuple[str, ...]) -> dict[str, list[str]]:
 _CALLS, _MESSAGES = _usual(CALL_FRAMES), _usual(MESSAGE_FRAMES)
 
 
+def is_usual_ending(ending: str) -> bool:
+    usual = {"back", "again", *_LINES, *(each for endings in _CALLS.values() for each in endings)}
+    return pronounce(ending) in map(pronounce, usual)
+
+
 def likely_frames(heard: Evidence, own: Slot | None, *, usual: bool, bare: bool) -> list[Frame]:
     """The few whose openings fit. `bare` allows a name alone, as the answer to "Who?"."""
     wordings: dict[tuple[str, bool], list[str]] = {}

@@ -13,7 +13,11 @@ from lapel.speech.recognition.moonshine import digits, recipients, replies
 from lapel.speech.recognition.moonshine.confidence import Candidate, confidence
 from lapel.speech.recognition.moonshine.directory import Directory
 from lapel.speech.recognition.moonshine.evidence import Evidence
-from lapel.speech.recognition.moonshine.frames import likely_frames, with_dictated_endings
+from lapel.speech.recognition.moonshine.frames import (
+    is_usual_ending,
+    likely_frames,
+    with_dictated_endings,
+)
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.moonshine.spelling import letters_of, spelled_readings
 from lapel.speech.recognition.wording import (
@@ -28,7 +32,7 @@ from lapel.speech.recognition.wording import (
 
 # The probabilities from which a reading is acted on, or offered.
 _SURE_NAME = 0.88
-_OFFERED_NAME = 0.02
+_OFFERED_NAME = 0.04
 _OFFERED_EMERGENCY = 0.01
 _SURE_REPLY = 0.85
 _SURE_UNAIDED_REPLY = 0.995
@@ -213,12 +217,16 @@ class Reader:
 
     def _is_whole(self, candidate: Candidate) -> bool:
         """Whether what follows the name is surely not more of it, misheard."""
-        if not self.heard.sounds.endswith(pronounce(candidate.ending)[-3:]):
+        ending = candidate.ending
+        if not self.heard.sounds.endswith(pronounce(ending)[-3:]):
             return False  # "Michael Holmes" is not "Michael home"
-        if candidate.is_message or not pronounce(candidate.ending):
+        if candidate.is_message or not pronounce(ending):
             return True
+        like_a_full_name = len((candidate.name + ending).split()) == 2
+        if like_a_full_name and not (is_usual_ending(ending) or answers.label(ending)):
+            return False  # "William Chew" is not "William, too"
         # "Karen Turner" is not "Karen, tell me".
-        joined = re.search(r"\b(and|then|also)\b", candidate.ending, re.I)
+        joined = re.search(r"\b(and|then|also)\b", ending, re.I)
         return bool(joined) or len(intents(candidate.text, self._is_name)) == 1
 
     def _request(self) -> list[Reading]:

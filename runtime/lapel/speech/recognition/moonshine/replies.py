@@ -18,8 +18,9 @@ _ACCENTS = {
     "one": ("wan",),
     "three": ("tree", "free"),
     "four": ("faw", "foe"),
-    "five": ("fife",),
+    "five": ("fife", "fahv"),
 }
+_ACCENT_COST = 1
 
 
 def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
@@ -34,7 +35,8 @@ def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
     # One syllable is little to go on, and a second hearing errs differently.
     hearings = heard, heard.again()
     texts = list(replies.values())
-    costs = np.mean([_costs(hearing, texts) for hearing in hearings], axis=0)
+    each_cost = np.array([_costs(hearing, texts) for hearing in hearings])
+    costs = each_cost.mean(axis=0)
     limits = [min(costs.min() + _MARGIN, _HOPELESS * (len(sounds) + 2)) for sounds in replies]
     best = [place for place in np.argsort(costs)[:_MOST] if costs[place] < limits[place]]
     best += [n for n, sounds in enumerate(replies) if sounds == heard.sounds and n not in best]
@@ -49,10 +51,12 @@ def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
         scores = [fit.parts[0] + fit.stop for fit in both]
         features = {
             "cost": costs[place],
+            "better cost": max(each_cost[:, place].min(), 0) ** 0.5,
             "cost over the transcript's": float(np.clip(costs[place] - heard.cost, -15, 15)),
             "doubt": heard.track.doubt,
             "better score": max(scores),
             "worse score": min(scores),
+            "regret": sum(fit.regrets[0] for fit in both) ** 0.5,
             "transcript's score": max(sum(heard.word_scores), -10),
             "edits": min(Levenshtein.distance(sounds, heard.sounds), 8),
             "phonemes": min(len(sounds), 12),
@@ -66,13 +70,13 @@ def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
 def _costs(heard: Evidence, texts: list[str]) -> Floats:
     """Each text in whichever accent fits best."""
     ways = [
-        (place, pronounce(said))
+        (place, pronounce(said), _ACCENT_COST * (said != text))
         for place, text in enumerate(texts)
         for said in (text, *_accented(text))
     ]
     costs = np.full(len(texts), np.inf, np.float32)
-    places, sounds = zip(*ways, strict=True)
-    np.minimum.at(costs, list(places), heard.track.costs(sounds))
+    places, sounds, extra = zip(*ways, strict=True)
+    np.minimum.at(costs, list(places), heard.track.costs(sounds) + extra)
     return costs
 
 
