@@ -6,6 +6,7 @@ import sys
 
 import click
 
+from lapel import heap
 from lapel.errors import LapelError
 
 
@@ -27,6 +28,7 @@ def lapel() -> None:
 
 
 def main() -> None:
+    heap.share_between_threads()
     _run(lapel, "lapel")
 
 

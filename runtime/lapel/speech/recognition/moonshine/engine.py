@@ -1,11 +1,11 @@
 """Moonshine tiny, steered by the address book and by what the dialogue expects."""
 
-import ctypes
 from collections.abc import Callable
 from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from lapel import heap
 from lapel.contacts.store import ContactStore
 from lapel.hearing import Expectation, Expecting, Reading
 from lapel.speech.recognition.base import Recogniser, Utterance
@@ -25,7 +25,7 @@ class MoonshineRecogniser(Recogniser):
         self._layer = PhonemeLayer()
         self._directories: WeakKeyDictionary[ContactStore, tuple[int, Directory]]
         self._directories = WeakKeyDictionary()
-        _return_memory()
+        heap.give_back()
 
     def prepare(self, book: ContactStore) -> None:
         self._directory(book)
@@ -44,14 +44,14 @@ class MoonshineRecogniser(Recogniser):
             if readings and more:
                 more = [_continued(each, more[0], book) for each in readings]
             readings = more or readings
-        _return_memory()
+        heap.give_back()
         return tuple(readings)
 
     def _directory(self, book: ContactStore) -> Directory:
         revision, known = book.revision, self._directories.get(book)
         if known is None or known[0] != revision:
             known = self._directories[book] = revision, Directory(book.contacts())
-            _return_memory()
+            heap.give_back()
         return known[1]
 
 
@@ -83,9 +83,3 @@ def _continued(reading: Reading, more: Reading, book: ContactStore) -> Reading:
     same_people = list(filter(None, before)) == list(filter(None, after))
     dictation_sure = reading.dictation_sure and more.dictation_sure
     return Reading(text, reading.score, reading.sure and same_people, dictation_sure)
-
-
-def _return_memory() -> None:
-    """glibc keeps what is freed, tens of megabytes here, unless it is asked."""
-    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
-        trim(0)
