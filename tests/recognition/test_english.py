@@ -75,7 +75,7 @@ def test_moonshine_finds_names_that_it_could_never_spell(book, said, name):
 @pytest.mark.parametrize(
     "name", ["Jennifer Gray", "Alice Jackson", "Tim Baker", "Tom Miller", "Walter Price", "Joan"]
 )
-@pytest.mark.parametrize("voice", ["rms", "slt"])
+@pytest.mark.parametrize("voice", ["rms", "slt", "awb"])
 def test_a_stranger_or_a_near_miss_is_never_sure(hear, name, voice):
     readings = hear(f"Call {name}", voice=voice)
     assert readings

@@ -39,7 +39,7 @@ _SURE_UNAIDED_REPLY = 0.995
 
 # A transcript this confident, which fits the phonemes this much better, outvotes any probability.
 _CONFIDENT_NAME = -1
-_BETTER_FIT = 4
+_BETTER_FIT = 3
 
 _MOST_OFFERED = 3
 """People. The dialogue adds their nicknames, sound-alikes and lines."""
