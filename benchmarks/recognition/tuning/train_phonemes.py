@@ -3,11 +3,11 @@
 import random
 import sys
 
-import numpy as np
 import torch
 from torch import nn
 
 from benchmarks.recognition.tuning.lessons import ROOMS, lessons
+from benchmarks.recognition.tuning.training import descend, export, repeatable
 from lapel.speech.recognition.moonshine.network import WIDTH
 from lapel.speech.recognition.moonshine.phoneme_layer import WEIGHTS
 from lapel.speech.recognition.moonshine.pronounce import PHONEMES, pronounce
@@ -59,43 +59,23 @@ def batches(examples, rng):
         yield padded.float().mT, targets, list(map(len, frames)), list(map(len, sounds))
 
 
+def loss_of(model, batch):
+    frames, targets, *lengths = batch
+    heard = model(frames).permute(2, 0, 1)
+    loss = nn.functional.ctc_loss(heard, targets, *lengths, reduction="sum", zero_infinity=True)
+    return loss / max(len(targets), 50)
+
+
 def train(epochs, groups):
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    torch.manual_seed(0)
+    repeatable()
     rng, model = random.Random(0), PhonemeLayer()
     examples = [(pronounce(text), frames) for group in groups for text, frames in lessons(group)]
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.1, fused=True)
-    steps = epochs * -(-len(examples) // BATCH)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, steps, pct_start=0.1)
-    for epoch in range(epochs):
-        losses = []
-        for frames, targets, *lengths in batches(examples, rng):
-            heard = model(frames).permute(2, 0, 1)
-            loss = nn.functional.ctc_loss(
-                heard, targets, *lengths, reduction="sum", zero_infinity=True
-            ) / max(len(targets), 50)
-            optimiser.zero_grad()
-            loss.backward()
-            nn.utils.clip_grad_norm_(model.parameters(), 1)
-            optimiser.step()
-            schedule.step()
-            losses.append(loss.item())
-        print(f"epoch {epoch + 1}: loss {np.mean(losses):.3f} a phoneme", flush=True)
-    return model
-
-
-def save(model):
-    torch.onnx.export(
-        model.eval(),
-        (torch.zeros(1, WIDTH, 50),),
-        WEIGHTS,
-        input_names=["frames"],
-        dynamic_axes={"frames": {2: "time"}},
-        opset_version=17,
-        dynamo=False,
+    count = -(-len(examples) // BATCH)
+    return descend(
+        model, loss_of, lambda: batches(examples, rng), epochs=epochs, batches_each=count, decay=0.1
     )
 
 
 if __name__ == "__main__":
-    save(train(int(sys.argv[1]) if sys.argv[1:] else 3, sys.argv[2:] or ROOMS))
+    trained = train(int(sys.argv[1]) if sys.argv[1:] else 3, sys.argv[2:] or ROOMS)
+    export(trained, WEIGHTS, "frames", torch.zeros(1, WIDTH, 50))

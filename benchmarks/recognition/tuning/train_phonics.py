@@ -10,6 +10,7 @@ from torch import nn
 
 from benchmarks.recognition.data import REPORT, TUNE, Names
 from benchmarks.recognition.tuning import readers
+from benchmarks.recognition.tuning.training import descend, export, repeatable
 from lapel.contacts.words import romanise
 from lapel.speech.recognition.moonshine.phonics import WEIGHTS, letter_numbers
 from lapel.speech.recognition.moonshine.pronounce import PHONEMES, from_ipa
@@ -98,34 +99,14 @@ def loss_of(model, batch):
 
 
 def train():
-    torch.set_num_threads(1)
-    torch.set_flush_denormal(True)
-    torch.manual_seed(0)
+    repeatable()
     rng, model = random.Random(0), Phonics()
     pairs = examples(rng)
-    optimiser = torch.optim.AdamW(model.parameters(), weight_decay=0.05, fused=True)
-    steps = EPOCHS * len(batches(pairs, rng))
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, steps, pct_start=0.1)
-    for epoch in range(EPOCHS):
-        losses = []
-        for batch in batches(pairs, rng):
-            optimiser.zero_grad()
-            (loss := loss_of(model, batch)).backward()
-            nn.utils.clip_grad_norm_(model.parameters(), 1)
-            optimiser.step()
-            schedule.step()
-            losses.append(loss.item())
-        print(f"epoch {epoch + 1}: loss {np.mean(losses):.3f} a word", flush=True)
-    return model
+    count = len(batches(pairs, rng))
+    return descend(
+        model, loss_of, lambda: batches(pairs, rng), epochs=EPOCHS, batches_each=count, decay=0.05
+    )
 
 
 if __name__ == "__main__":
-    torch.onnx.export(
-        train().eval(),
-        (torch.zeros(1, 7, dtype=torch.long),),
-        WEIGHTS,
-        input_names=["letters"],
-        dynamic_axes={"letters": {1: "length"}},
-        opset_version=17,
-        dynamo=False,
-    )
+    export(train(), WEIGHTS, "letters", torch.zeros(1, 7, dtype=torch.long))

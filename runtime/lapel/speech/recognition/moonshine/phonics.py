@@ -1,7 +1,7 @@
 """The ways that a spelling may be said. benchmarks/recognition/tuning trains the network.
 
-espeak gives one reading of a name, and people give several. The "a" of Hamid has three; that of
-Jan is never the "e" of Jen. So what a speaker is forgiven follows from the letters.
+espeak gives one reading of a name, and people give several. The "a" of Hamid has three. These
+follow from the letters; `accents` then forgives near sounds, whatever the spelling.
 """
 
 import re
