@@ -1,6 +1,7 @@
 """The state folder, which only its owner can read."""
 
 import os
+import tempfile
 from pathlib import Path
 
 import platformdirs
@@ -35,3 +36,14 @@ def private_file(path: Path) -> Path:
     if not path.exists():
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     return path
+
+
+def write_whole(path: Path, text: str) -> None:
+    """For its owner alone. After a power cut the file holds the old text or the new."""
+    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+        draft = private_file(Path(folder, path.name))
+        with draft.open("w", encoding="utf-8") as file:
+            file.write(text)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)

@@ -3,7 +3,6 @@
 import fcntl
 import hashlib
 import json
-import os
 import secrets
 import time
 from collections.abc import Iterator, Mapping
@@ -12,7 +11,7 @@ from pathlib import Path
 
 from lapel.contacts.store import check_device_id
 from lapel.errors import LapelError
-from lapel.home import private_file, private_folder
+from lapel.home import private_file, private_folder, write_whole
 from lapel.tables import suggest
 
 VERSION = 1
@@ -91,12 +90,8 @@ class Tokens:
                 fcntl.flock(lock, fcntl.LOCK_EX)
                 digests = {device: hashed for hashed, device in self.paired().items()}
                 yield digests
-                draft = private_file(self._path.with_suffix(".new"))
-                with draft.open("w") as file:
-                    json.dump({"version": VERSION, "sha256": digests}, file, indent=1)
-                    file.flush()
-                    os.fsync(file.fileno())
-                draft.replace(self._path)
+                stored = {"version": VERSION, "sha256": digests}
+                write_whole(self._path, json.dumps(stored, indent=1))
         except OSError as error:
             raise LapelError(
                 f"{self._path} cannot be written ({error.strerror}); "

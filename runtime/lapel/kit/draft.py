@@ -2,12 +2,12 @@
 
 import json
 import os
-import tempfile
 import textwrap
 from pathlib import Path
 
 from lapel.config import VERSION
 from lapel.errors import LapelError
+from lapel.home import write_whole
 from lapel.kit.survey import Survey
 
 _SETTINGS = {
@@ -61,11 +61,7 @@ def save(text: str, path: Path) -> None:
     """Whole or not at all, and for its owner alone: it may come to hold a PIN."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            scratch = Path(folder, "config.toml")
-            scratch.touch(0o600)
-            scratch.write_text(text, encoding="utf-8")
-            scratch.replace(path)
+        write_whole(path, text)
     except OSError as error:
         raise LapelError(
             f"{path} cannot be written ({error.strerror}); name another file with --config."

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from lapel.errors import LapelError
-from lapel.home import private_file
+from lapel.home import write_whole
 
 VERSION = 1
 _MOST_KEPT = 100
@@ -55,9 +55,7 @@ class Habits:
         try:
             with self._writing:
                 owners = self._saved = self._owners
-                draft = private_file(self._path.with_suffix(".new"))
-                draft.write_text(json.dumps({"version": VERSION, "owners": owners}))
-                draft.replace(self._path)
+                write_whole(self._path, json.dumps({"version": VERSION, "owners": owners}))
         except OSError as error:
             log.warning("%s cannot be written (%s).", self._path, error.strerror)
 
