@@ -78,10 +78,14 @@ def _words(text):
     return " ".join(re.findall(r"[\w']+", text.lower().replace("10", "ten")))
 
 
+async def _attempts(loop, requests):
+    levels = cycle([None, 10])
+    return [await loop.attempt(request.audio(next(levels))) for request in requests]
+
+
 async def _rows(loop, title, requests):
     answers, sent = [], []
-    for place, request in enumerate(requests):
-        result = await loop.attempt(request.audio(10 if place % 2 else None))
+    for request, result in zip(requests, await _attempts(loop, requests), strict=True):
         answers.append(Answer(request, result.reached, result.offered))
         texts = [action["text"] for action in result.turn["actions"] if action["text"]]
         sent += [_words(request.text).endswith(_words(text)) for text in texts]
@@ -98,10 +102,7 @@ async def _rows(loop, title, requests):
 
 
 async def _traps(loop, requests):
-    reached = [
-        (await loop.attempt(request.audio(10 if place % 2 else None))).reached
-        for place, request in enumerate(requests)
-    ]
+    reached = [result.reached for result in await _attempts(loop, requests)]
     title = f"Strangers one sound from a contact: dialled, of {len(requests)}"
     return [Row(title, percent(map(bool, reached)))]
 
