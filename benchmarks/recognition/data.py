@@ -2,6 +2,7 @@
 
 import csv
 import os
+import pickle
 import random
 import zlib
 from dataclasses import dataclass
@@ -29,6 +30,23 @@ class Person:
     @property
     def name(self):
         return f"{self.given} {self.family}".strip()
+
+
+def kept(folder):
+    """Keep what a slow function returns in the cache, under the names of its arguments."""
+
+    def decorate(make):
+        def load(*arguments):
+            path = CACHE / folder / f"{'-'.join(map(str, arguments)) or folder}.pickle"
+            if not path.exists():
+                made = pickle.dumps(make(*arguments))
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(made)
+            return pickle.loads(path.read_bytes())
+
+        return load
+
+    return decorate
 
 
 def table(*path):

@@ -9,9 +9,8 @@ import torch
 from benchmarks.recognition.tuning.trials import trials
 from lapel.speech.recognition.moonshine.confidence import WEIGHTS
 
-ROUNDS = {"names": (1, 2), "replies": (1, 2, 3, 4)}
-HIDDEN = {"names": 12, "replies": 3}
-DECAY = 3e-3
+ROUNDS = {"names": (1, 2, 3), "replies": (1, 2, 3, 4)}
+SHAPES = {"names": {"size": 12, "decay": 1e-3}, "replies": {"size": 3, "decay": 3e-3}}
 FOLDS = 4
 
 
@@ -44,7 +43,7 @@ def share(trial):
     return 0.25 if trial.case == "a near name" and full_name else 1.0
 
 
-def fit(cases, features, size):
+def fit(cases, features, size, decay):
     values, present, right = tensors(cases, features)
     mean, scale = values[present].mean(dim=0), values[present].std(dim=0) + 1e-3
     values = (values - mean) / scale
@@ -59,7 +58,7 @@ def fit(cases, features, size):
         optimiser.zero_grad()
         chances = log_chances(weights, values, present).masked_fill(~right, -1e4)
         total = -(chances.logsumexp(dim=1) * shares).sum()
-        total += DECAY * sum(weights[part].square().sum() for part in (0, 2, 3))
+        total += decay * sum(weights[part].square().sum() for part in (0, 2, 3))
         total.backward()
         return total
 
@@ -69,13 +68,13 @@ def fit(cases, features, size):
     return hidden, bias - mean @ hidden, output, direct, offset - mean @ direct
 
 
-def held_out_chances(cases, features, size):
+def held_out_chances(cases, features, **shape):
     """Each trial's probabilities, from a fit that never met its words."""
     folds = np.array([zlib.crc32(trial.line.text.encode()) % FOLDS for trial in cases])
     values, present, _ = tensors(cases, features)
     chances = torch.zeros(present.shape)
     for fold in range(FOLDS):
-        weights = fit([cases[row] for row in np.flatnonzero(folds != fold)], features, size)
+        weights = fit([cases[row] for row in np.flatnonzero(folds != fold)], features, **shape)
         chances[folds == fold] = log_chances(weights, values, present).exp()[folds == fold]
     return chances[:, 1:].numpy()
 
@@ -107,9 +106,10 @@ def main():
         cases = [trial for seed in seeds for trial in trials(task, seed)]
         features = list(next(trial for trial in cases if trial.candidates).candidates[0].features)
         print(f"{task}: {len(cases)} trials")
-        print_thresholds(cases, held_out_chances(cases, features, HIDDEN[task]))
+        print_thresholds(cases, held_out_chances(cases, features, **SHAPES[task]))
         hidden, bias, output, direct, offset = (
-            each.double().round(decimals=5).tolist() for each in fit(cases, features, HIDDEN[task])
+            each.double().round(decimals=5).tolist()
+            for each in fit(cases, features, **SHAPES[task])
         )
         saved[task] = {
             "hidden": dict(zip(features, hidden, strict=True)),

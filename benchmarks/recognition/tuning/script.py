@@ -160,6 +160,8 @@ TEACHING = {
     "pico": (PLAIN[:2], _teaching_line, 2000),
     "kal": (PLAIN[2:], _teaching_line, 1000),
     "espeak": (ESPEAK, _teaching_line, 1000),
+    "more native": (NATIVE * 3 + FOREIGN, _teaching_line, 450),
+    "more plain": (PLAIN * 60 + ESPEAK, _teaching_line, 2500),
 }
 NAMING = {
     "unheard calls": (UNHEARD * 3 + UNHEARD_FOREIGN, _call_line, 400),

@@ -1,12 +1,12 @@
 """Train the phoneme layer on Moonshine's frozen encoder, with the CTC loss. Needs torch, onnx."""
 
+import copy
 import random
-import sys
 
 import torch
 from torch import nn
 
-from benchmarks.recognition.tuning.lessons import ROOMS, lessons
+from benchmarks.recognition.tuning.lessons import lessons
 from benchmarks.recognition.tuning.training import descend, export, repeatable
 from lapel.speech.recognition.moonshine.network import WIDTH
 from lapel.speech.recognition.moonshine.phoneme_layer import WEIGHTS
@@ -14,6 +14,9 @@ from lapel.speech.recognition.moonshine.pronounce import PHONEMES, pronounce
 
 HIDDEN = 192
 BATCH = 16
+BOTH = ("foreign answers", "words", "census", "noise")
+FIRST = (*BOTH, "native", "foreign", "more words", "pico", "kal", "espeak")
+SECOND = (*BOTH, "sentences", "lone words", "more plain", "more native", "more native")
 
 
 class Block(nn.Module):
@@ -66,16 +69,36 @@ def loss_of(model, batch):
     return loss / max(len(targets), 50)
 
 
-def train(epochs, groups):
-    repeatable()
-    rng, model = random.Random(0), PhonemeLayer()
+def train(model, groups, *, epochs, rate):
+    rng = random.Random(0)
     examples = [(pronounce(text), frames) for group in groups for text, frames in lessons(group)]
     count = -(-len(examples) // BATCH)
     return descend(
-        model, loss_of, lambda: batches(examples, rng), epochs=epochs, batches_each=count, decay=0.1
+        model.train(),
+        loss_of,
+        lambda: batches(examples, rng),
+        epochs=epochs,
+        batches_each=count,
+        decay=0.1,
+        rate=rate,
     )
 
 
+def refined(first):
+    """Halfway between the layer before and after it meets real people. That beats both ends."""
+    second = train(copy.deepcopy(first), SECOND, epochs=2, rate=1.5e-3)
+    with torch.no_grad():
+        for before, after in zip(first.parameters(), second.parameters(), strict=True):
+            after.lerp_(before, 0.5)
+    return second
+
+
+def save(model):
+    export(model, WEIGHTS, "frames", torch.zeros(1, WIDTH, 50))
+
+
 if __name__ == "__main__":
-    trained = train(int(sys.argv[1]) if sys.argv[1:] else 3, sys.argv[2:] or ROOMS)
-    export(trained, WEIGHTS, "frames", torch.zeros(1, WIDTH, 50))
+    repeatable()
+    first = train(PhonemeLayer(), FIRST, epochs=3, rate=3e-3)
+    save(first)  # it sorts and cuts the recordings for the second stage
+    save(refined(first))

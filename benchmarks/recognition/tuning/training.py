@@ -10,11 +10,11 @@ def repeatable():
     torch.manual_seed(0)
 
 
-def descend(model, loss_of, batches, *, epochs, batches_each, decay):
+def descend(model, loss_of, batches, *, epochs, batches_each, decay, rate=3e-3):
     """`batches()` gives one epoch's, and `loss_of(model, batch)` the loss on one of them."""
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=decay, fused=True)
     steps = epochs * batches_each
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 3e-3, steps, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.1)
     for epoch in range(epochs):
         losses = []
         for batch in batches():

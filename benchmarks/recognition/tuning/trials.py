@@ -1,26 +1,26 @@
 """The recogniser's candidates for the tuning voices, each marked right or wrong."""
 
-import pickle
 import random
 import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.recognition.books import cards
-from benchmarks.recognition.data import CACHE, TUNE, Names, Person, recording, sentences
+from benchmarks.recognition.data import TUNE, Names, Person, kept, recording, sentences
 from benchmarks.recognition.tuning import rooms
+from benchmarks.recognition.tuning.people import childrens_digits, lone_words, word_spans
 from benchmarks.recognition.tuning.script import NAMING, REPLYING, Line, lines, real_people
 from benchmarks.recognition.tuning.speakers import Speakers
 from lapel.contacts.store import ContactStore
 from lapel.hearing import Expectation, Expecting
 from lapel.speech.recognition.clip import tidy
+from lapel.speech.recognition.moonshine.alignment import Track
 from lapel.speech.recognition.moonshine.directory import Directory
 from lapel.speech.recognition.moonshine.evidence import Evidence
-from lapel.speech.recognition.moonshine.network import SAMPLES_PER_FRAME, Network
+from lapel.speech.recognition.moonshine.network import Network
 from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.moonshine.reader import Reader
@@ -143,18 +143,10 @@ class Bench:
             if row["kind"] != "phone-number":
                 continue
             clip, words = tidy(recording(row)), row["transcript"].split()
-            track, cuts = Evidence(self.network, self.layer, clip).track, [0]
-            for count in range(1, len(words)):
-                before, after = (
-                    pronounce(" ".join(words[:count])),
-                    pronounce(" ".join(words[count:])),
-                )
-                fit = (track.forward([before]) + track.backward([after]))[0]
-                pause = np.flatnonzero(fit > fit.max() - 0.01) * SAMPLES_PER_FRAME
-                cuts.append(min(pause, key=lambda at: clip[at : at + SAMPLES_PER_FRAME].std()))
-            for word, samples in zip(words, np.split(clip, cuts[1:]), strict=True):
-                if word in DIGITS and len(samples) > RATE // 5:
-                    yield Line(word, row["speaker"]), samples
+            spans = word_spans(clip, Track(self.layer(self.network.encode(clip))), words)
+            for word, (start, stop) in zip(words, spans, strict=True):
+                if word in DIGITS and stop - start > RATE // 5:
+                    yield Line(word, row["speaker"]), clip[start:stop]
 
     def questions(self, line):
         """People mostly answer the question that was asked."""
@@ -187,14 +179,13 @@ def replies(seed):
     real = [row for row in real_people(taught=False) if row["kind"] == "control-word"]
     clips += [(Line(row["transcript"], row["speaker"]), recording(row)) for row in real]
     clips += list(bench.lone_digits()) * 3
+    words = lone_words(taught=False)
+    words = [word for word in words if meaning(word.text) or bench.rng.random() < 0.1]
+    clips += [(Line(word.text, word.speaker), word.audio()) for word in words + childrens_digits()]
     return list(bench.reply_trials(clips))
 
 
+@kept("trials")
 def trials(task, seed):
     """One round of "names" or "replies", in rooms and books drawn from `seed`."""
-    path = CACHE / "trials" / f"{task}-{seed}.pickle"
-    if not path.exists():
-        made = {"names": names, "replies": replies}[task](seed)
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(pickle.dumps(made))
-    return pickle.loads(path.read_bytes())
+    return {"names": names, "replies": replies}[task](seed)

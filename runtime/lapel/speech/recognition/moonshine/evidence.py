@@ -7,9 +7,9 @@ from functools import cached_property
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from lapel.speech.recognition.clip import slowed
+from lapel.speech.recognition import clip
 from lapel.speech.recognition.moonshine.alignment import WORST_FRAME, Track
-from lapel.speech.recognition.moonshine.network import Network
+from lapel.speech.recognition.moonshine.network import Decoding, Network
 from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import Sounds, pronounce
 from lapel.speech.wav import Samples
@@ -58,8 +58,12 @@ class Evidence:
         self._network, self._layer, self._samples = network, layer, samples
         self._dictations: dict[str, Dictation] = {}
 
-    def again(self) -> "Evidence":
-        return Evidence(self._network, self._layer, slowed(self._samples))
+    def slowed(self) -> "Evidence":
+        return Evidence(self._network, self._layer, clip.slowed(self._samples))
+
+    def doubled(self) -> "Evidence":
+        """As if it were said twice. Moonshine has met few utterances as short as one word."""
+        return Evidence(self._network, self._layer, np.tile(self._samples, 2))
 
     def dictation(self, after: str = "") -> Dictation:
         """What the decoder hears once it is told how the utterance begins."""
@@ -114,12 +118,19 @@ class Evidence:
 
     def fits(self, texts: Sequence[Sequence[str]]) -> list[Fit]:
         """Score texts that are given in parts, each of whole words."""
+        return self._fits(self._decoding, texts)
+
+    def priors(self, texts: Sequence[Sequence[str]]) -> list[Fit]:
+        """The same scores from a decoder that has not heard the utterance."""
+        return self._fits(self._network.deaf, texts)
+
+    def _fits(self, decoding: Decoding, texts: Sequence[Sequence[str]]) -> list[Fit]:
         encoded = [[self._tokeniser.encode(part) for part in parts] for parts in texts]
         joined = [[token for part in parts for token in part] for parts in encoded]
         batch = max(1, _TOKENS_AT_ONCE // max(map(len, joined), default=1))
         fits = []
         for at in range(0, len(texts), batch):
-            for row, steps in enumerate(self._decoding.follow(joined[at : at + batch]), at):
+            for row, steps in enumerate(decoding.follow(joined[at : at + batch]), at):
                 chosen = steps[np.arange(len(joined[row])), joined[row]]
                 regret = steps[:-1].max(axis=1) - chosen
                 cuts = np.cumsum([len(part) for part in encoded[row]])[:-1]

@@ -9,7 +9,7 @@ from lapel.language.phrasings import CALL_FRAMES, MESSAGE_FRAMES
 from lapel.speech.recognition.moonshine.directory import Directory
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.network import Floats
-from lapel.speech.recognition.moonshine.pronounce import pronounce
+from lapel.speech.recognition.moonshine.pronounce import Sounds, pronounce
 from lapel.speech.recognition.wording import Slot
 
 _LINES = (
@@ -66,6 +66,13 @@ def _usual(frames: tuple[str, ...]) -> dict[str, list[str]]:
 
 
 _CALLS, _MESSAGES = _usual(CALL_FRAMES), _usual(MESSAGE_FRAMES)
+
+
+def pronounce_ending(ending: str) -> Sounds:
+    """A leading "'s" is said as the end of the name, not as the letter."""
+    if ending.startswith(("'s", "’s")):
+        return pronounce("is")[-1:] + pronounce(ending[2:])
+    return pronounce(ending)
 
 
 def is_usual_ending(ending: str) -> bool:
@@ -125,10 +132,4 @@ def _tails(text: str) -> list[str]:
 
 
 def _ends(heard: Evidence, endings: list[str]) -> Floats:
-    # "'s" is said as the end of the name, not as the letter.
-    said = [pronounce(re.sub("^['’]s", "", ending)) for ending in endings]
-    said = [
-        pronounce("is")[-1:] * ending.startswith(("'s", "’s")) + sounds
-        for ending, sounds in zip(endings, said, strict=True)
-    ]
-    return heard.track.forgiving.backward(said)
+    return heard.track.forgiving.backward(list(map(pronounce_ending, endings)))

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from lapel.errors import LapelError
 from lapel.speech.recognition.moonshine.tokeniser import END, START, Tokeniser
-from lapel.speech.wav import Samples
+from lapel.speech.wav import RATE, Samples
 
 Floats = NDArray[np.float32]
 
@@ -37,6 +37,9 @@ class Network:
             raise LapelError(f"The Moonshine model in {path} is damaged; {fix}.") from error
         if self._encoder.get_outputs()[0].shape[-1] != WIDTH:
             raise LapelError(f"The model in {path} is not Moonshine tiny; {fix}.")
+        hiss = np.random.default_rng(0).standard_normal(RATE, np.float32) / np.float32(10)
+        self.deaf = self.decoding(self.encode(hiss))
+        """The decoder with nothing to go on, which shows what it expects to be said."""
 
     def encode(self, samples: Samples) -> Floats:
         """One row of `WIDTH` for every 24 ms."""

@@ -31,7 +31,7 @@ from lapel.speech.recognition.wording import (
 )
 
 # The probabilities from which a reading is acted on, or offered.
-_SURE_NAME = 0.88
+_SURE_NAME = 0.9
 _OFFERED_NAME = 0.04
 _OFFERED_EMERGENCY = 0.01
 _SURE_REPLY = 0.85
@@ -263,6 +263,6 @@ def _is_sure(name: Candidate, chance: float) -> bool:
     evidence = name.features
     heard_another = (
         evidence["transcript's name score"] > _CONFIDENT_NAME
-        and evidence["cost over the transcript's"] > _BETTER_FIT
+        and evidence["cost over the written name's"] > _BETTER_FIT
     )
     return chance >= _SURE_NAME and not heard_another

@@ -44,17 +44,17 @@ def candidates(
             people = tuple(each.contact.id for each in found if each.plausible)
             names[written] = SpokenName(own.name, own.name, people, Use.RARE)
     placed = _shortlist(place(heard.track, list(names.values()), frames), own, is_name)
-    fits = heard.fits([_for_decoder(each, own) for each in placed])
+    texts = [_for_decoder(each, own) for each in placed]
     return [
         Candidate(
             each.text,
             frozenset(each.name.people),
-            features(heard, each, fit, own, len(directory.names)),
+            features(heard, each, fit, prior, own, len(directory.names)),
             each.name.written,
             each.frame.endings[each.ending],
             each.frame.is_message,
         )
-        for each, fit in zip(placed, fits, strict=True)
+        for each, fit, prior in zip(placed, heard.fits(texts), heard.priors(texts), strict=True)
     ]
 
 

@@ -33,29 +33,33 @@ def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
     replies.pop(b"", None)
 
     # One syllable is little to go on, and a second hearing errs differently.
-    hearings = heard, heard.again()
+    hearings = heard, heard.slowed()
     texts = list(replies.values())
     each_cost = np.array([_costs(hearing, texts) for hearing in hearings])
     costs = each_cost.mean(axis=0)
     limits = [min(costs.min() + _MARGIN, _HOPELESS * (len(sounds) + 2)) for sounds in replies]
     best = [place for place in np.argsort(costs)[:_MOST] if costs[place] < limits[place]]
     best += [n for n, sounds in enumerate(replies) if sounds == heard.sounds and n not in best]
+    if not best:
+        return []
     written = [[texts[place][0].upper() + texts[place][1:]] for place in best]
     fits = zip(*(hearing.fits(written) for hearing in hearings), strict=True)
-    meanings = {meaning(text) or text for text in expected} if best else set()
+    twice = _said_twice(heard.doubled(), [text for (text,) in written])
+    meanings = {meaning(text) or text for text in expected}
 
     found = []
-    for place, both in zip(best, fits, strict=True):
+    for place, both, prior, doubled in zip(best, fits, heard.priors(written), twice, strict=True):
         text, sounds = texts[place], pronounce(texts[place])
         meant = meaning(text) or text
         scores = [fit.parts[0] + fit.stop for fit in both]
-        features = {
+        features = doubled | {
             "cost": costs[place],
             "better cost": max(each_cost[:, place].min(), 0) ** 0.5,
             "cost over the transcript's": float(np.clip(costs[place] - heard.cost, -15, 15)),
             "doubt": heard.track.doubt,
             "better score": max(scores),
             "worse score": min(scores),
+            "prior": prior.parts[0] + prior.stop,
             "regret": sum(fit.regrets[0] for fit in both) ** 0.5,
             "transcript's score": max(sum(heard.word_scores), -10),
             "edits": min(Levenshtein.distance(sounds, heard.sounds), 8),
@@ -65,6 +69,15 @@ def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
         }
         found.append(Candidate(text, frozenset([meant]), features))
     return found
+
+
+def _said_twice(doubled: Evidence, texts: list[str]) -> list[dict[str, float]]:
+    costs = doubled.track.costs([pronounce(text) * 2 for text in texts]) / 2
+    fits = doubled.fits([[f"{text},", text.lower()] for text in texts])
+    return [
+        {"cost said twice": min(cost, 30), "score said twice": max(sum(fit.parts) + fit.stop, -40)}
+        for cost, fit in zip(costs, fits, strict=True)
+    ]
 
 
 def _costs(heard: Evidence, texts: list[str]) -> Floats:

@@ -1,0 +1,55 @@
+"""What Moonshine's decoder and the phoneme layer each report about a name."""
+
+import pytest
+
+from lapel.hearing import Expectation
+from lapel.speech.recognition.clip import tidy
+from lapel.speech.recognition.moonshine.directory import Directory
+from lapel.speech.recognition.moonshine.evidence import Dictation, Evidence
+from lapel.speech.recognition.moonshine.frames import pronounce_ending
+from lapel.speech.recognition.moonshine.network import Network
+from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
+from lapel.speech.recognition.moonshine.pronounce import pronounce
+from lapel.speech.recognition.moonshine.reader import Reader
+from tests.recognition.helpers import book_of, english
+
+
+@pytest.fixture(scope="module")
+def hear():
+    network, layer = Network(), PhonemeLayer()
+    return lambda text: Evidence(network, layer, tidy(english(text, "rms")))
+
+
+def test_what_the_decoder_expects_does_not_depend_on_the_audio(hear):
+    texts = [["Call", "John", "Smith"], ["Call", "Chinedu", "Okafor"]]
+    common, rare = hear("Call Chinedu Okafor").priors(texts)
+    assert sum(common.parts) > sum(rare.parts)
+    assert hear("Call John Smith").priors(texts) == [common, rare]
+
+
+def test_the_audio_adds_most_to_the_name_that_was_said(hear):
+    heard, texts = hear("Call Chinedu Okafor"), [["Call", "John Smith"], ["Call", "Chinedu Okafor"]]
+    other, said = (
+        fit.parts[1] - prior.parts[1]
+        for fit, prior in zip(heard.fits(texts), heard.priors(texts), strict=True)
+    )
+    assert said > 10 > other
+
+
+@pytest.mark.parametrize("transcript", ["Call Tim Baker.", "Pull Tim Baker.", "Call - Tim Baker."])
+def test_a_clearly_written_stranger_counts_however_the_opening_is_written(
+    hear, tmp_path, transcript
+):
+    heard = hear("Call Tim Baker")
+    scores = [-0.1 if word[0] in "TB" else -5 for word in transcript.split()]
+    heard.dictation = lambda after="": Dictation(transcript, scores)
+    with book_of("Tom Baker", home=tmp_path) as book:
+        reader = Reader(heard, Expectation(), Directory(book.contacts()), book)
+        (tom,) = (each for each in reader.name_candidates() if each.name == "Tom Baker")
+    assert tom.features["transcript's name score"] == pytest.approx(-0.2)
+    assert tom.features["cost over the written name's"] > 3
+
+
+@pytest.mark.parametrize("ending", ["'s mobile", "’s mobile"])
+def test_a_possessive_is_one_sound_and_not_the_letter_s(ending):
+    assert pronounce("Ann") + pronounce_ending(ending) == pronounce("Ann's mobile")
