@@ -1,9 +1,10 @@
-"""What Moonshine's decoder and the phoneme layer each report about a name."""
+"""What Moonshine's decoder and the phoneme layer each report about an utterance."""
 
+import numpy as np
 import pytest
 
 from lapel.hearing import Expectation
-from lapel.speech.recognition.clip import tidy
+from lapel.speech.recognition.clip import doubled, tidy
 from lapel.speech.recognition.moonshine.directory import Directory
 from lapel.speech.recognition.moonshine.evidence import Dictation, Evidence
 from lapel.speech.recognition.moonshine.frames import pronounce_ending
@@ -11,6 +12,7 @@ from lapel.speech.recognition.moonshine.network import Network
 from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.moonshine.reader import Reader
+from lapel.speech.wav import RATE
 from tests.recognition.helpers import book_of, english
 
 
@@ -53,3 +55,17 @@ def test_a_clearly_written_stranger_counts_however_the_opening_is_written(
 @pytest.mark.parametrize("ending", ["'s mobile", "’s mobile"])
 def test_a_possessive_is_one_sound_and_not_the_letter_s(ending):
     assert pronounce("Ann") + pronounce_ending(ending) == pronounce("Ann's mobile")
+
+
+def test_a_short_answer_is_doubled_whole():
+    word = tidy(english("Two"))
+    assert np.array_equal(doubled(word), np.concatenate([word, word]))
+
+
+@pytest.mark.parametrize("second", [0, 5, 9])
+def test_doubling_a_long_clip_keeps_the_answer_and_stays_within_the_encoders_limit(second):
+    word, clip = tidy(english("Two")), np.zeros(10 * RATE, np.float32)
+    clip[second * RATE : second * RATE + len(word)] = word
+    twice = doubled(clip)
+    assert len(twice) == 8 * RATE
+    assert np.count_nonzero(twice) == 2 * np.count_nonzero(word)

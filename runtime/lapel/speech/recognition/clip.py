@@ -14,6 +14,7 @@ _QUIET_SHARE = 0.02
 """Of the loudest moment: anything softer, at either end, is not speech."""
 _LEVEL = 0.2
 _LONGEST = 10 * RATE
+_LONGEST_DOUBLED = 4 * RATE
 _PAUSE = RATE // 8
 
 
@@ -53,3 +54,10 @@ def slowed(clip: Samples) -> Samples:
     hiss = np.random.default_rng(0).standard_normal(len(slow), np.float32)
     varied: Samples = slow + hiss * np.float32(_LEVEL / 100)
     return varied
+
+
+def doubled(clip: Samples) -> Samples:
+    """Twice in a row. Of a long clip only the loudest part, or it would outgrow a piece."""
+    around = int(np.abs(clip).argmax()) - _LONGEST_DOUBLED // 2
+    start = max(min(around, len(clip) - _LONGEST_DOUBLED), 0)
+    return np.tile(clip[start : start + _LONGEST_DOUBLED], 2)

@@ -63,7 +63,7 @@ class Evidence:
 
     def doubled(self) -> "Evidence":
         """As if it were said twice. Moonshine has met few utterances as short as one word."""
-        return Evidence(self._network, self._layer, np.tile(self._samples, 2))
+        return Evidence(self._network, self._layer, clip.doubled(self._samples))
 
     def dictation(self, after: str = "") -> Dictation:
         """What the decoder hears once it is told how the utterance begins."""
