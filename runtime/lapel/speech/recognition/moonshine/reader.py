@@ -105,12 +105,16 @@ class Reader:
 
     # Answers
 
+    @cached_property
+    def _replies(self) -> list[Candidate]:
+        return replies.candidates(self.heard, self.expectation)
+
     def reply_candidates(self) -> list[Candidate]:
         heard, expected = self.heard, self.expectation
         if len(heard.transcript.split()) > _LONGEST_REPLY:
             return []
         if expected.kind is Expecting.ANSWER or expected.phrases:
-            return replies.candidates(heard, expected)
+            return self._replies
         return []
 
     def _reply(self) -> list[Reading]:
@@ -135,7 +139,7 @@ class Reader:
         """A standing command such as "hang up", where the transcript makes no sense."""
         if self._asked != [Other()] or len(self._text.split()) > _LONGEST_REPLY:
             return []
-        ranked = confidence("replies").rank(replies.candidates(self.heard, self.expectation))
+        ranked = confidence("replies").rank(self._replies)
         return [
             Reading(best.text, chance)
             for best, chance in ranked
