@@ -85,7 +85,7 @@ def train(model, groups, *, epochs, rate):
 
 
 def refined(first):
-    """Halfway between the layer before and after it meets real people. That beats both ends."""
+    """Halfway to a layer that has met real people, which by itself is worse on other voices."""
     second = train(copy.deepcopy(first), SECOND, epochs=2, rate=1.5e-3)
     with torch.no_grad():
         for before, after in zip(first.parameters(), second.parameters(), strict=True):

@@ -17,7 +17,6 @@ from benchmarks.recognition.tuning.speakers import Speakers
 from lapel.contacts.store import ContactStore
 from lapel.hearing import Expectation, Expecting
 from lapel.speech.recognition.clip import tidy
-from lapel.speech.recognition.moonshine.alignment import Track
 from lapel.speech.recognition.moonshine.directory import Directory
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.network import Network
@@ -143,7 +142,7 @@ class Bench:
             if row["kind"] != "phone-number":
                 continue
             clip, words = tidy(recording(row)), row["transcript"].split()
-            spans = word_spans(clip, Track(self.layer(self.network.encode(clip))), words)
+            spans = word_spans(clip, Evidence(self.network, self.layer, clip).track, words)
             for word, (start, stop) in zip(words, spans, strict=True):
                 if word in DIGITS and stop - start > RATE // 5:
                     yield Line(word, row["speaker"]), clip[start:stop]
