@@ -65,6 +65,22 @@ class Track:
         start = None if end is None else end[..., ::-1]
         return self._reversed.forward([text[::-1] for text in texts], start)[:, ::-1]
 
+    def best_run(self, words: Sequence[Sounds], start: Floats, most: int, each: float) -> list[int]:
+        """Which of the words, one after another, best fill the audio that is left after a reach.
+
+        Every word is charged `each`, or a short one would soak up each stray sound.
+        """
+        rests = [self.backward([b""])[0]]
+        for _ in range(most):
+            rests.append(self.backward(words, rests[-1]).max(axis=0) - each)
+        count = int(np.argmax([(start + rest).max() for rest in rests]))
+        reach, chosen = start, []
+        for rest in reversed(rests[:count]):
+            onward = self.forward(words, reach)
+            chosen.append(int((onward + rest).max(axis=1).argmax()))
+            reach = onward[chosen[-1]]
+        return chosen
+
     def choose(
         self, sounds: NDArray[np.uint8], odds: Floats, start: Floats, end: Floats
     ) -> NDArray[np.intp]:

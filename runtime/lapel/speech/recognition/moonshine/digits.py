@@ -25,7 +25,6 @@ _SURE_COST = 1.2
 _MOST_COST = 1.8
 """For each phoneme."""
 _EACH_DIGIT = 1.5
-"""Charged for every digit, or a short "oh" would soak up each stray sound."""
 
 
 @dataclass(frozen=True)
@@ -60,21 +59,13 @@ def is_sure(heard: Evidence, text: str, number: str) -> bool:
 def listen_for_digits(heard: Evidence, opening: str, fewest: int) -> Number | None:
     """The number after `opening`, for when the transcript has "to" for two or "line" for nine."""
     track, sounds = heard.track, list(map(pronounce, _WORDS))
-    reach = start = track.forward([pronounce(opening)])[0]
-    rests = [track.backward([b""])[0]]
-    for _ in range(_MOST_DIGITS):
-        rests.append(track.backward(sounds, rests[-1]).max(axis=0) - _EACH_DIGIT)
-    count = int(np.argmax([(start + rest).max() for rest in rests]))
-    if count < fewest:
+    start = track.forward([pronounce(opening)])[0]
+    chosen = track.best_run(sounds, start, _MOST_DIGITS, _EACH_DIGIT)
+    if len(chosen) < fewest:
         return None
-    chosen = []
-    for rest in rests[count - 1 :: -1]:
-        onward = track.forward(sounds, reach)
-        chosen.append(int((onward + rest).max(axis=1).argmax()))
-        reach = onward[chosen[-1]]
     said = pronounce(opening) + b"".join(sounds[way] for way in chosen)
     number = "".join(_FIGURES[chosen])
-    cost, lead = _check(track, start, number, rests[0])
+    cost, lead = _check(track, start, number, track.backward([b""])[0])
     edits = Levenshtein.distance(said, heard.sounds)
     if cost > _MOST_COST * len(said) or edits > len(said) / 3:
         return None

@@ -1,0 +1,38 @@
+"""Spelled names, where the phoneme layer heard the letters rightly and the decoder did not."""
+
+from types import SimpleNamespace
+
+import pytest
+
+from lapel.speech.recognition.moonshine.pronounce import pronounce
+from lapel.speech.recognition.moonshine.spelling import spelled_readings
+from tests.recognition.helpers import track_of
+
+
+def readings(said, transcript, *known):
+    track = track_of(pronounce(said))
+    cost = track.costs([pronounce(transcript)])[0]
+    heard = SimpleNamespace(track=track, transcript=transcript, cost=cost)
+    return [(each.text, each.sure) for each in spelled_readings(heard, known)]
+
+
+@pytest.mark.parametrize("transcript", ["N-e-l-s-o-n.", "N-e-l-l-s-o-m", "Any other lesson"])
+def test_the_letters_are_heard_however_they_are_written(transcript):
+    assert readings("N E L S O N", transcript, "NELSON", "WILSON") == [("N E L S O N", True)]
+
+
+@pytest.mark.parametrize(
+    ("said", "transcript", "contact"),
+    [
+        ("W I L L I A M S", "W-i-l-l-l-l-i-a-m-s", "WILLIAM"),
+        ("K A R L A", "K, it, r, l, a.", "KARMA"),
+        ("A N N", "A-w-n-n", "ANNE"),
+    ],
+)
+def test_a_contact_one_letter_away_is_offered_but_never_sure(said, transcript, contact):
+    assert readings(said, transcript, contact) == [(" ".join(contact), False)]
+
+
+@pytest.mark.parametrize(("name", "letters"), [("Ellie", "LE"), ("Casey", "KC"), ("Emily", "MLE")])
+def test_a_name_that_sounds_like_letters_is_no_spelling(name, letters):
+    assert readings(name, name, letters, name.upper()) == []
