@@ -5,7 +5,7 @@ import asyncio
 import json
 import sys
 
-from benchmarks.recognition import answers, calls, everyday, peers, plot, speed
+from benchmarks.recognition import answers, calls, dictated, everyday, peers, plot, speed
 from benchmarks.recognition.data import CACHE, DATA
 from benchmarks.recognition.rows import Row
 
@@ -49,6 +49,7 @@ PARTS = {
     "peers": measure_peers,
     "everyday": lambda stt: asyncio.run(everyday.measure(stt)),
     "answers": lambda stt: asyncio.run(answers.measure(stt)),
+    "dictated": lambda stt: asyncio.run(dictated.measure(stt)),
     "speed": lambda stt: asyncio.run(speed.measure(stt)),
     "live": measure_live,
 }
