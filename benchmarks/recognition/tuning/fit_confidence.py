@@ -1,6 +1,7 @@
-"""Fit the networks that turn evidence into probabilities. Needs PyTorch."""
+"""Fit the networks that turn evidence into probabilities, or the one named. Needs PyTorch."""
 
 import json
+import sys
 import zlib
 
 import numpy as np
@@ -10,7 +11,7 @@ from benchmarks.recognition.tuning.trials import trials
 from lapel.speech.recognition.moonshine.confidence import WEIGHTS
 
 ROUNDS = {"names": (1, 2, 3), "replies": (1, 2, 3, 4)}
-SHAPES = {"names": {"size": 12, "decay": 1e-3}, "replies": {"size": 3, "decay": 3e-3}}
+SHAPES = {"names": {"size": 12, "decay": 1e-3}, "replies": {"size": 6, "decay": 1e-3}}
 FOLDS = 4
 
 
@@ -101,9 +102,9 @@ def print_thresholds(cases, chances):
 
 def main():
     torch.set_num_threads(1)
-    saved = {}
-    for task, seeds in ROUNDS.items():
-        cases = [trial for seed in seeds for trial in trials(task, seed)]
+    saved = json.loads(WEIGHTS.read_text())
+    for task in sys.argv[1:] or ROUNDS:
+        cases = [trial for seed in ROUNDS[task] for trial in trials(task, seed)]
         features = list(next(trial for trial in cases if trial.candidates).candidates[0].features)
         print(f"{task}: {len(cases)} trials")
         print_thresholds(cases, held_out_chances(cases, features, **SHAPES[task]))

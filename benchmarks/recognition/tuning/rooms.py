@@ -26,6 +26,17 @@ def altered(samples, rng, snr_db, narrow=0.15):
     return samples if snr_db is None else mixed(samples, background(rng), snr_db, rng)
 
 
+def cheaply_recorded(samples, rng):
+    """Perhaps through a noise gate, which takes the faintest sounds, and perhaps at 8 kHz."""
+    if rng.random() < 0.35:
+        levels = np.convolve(np.abs(samples), np.ones(RATE // 100), "same")
+        loud = np.flatnonzero(levels > rng.uniform(0.03, 0.2) * levels.max())
+        samples = samples[loud[0] : max(loud[-1], loud[0] + RATE // 8)]
+    if rng.random() < 0.5:
+        samples = soxr.resample(soxr.resample(samples, RATE, RATE // 2), RATE // 2, RATE)
+    return samples
+
+
 def background(rng):
     return rng.choice([*map(noise, NOISES[TUNE]), _babble(), _babble(), _hiss(rng.randrange(3))])
 

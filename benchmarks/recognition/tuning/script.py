@@ -69,7 +69,7 @@ def _teaching_line(names, voice, rng):
 
     def word():
         if voice.startswith(("pico", "flite")):
-            return rng.choice(_agreed_words())
+            return rng.choice(agreed_words())
         return rng.choice(rng.choice([names.person, names.rare_person])(rng).name.split())
 
     def words(least, most):
@@ -88,7 +88,7 @@ def _teaching_line(names, voice, rng):
 
 
 @cache
-def _agreed_words():
+def agreed_words():
     """Pico and flite read by rules of their own. Where two others agree, so most likely do they."""
     return [
         word.title()
@@ -105,7 +105,7 @@ def _answer_line(_, voice, rng):
 
 def _word_line(_, voice, rng):
     """Or the layer would learn that a word on its own is a digit."""
-    return Line(f"{rng.choice(_agreed_words())}.", voice)
+    return Line(f"{rng.choice(agreed_words())}.", voice)
 
 
 def _naming(frame, person, voice, rng):

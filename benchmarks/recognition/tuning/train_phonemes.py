@@ -7,7 +7,7 @@ import torch
 from torch import nn
 
 from benchmarks.recognition.tuning.lessons import lessons
-from benchmarks.recognition.tuning.training import descend, export, repeatable
+from benchmarks.recognition.tuning.training import Block, descend, export, repeatable
 from lapel.speech.recognition.moonshine.network import WIDTH
 from lapel.speech.recognition.moonshine.phoneme_layer import WEIGHTS
 from lapel.speech.recognition.moonshine.pronounce import PHONEMES, pronounce
@@ -19,30 +19,12 @@ FIRST = (*BOTH, "native", "foreign", "more words", "pico", "kal", "espeak")
 SECOND = (*BOTH, "sentences", "lone words", "more plain", "more native", "more native")
 
 
-class Block(nn.Module):
-    """Mixes each channel over five frames, then the channels of each frame."""
-
-    def __init__(self):
-        super().__init__()
-        self.in_time = nn.Conv1d(HIDDEN, HIDDEN, 5, padding=2, groups=HIDDEN)
-        self.in_frame = nn.Sequential(
-            nn.LayerNorm(HIDDEN),
-            nn.Linear(HIDDEN, 2 * HIDDEN),
-            nn.ReLU(),
-            nn.Linear(2 * HIDDEN, HIDDEN),
-        )
-
-    def forward(self, hidden):
-        mixed = nn.functional.dropout1d(self.in_time(hidden), 0.05, self.training)
-        return hidden + self.in_frame(mixed.transpose(1, 2)).transpose(1, 2)
-
-
 class PhonemeLayer(nn.Module):
     """It sees 0.4 seconds, too little to learn which names are common."""
 
     def __init__(self):
         super().__init__()
-        blocks = [Block() for _ in range(4)]
+        blocks = [Block(HIDDEN, 5, dropout=0.05) for _ in range(4)]
         self.body = nn.Sequential(nn.Dropout1d(0.1), nn.Conv1d(WIDTH, HIDDEN, 1), *blocks)
         self.last = nn.Sequential(nn.LayerNorm(HIDDEN), nn.Linear(HIDDEN, len(PHONEMES)))
 

@@ -1,7 +1,27 @@
-"""How both small networks are trained and saved."""
+"""How the small networks are built, trained and saved."""
 
 import numpy as np
 import torch
+from torch import nn
+
+
+class Block(nn.Module):
+    """Mixes each channel over `span` frames, then the channels of each frame."""
+
+    def __init__(self, channels, span, dropout=0):
+        super().__init__()
+        self.in_time = nn.Conv1d(channels, channels, span, padding=span // 2, groups=channels)
+        self.dropout = nn.Dropout1d(dropout)
+        self.in_frame = nn.Sequential(
+            nn.LayerNorm(channels),
+            nn.Linear(channels, 2 * channels),
+            nn.ReLU(),
+            nn.Linear(2 * channels, channels),
+        )
+
+    def forward(self, hidden):
+        mixed = self.dropout(self.in_time(hidden))
+        return hidden + self.in_frame(mixed.transpose(1, 2)).transpose(1, 2)
 
 
 def repeatable():
@@ -20,7 +40,7 @@ def descend(model, loss_of, batches, *, epochs, batches_each, decay, rate=3e-3):
         for batch in batches():
             optimiser.zero_grad()
             (loss := loss_of(model, batch)).backward()
-            torch.nn.utils.clip_grad_norm_(model.parameters(), 1)
+            nn.utils.clip_grad_norm_(model.parameters(), 1)
             optimiser.step()
             schedule.step()
             losses.append(loss.item())

@@ -2,6 +2,7 @@
 
 import random
 import tempfile
+from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,26 +10,27 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.recognition.books import cards
-from benchmarks.recognition.data import TUNE, Names, Person, kept, recording, sentences
-from benchmarks.recognition.tuning import rooms
-from benchmarks.recognition.tuning.people import childrens_digits, lone_words, word_spans
-from benchmarks.recognition.tuning.script import NAMING, REPLYING, Line, lines, real_people
+from benchmarks.recognition.data import TUNE, Names, Person, kept, sentences
+from benchmarks.recognition.tuning import lone_words, rooms
+from benchmarks.recognition.tuning.script import NAMING, REPLYING, Line, lines
 from benchmarks.recognition.tuning.speakers import Speakers
 from lapel.contacts.store import ContactStore
 from lapel.hearing import Expectation, Expecting
 from lapel.speech.recognition.clip import tidy
+from lapel.speech.recognition.moonshine import spotter
 from lapel.speech.recognition.moonshine.directory import Directory
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.network import Network
 from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.moonshine.reader import Reader
-from lapel.speech.recognition.wording import DIGITS, meaning
-from lapel.speech.wav import RATE
+from lapel.speech.recognition.wording import NOT_ANSWERS, meaning
 
 # What a book holds of the person who is named, and how often.
 CASES = {"them": 10, "them and a namesake": 2, "nobody": 3, "both halves": 3, "a near name": 3}
 LINES_A_BOOK = 60
+# How many takes a corpus gives of each answer, and of each other word.
+REAL_REPLIES = {"commands": (60, 12), "census": (24, 3), "learners": (24, 0.35)}
 
 
 @dataclass
@@ -53,11 +55,21 @@ class Bench:
             {name: pronounce(name) for name in dict.fromkeys(names)} for names, _ in self.names.us
         ]
 
-    def hear(self, samples, noisy=0.5, narrow=0.15):
-        snr_db = self.rng.uniform(7, 20) if self.rng.random() < noisy else None
+    def hear(self, samples):
+        snr_db = self.rng.uniform(7, 20) if self.rng.random() < 0.5 else None
         if self.rng.random() < 0.25:
             samples = Speakers(samples).another(self.rng)
-        clip = tidy(rooms.altered(samples, self.rng, snr_db, narrow))
+        clip = tidy(rooms.altered(samples, self.rng, snr_db))
+        return Evidence(self.network, self.layer, clip), snr_db
+
+    def hear_reply(self, samples):
+        """Most replies are real recordings, which come with a room of their own."""
+        snr_db = self.rng.uniform(7, 20) if self.rng.random() < 0.25 else None
+        if self.rng.random() < 0.15:
+            samples = Speakers(samples).another(self.rng)
+        if snr_db or self.rng.random() < 0.6:
+            samples = rooms.altered(samples, self.rng, snr_db, narrow=0)
+        clip = tidy(rooms.cheaply_recorded(samples, self.rng))
         return Evidence(self.network, self.layer, clip), snr_db
 
     def book(self, people, size):
@@ -125,7 +137,7 @@ class Bench:
     def reply_trials(self, clips):
         book, directory = self.book([], 3)
         for line, samples in clips:
-            heard, snr_db = self.hear(samples, noisy=0.3, narrow=0.5)
+            heard, snr_db = self.hear_reply(samples)
             for question in self.questions(line):
                 found = Reader(heard, question, directory, book).reply_candidates()
                 said = meaning(line.text)
@@ -136,16 +148,16 @@ class Bench:
                 case, size = "yes or no" if question.yes_no else "list", question.options
                 yield Trial(line, snr_db, case, size, heard.transcript, found, right, any(right))
 
-    def lone_digits(self):
-        """Real people's digits, cut out of their phone numbers at the quietest point between."""
-        for row in real_people(taught=False):
-            if row["kind"] != "phone-number":
-                continue
-            clip, words = tidy(recording(row)), row["transcript"].split()
-            spans = word_spans(clip, Evidence(self.network, self.layer, clip).track, words)
-            for word, (start, stop) in zip(words, spans, strict=True):
-                if word in DIGITS and stop - start > RATE // 5:
-                    yield Line(word, row["speaker"]), clip[start:stop]
+    def some_of(self, clips, answers, others):
+        """So many of each answer, in up to three rooms each, and so many of each other word."""
+        words = defaultdict(list)
+        for line, samples in self.rng.sample(clips, len(clips)):
+            words[line.text.lower()].append((line, samples))
+        for text, takes in words.items():
+            if text in spotter.WORDS:
+                yield from (takes * 3)[:answers]
+            elif not meaning(text) or text in NOT_ANSWERS:
+                yield from takes[: int(others + self.rng.random())]
 
     def questions(self, line):
         """People mostly answer the question that was asked."""
@@ -174,13 +186,8 @@ def names(seed):
 def replies(seed):
     bench = Bench(seed)
     clips = [(line, line.audio()) for line in lines(*REPLYING)]
-    clips += [(line, samples) for line, samples in clips if line.voice.startswith("kokoro")]
-    real = [row for row in real_people(taught=False) if row["kind"] == "control-word"]
-    clips += [(Line(row["transcript"], row["speaker"]), recording(row)) for row in real]
-    clips += list(bench.lone_digits()) * 3
-    words = lone_words(taught=False)
-    words = [word for word in words if meaning(word.text) or bench.rng.random() < 0.1]
-    clips += [(Line(word.text, word.speaker), word.audio()) for word in words + childrens_digits()]
+    for corpus, counts in REAL_REPLIES.items():
+        clips += bench.some_of(lone_words.real(corpus, taught=False), *counts)
     return list(bench.reply_trials(clips))
 
 

@@ -55,15 +55,16 @@ class Evidence:
         self.track = Track(layer(frames))
         self._tokeniser = network.tokeniser
         self._decoding = network.decoding(frames)
-        self._network, self._layer, self._samples = network, layer, samples
+        self.samples = samples
+        self._network, self._layer = network, layer
         self._dictations: dict[str, Dictation] = {}
 
     def slowed(self) -> "Evidence":
-        return Evidence(self._network, self._layer, clip.slowed(self._samples))
+        return Evidence(self._network, self._layer, clip.slowed(self.samples))
 
     def doubled(self) -> "Evidence":
         """As if it were said twice. Moonshine has met few utterances as short as one word."""
-        return Evidence(self._network, self._layer, clip.doubled(self._samples))
+        return Evidence(self._network, self._layer, clip.doubled(self.samples))
 
     def dictation(self, after: str = "") -> Dictation:
         """What the decoder hears once it is told how the utterance begins."""

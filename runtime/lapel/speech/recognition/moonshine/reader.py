@@ -34,7 +34,7 @@ from lapel.speech.recognition.wording import (
 _SURE_NAME = 0.9
 _OFFERED_NAME = 0.04
 _OFFERED_EMERGENCY = 0.01
-_SURE_REPLY = 0.85
+_SURE_REPLY = 0.9
 _SURE_UNAIDED_REPLY = 0.995
 
 # A transcript this confident, which fits the phonemes this much better, outvotes any probability.

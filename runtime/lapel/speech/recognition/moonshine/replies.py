@@ -1,9 +1,12 @@
 """Short replies, scored against the audio: option numbers, yes and no, labels, "cancel"."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from lapel.hearing import Expectation
+from lapel.speech.recognition.moonshine import spotter
 from lapel.speech.recognition.moonshine.confidence import Candidate
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.network import Floats
@@ -39,7 +42,9 @@ def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
     costs = each_cost.mean(axis=0)
     limits = [min(costs.min() + _MARGIN, _HOPELESS * (len(sounds) + 2)) for sounds in replies]
     best = [place for place in np.argsort(costs)[:_MOST] if costs[place] < limits[place]]
-    best += [n for n, sounds in enumerate(replies) if sounds == heard.sounds and n not in best]
+    spotted = _spotted(hearings)
+    favourites = heard.sounds, *map(pronounce, spotter.WORDS[spotted.argmax() :][:1])
+    best += [n for n, sounds in enumerate(replies) if sounds in favourites and n not in best]
     if not best:
         return []
     written = [[texts[place][0].upper() + texts[place][1:]] for place in best]
@@ -52,7 +57,9 @@ def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
         text, sounds = texts[place], pronounce(texts[place])
         meant = meaning(text) or text
         scores = [fit.parts[0] + fit.stop for fit in both]
-        features = doubled | {
+        features = {
+            **doubled,
+            **_as_spotted(spotted, text),
             "cost": costs[place],
             "better cost": max(each_cost[:, place].min(), 0) ** 0.5,
             "cost over the transcript's": float(np.clip(costs[place] - heard.cost, -15, 15)),
@@ -69,6 +76,23 @@ def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
         }
         found.append(Candidate(text, frozenset([meant]), features))
     return found
+
+
+def _spotted(hearings: Sequence[Evidence]) -> Floats:
+    scores: Floats = np.mean([spotter.spot(hearing.samples) for hearing in hearings], axis=0)
+    scores -= np.logaddexp.reduce(scores)
+    return scores
+
+
+def _as_spotted(spotted: Floats, text: str) -> dict[str, float]:
+    place = spotter.place_of(text)
+    is_word = place != spotter.ANYTHING_ELSE
+    among_words = spotted[place] - np.logaddexp.reduce(spotted[: spotter.ANYTHING_ELSE])
+    return {
+        "known to the spotter": is_word,
+        "spotted": max(spotted[place], -8),
+        "spotted among its words": max(among_words, -8) if is_word else 0,
+    }
 
 
 def _said_twice(doubled: Evidence, texts: list[str]) -> list[dict[str, float]]:
