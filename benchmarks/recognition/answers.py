@@ -1,13 +1,22 @@
-"""Real people's option numbers, yeses and noes, each in answer to a real question."""
+"""Real people's option numbers, yeses and noes, and synthetic hesitations, after a question."""
+
+from itertools import product
 
 from benchmarks.recognition.books import number
+from benchmarks.recognition.calls import VOICES
 from benchmarks.recognition.data import REPORT, Person, recording, recordings
 from benchmarks.recognition.loop import running
 from benchmarks.recognition.rows import Row, percent
+from benchmarks.recognition.voices import speech
 from lapel.speech.recognition.wording import DIGITS
 
 PEOPLE = [Person("Alice", family) for family in ("Brown", "Chen", "Diaz", "Evans", "Fox")]
 SHORT_CODE = "611"
+# The recogniser listens for the first twelve, and has not been told of the rest.
+HESITATIONS = (
+    "Uh.", "Oh.", "Um.", "Er.", "I...", "Or?", "Huh?", "Why?", "Well...", "So...", "Ah.", "Ooh.",
+    "Hmm.", "Erm.", "Eh?", "Whoa.", "Wow.", "See...", "Hang on.", "When?",
+)  # fmt: skip
 
 
 async def _outcome(loop, row):
@@ -28,6 +37,11 @@ async def _outcome(loop, row):
     return "right" if result.reached == meant and not result.turn["awaiting"] else "wrong"
 
 
+async def _rings_someone(loop, samples):
+    await loop.type("call Alice")
+    return bool((await loop.attempt(samples)).reached)
+
+
 async def measure(stt):
     rows = [row for row in recordings(REPORT) if row["kind"] in ("digit", "yes-no")]
     offered = (*DIGITS[1 : len(PEOPLE) + 1], "yes", "no")
@@ -35,6 +49,8 @@ async def measure(stt):
     async with running(PEOPLE, stt) as loop:
         for row in rows:
             (answers if row["transcript"] in offered else others).append(await _outcome(loop, row))
+        hesitant = [speech(*each) for each in product(HESITATIONS, VOICES)]
+        rang = sum([await _rings_someone(loop, samples) for samples in hesitant])
     right = percent(each == "right" for each in answers)
     return [
         Row(f"Real people's answers taken rightly, of {len(answers)}", right, least=95),
@@ -45,4 +61,5 @@ async def measure(stt):
             "",
             most=0,
         ),
+        Row(f"Synthetic hesitations that chose someone, of {len(hesitant)}", rang, "", most=0),
     ]

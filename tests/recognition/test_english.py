@@ -185,6 +185,13 @@ def test_what_is_not_on_offer_is_not_bent_into_an_option(hear, said):
     assert not any(each.sure and answers.option(each.text) in (1, 2) for each in hear(said, LIST))
 
 
+@pytest.mark.parametrize("voice", ["rms", "kal16"])
+@pytest.mark.parametrize("said", ["Or?", "Why?", "I...", "Well...", "Ah.", "Ooh."])
+def test_a_hesitation_chooses_nobody(hear, said, voice):
+    readings = hear(said, Expectation(Expecting.ANSWER, 5), voice)
+    assert not any(each.sure and answers.option(each.text) for each in readings)
+
+
 @pytest.mark.parametrize(("said", "agreed"), [("Yes", True), ("No", False), ("That's right", True)])
 def test_yes_and_no_are_sure(hear, said, agreed):
     (reading,) = hear(said, YES_OR_NO)

@@ -10,6 +10,7 @@ from benchmarks.recognition.data import TUNE, Names, Person, half_of, recordings
 from benchmarks.recognition.tuning import readers
 from benchmarks.recognition.voices import speech
 from lapel.speech.recognition.moonshine.pronounce import from_ipa, pronounce
+from lapel.speech.recognition.wording import HESITATIONS
 
 
 def _named(engine, names):
@@ -42,6 +43,7 @@ ANSWERS = (
     "no thanks", "cancel", "repeat", "stop", "hang up", "the first one", "second", "the third",
     "mobile", "home", "work", *(f"number {digit}" for digit in DIGITS[1:6]),
 )  # fmt: skip
+_TRAILING = {"I": "...", "So": "...", "Well": "...", "Or": "?", "Huh": "?", "Why": "?"}
 FRAMES = (
     "Phone {}.", "Ring {}.", "Dial {}.", "Please call {}.", "Give {} a call.", "Can you call {}?",
     "Call {} at work.", "Call {} on mobile.", "Call {} at home.", "Call {}, please.",
@@ -134,6 +136,11 @@ def _phrased_line(names, voice, rng):
     return _naming(rng.choice([*frames, "Call {}'s mobile."]), person, voice, rng)
 
 
+def _hesitant_line(_, voice, rng):
+    word = rng.choice(HESITATIONS).capitalize()
+    return Line(word + _TRAILING.get(word, "."), voice)
+
+
 def _reply_line(names, voice, rng):
     """An answer, a name alone, or some words that are neither."""
     draw = rng.random()
@@ -174,6 +181,7 @@ REPLYING = {
     "unheard replies": (UNHEARD + UNHEARD_FOREIGN * 2, _reply_line, 160),
     "plain replies": (KED + PLAIN, _reply_line, 240),
     "espeak replies": (ESPEAK, _reply_line, 80),
+    "hesitations": (UNHEARD + UNHEARD_FOREIGN[:3] + KED + PLAIN, _hesitant_line, 150),
 }
 GROUPS = TEACHING | NAMING | REPLYING
 

@@ -149,14 +149,16 @@ class Bench:
                 yield Trial(line, snr_db, case, size, heard.transcript, found, right, any(right))
 
     def some_of(self, clips, answers, others):
-        """So many of each answer, in up to three rooms each, and so many of each other word."""
+        """So many of each answer, in up to three rooms each, and fewer of each other word."""
         words = defaultdict(list)
         for line, samples in self.rng.sample(clips, len(clips)):
             words[line.text.lower()].append((line, samples))
         for text, takes in words.items():
             if text in spotter.WORDS:
                 yield from (takes * 3)[:answers]
-            elif not meaning(text) or text in NOT_ANSWERS:
+            elif text in NOT_ANSWERS:
+                yield from takes[: answers // 3]
+            elif not meaning(text):
                 yield from takes[: int(others + self.rng.random())]
 
     def questions(self, line):

@@ -12,7 +12,9 @@ from lapel.language.intents import Call, Delegation, Intent, Message, Other, Rec
 IsName = Callable[[str], bool]
 
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-NOT_ANSWERS = ("stop", "who", "what", "wait", "you", "um")
+HESITATIONS = ("um", "uh", "er", "ah", "oh", "ooh", "huh", "i", "or", "so", "well", "why")
+NOT_ANSWERS = ("stop", "who", "what", "wait", "you", *HESITATIONS)
+"""What people say in place of an answer. Most are one sound from one: "or" from "four"."""
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _YES_AND_NO = ("yes", "yeah", "yes please", "okay", "no", "nope", "no thanks")
 _STANDING = ("hang up", "read my messages")

@@ -34,8 +34,8 @@ from lapel.speech.recognition.wording import (
 _SURE_NAME = 0.9
 _OFFERED_NAME = 0.04
 _OFFERED_EMERGENCY = 0.01
-_SURE_REPLY = 0.9
-_SURE_UNAIDED_REPLY = 0.995
+_SURE_REPLY = 0.85
+_SURE_UNAIDED_REPLY = 0.98
 
 # A transcript this confident, which fits the phonemes this much better, outvotes any probability.
 _CONFIDENT_NAME = -1
@@ -130,7 +130,7 @@ class Reader:
         """A wrong yes or a wrong number rings someone, so the transcript gets a say in those."""
         transcribed = meaning(self.heard.transcript) or ""
         word = self.heard.transcript.strip(".,?! ").lower()
-        contradicted = transcribed.isdigit() or (word in NOT_ANSWERS and word != reply.text)
+        contradicted = transcribed.isdigit() or (word in NOT_ANSWERS and word != reply.text.lower())
         if transcribed not in reply.means and ("yes" in reply.means or contradicted):
             return _SURE_UNAIDED_REPLY
         return _SURE_REPLY
