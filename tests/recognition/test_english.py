@@ -1,6 +1,7 @@
 """Requests and answers in English: on Moonshine, and on Vosk when LAPEL_VOSK_MODEL is set."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -180,15 +181,16 @@ def test_an_option_is_chosen_by_its_number(hear, said, place):
     assert (answers.option(reading.text), reading.sure) == (place, True)
 
 
-@pytest.mark.parametrize("said", ["Nine", "Banana", "Who", "What", "Hello"])
+@pytest.mark.parametrize("said", ["Nine", "Banana", "Who", "What", "Hello", "Bye", "True"])
 def test_what_is_not_on_offer_is_not_bent_into_an_option(hear, said):
-    assert not any(each.sure and answers.option(each.text) in (1, 2) for each in hear(said, LIST))
+    readings = hear(said, replace(LIST, options=5))
+    assert not any(each.sure and answers.option(each.text) in range(1, 6) for each in readings)
 
 
 @pytest.mark.parametrize("voice", ["rms", "kal16"])
 @pytest.mark.parametrize("said", ["Or?", "Why?", "I...", "Well...", "Ah.", "Ooh."])
 def test_a_hesitation_chooses_nobody(hear, said, voice):
-    readings = hear(said, Expectation(Expecting.ANSWER, 5), voice)
+    readings = hear(said, replace(LIST, options=5), voice)
     assert not any(each.sure and answers.option(each.text) for each in readings)
 
 

@@ -40,6 +40,9 @@ _SURE_UNAIDED_REPLY = 0.98
 # A transcript this confident, which fits the phonemes this much better, outvotes any probability.
 _CONFIDENT_NAME = -1
 _BETTER_FIT = 3
+# The same for a reply, which then needs the higher of its two probabilities.
+_CONFIDENT_WORD = -0.3
+_BETTER_WORD_FIT = 0.5
 
 _MOST_OFFERED = 3
 """People. The dialogue adds their nicknames, sound-alikes and lines."""
@@ -130,7 +133,12 @@ class Reader:
         """A wrong yes or a wrong number rings someone, so the transcript gets a say in those."""
         transcribed = meaning(self.heard.transcript) or ""
         word = self.heard.transcript.strip(".,?! ").lower()
-        contradicted = transcribed.isdigit() or (word in NOT_ANSWERS and word != reply.text.lower())
+        is_no_answer = word in NOT_ANSWERS and word != reply.text.lower()
+        heard_another = (
+            reply.features["transcript's score"] > _CONFIDENT_WORD
+            and reply.features["cost over the transcript's"] > _BETTER_WORD_FIT
+        )
+        contradicted = transcribed.isdigit() or is_no_answer or heard_another
         if transcribed not in reply.means and ("yes" in reply.means or contradicted):
             return _SURE_UNAIDED_REPLY
         return _SURE_REPLY
