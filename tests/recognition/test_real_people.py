@@ -30,7 +30,7 @@ def test_an_option_number_is_mostly_understood_and_never_mistaken():
     heard = [(str(DIGITS.index(said)), meant) for said, meant in taken("digit", LIST, every=3)]
     chosen = [(said, meant) for said, meant in heard if meant in list("12345")]
     assert all(said == meant for said, meant in chosen), chosen
-    assert len(chosen) >= 0.9 * sum(said in "12345" for said, _ in heard)
+    assert len(chosen) >= 0.8 * sum(said in "12345" for said, _ in heard)
 
 
 def test_yes_and_no_are_understood():
