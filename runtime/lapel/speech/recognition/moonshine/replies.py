@@ -43,7 +43,9 @@ def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
     limits = [min(costs.min() + _MARGIN, _HOPELESS * (len(sounds) + 2)) for sounds in replies]
     best = [place for place in np.argsort(costs)[:_MOST] if costs[place] < limits[place]]
     spotted = _spotted(hearings)
-    favourites = heard.sounds, *map(pronounce, spotter.WORDS[spotted.argmax() :][:1])
+    favourites = {heard.sounds}
+    if spotted.argmax() != spotter.ANYTHING_ELSE:
+        favourites.add(pronounce(spotter.WORDS[spotted.argmax()]))
     best += [n for n, sounds in enumerate(replies) if sounds in favourites and n not in best]
     if not best:
         return []

@@ -40,7 +40,9 @@ def place_of(text: str) -> int:
 def spectrogram(clip: Samples) -> Floats:
     """A row of `BANDS` for every 12 ms. Each band loses its mean, and so the microphone's tone."""
     frames = np.lib.stride_tricks.sliding_window_view(clip, len(_WINDOW))[::_STEP] * _WINDOW
-    levels = np.log(np.abs(np.fft.rfft(frames, _FFT)) ** 2 @ _mel_bands() + 1e-3) / 4
+    power = np.abs(np.fft.rfft(frames, _FFT)) ** 2
+    # Not `@`, which would wake BLAS's threads and leave them spinning on the other cores.
+    levels = np.log(np.einsum("tf,bf->tb", power, _mel_bands()) + 1e-3) / 4
     centred: Floats = (levels - levels.mean(axis=0)).astype(np.float32)
     return centred
 
@@ -50,7 +52,7 @@ def _mel_bands() -> Floats:
     edges = np.geomspace(700 + 60, 700 + 7600, BANDS + 2) - 700
     hertz = np.fft.rfftfreq(_FFT, 1 / RATE)
     bands = [np.interp(hertz, edges[band : band + 3], [0, 1, 0]) for band in range(BANDS)]
-    return np.array(bands, np.float32).T
+    return np.array(bands, np.float32)
 
 
 @cache
