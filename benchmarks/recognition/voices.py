@@ -6,6 +6,7 @@ import os
 import random
 import re
 import subprocess
+import zlib
 from functools import cache
 from pathlib import Path
 
@@ -61,6 +62,8 @@ def pico(text, name, path):
 
 
 def piper(text, name, path):
+    """Piper draws random numbers, and only a new session can seed them."""
+    onnxruntime.set_seed(zlib.crc32(text.encode()) >> 1)
     voice = _piper_voice(name)
     audio = np.concatenate([chunk.audio_float_array for chunk in voice.synthesize(text)])
     write_wav(path, audio, voice.config.sample_rate)
@@ -93,20 +96,26 @@ def kokoro(text, name, path):
 ENGINES = {engine.__name__: engine for engine in (flite, espeak, festival, pico, piper, kokoro)}
 
 
-def _session(path):
+def _session(path, *, optimised=True):
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
+    if not optimised:
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
     return onnxruntime.InferenceSession(path, options)
 
 
-@cache
 def _piper_voice(name):
     from piper import PiperConfig, PiperVoice
 
+    model, settings = _piper_files(name)
+    config = PiperConfig.from_dict(json.loads(settings.read_text()))
+    return PiperVoice(session=_session(model, optimised=False), config=config)
+
+
+@cache
+def _piper_files(name):
     stem = f"en/{name.replace('-', '/')}/{name}.onnx"
-    settings = Path(hf_hub_download("rhasspy/piper-voices", f"{stem}.json")).read_text()
-    session = _session(hf_hub_download("rhasspy/piper-voices", stem))
-    return PiperVoice(session=session, config=PiperConfig.from_dict(json.loads(settings)))
+    return [Path(hf_hub_download("rhasspy/piper-voices", stem + end)) for end in ("", ".json")]
 
 
 @cache
