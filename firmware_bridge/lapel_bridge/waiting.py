@@ -18,7 +18,10 @@ async def together(*jobs: Coroutine[Any, Any, None]) -> None:
     """Run jobs that never end of their own accord. The first error stops them all."""
     tasks = [asyncio.create_task(job) for job in jobs]
     try:
-        await asyncio.gather(*tasks)
+        # Not gather, which drops a cancellation that arrives together with a job's error.
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
+        for task in sorted(done, key=tasks.index):
+            task.result()
     finally:
         for task in tasks:
             task.cancel()
