@@ -75,7 +75,7 @@ class Talk:
         if isinstance(said, str):
             turning = self.conversation.read(said, scene, presented=presented)
         else:
-            turning = self.conversation.hear(Heard(said, presented), scene)
+            turning = self.conversation.hear(Heard(said, presented, aloud=True), scene)
         try:
             effect = next(turning)
             while True:

@@ -2,6 +2,7 @@
 
 import pytest
 
+from lapel.hearing import Reading
 from lapel_bridge.events import CallState
 from tests.dialogue.talk import BOB, SEAN, SHAWN, Talk, card, n, offered
 
@@ -175,3 +176,31 @@ def test_a_second_call_that_is_taken_back_does_not_end_the_first():
     talk = Talk(SEAN)
     talk.on_a_call(state=CallState.RINGING)
     assert (talk.say("call Sean, no, never mind").reply.text, talk.acts) == ("OK, I won't.", [])
+
+
+def aloud(text):
+    return (Reading(text, 1, sure=True),)
+
+
+@pytest.mark.parametrize(("surname", "answer"), [("Tu", "two"), ("Tu", "Tu"), ("Noh", "Noh")])
+def test_a_spoken_word_that_could_be_a_name_or_an_answer_rings_nobody(surname, answer):
+    talk = Talk(card(f"Kevin {surname}", mobile=1), card("Kevin Young", mobile=2))
+    assert offered(talk.say("call Kevin")) == [n(1), n(2)]
+    assert talk.asks(aloud(answer), "choice").startswith("That could be a name or an answer.")
+    talk.say(aloud("option two"))
+    assert talk.dialled == [n(2)]
+
+
+@pytest.mark.parametrize(("answer", "last"), [("two", 2), ("Tu", 1)])
+def test_the_same_words_are_plain_when_typed(answer, last):
+    talk = Talk(card("Kevin Tu", mobile=1), card("Kevin Young", mobile=2))
+    talk.say("call Kevin")
+    talk.say(answer)
+    assert talk.dialled == [n(last)]
+
+
+def test_a_name_that_sounds_like_its_own_number_is_no_doubt():
+    talk = Talk(card("Kevin Adams", mobile=1), card("Kevin Tu", mobile=2))
+    talk.say("call Kevin")
+    talk.say(aloud("two"))
+    assert talk.dialled == [n(2)]

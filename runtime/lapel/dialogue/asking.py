@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from lapel.dialogue import wording
 from lapel.dialogue.effects import Flow, Question
 from lapel.dialogue.errand import Errand, again, agreement, by_place, declined, excuse_for
-from lapel.dialogue.options import fitting
+from lapel.dialogue.options import fitting, sounds_like_another
 from lapel.dialogue.scene import Heard
 from lapel.dialogue.turn import Awaiting, Option
 from lapel.language import answers
@@ -46,7 +46,9 @@ def which(errand: Errand, prompt: Reply, options: Sequence[Option]) -> Flow[Opti
     while True:
         notice_refusal(errand, answer)
         chosen, excuse = _chosen(options, answer)
-        if chosen:
+        if chosen and answer.aloud and sounds_like_another(options, answer.text, chosen):
+            excuse = wording.SOUNDS_TWO_WAYS
+        elif chosen:
             return chosen
         answer = yield again(question, excuse)
 

@@ -7,10 +7,13 @@ from dataclasses import dataclass, replace
 from lapel.contacts.lines import has_label, suffix
 from lapel.contacts.matching import rank, spelling
 from lapel.contacts.model import Candidate, Line
+from lapel.contacts.sounds import sound_alike
 from lapel.dialogue.turn import Option
 from lapel.language import answers
 
 MOST_OPTIONS = 5
+_PLACES = ("one first", "two second", "three third", "four fourth", "five fifth")
+_REFUSALS = ("no", "none", "cancel", "stop", "wait")
 
 
 def options_of(people: Iterable[Candidate], label: str | None = None) -> list[Option]:
@@ -57,6 +60,23 @@ def fitting(options: Sequence[Option], answer: str) -> list[Option]:
     # A card's own label ("cabin") is no word that the language knows.
     left = [each for each in options if each in named or on_line(each, said.name)]
     return [each for each in left if not said.label or on_line(each, said.label)]
+
+
+def sounds_like_another(options: Sequence[Option], answer: str, chosen: Option) -> bool:
+    """Whether a word, said aloud, may as well be a refusal or another option: "two", or Tu."""
+    said = re.findall(r"\w+", answer)
+    if len(said) != 1:
+        return False
+
+    def is_said(words: Iterable[str]) -> bool:
+        return any(sound_alike(said[0], word) for word in words)
+
+    meanings = (
+        [each for each, words in zip(options, _PLACES, strict=False) if is_said(words.split())],
+        [each for each in options if is_said(_words(each.name))],
+        [each for each in options if is_said(each.labels)],
+    )
+    return is_said(_REFUSALS) or any(len(meant) == 1 and meant != [chosen] for meant in meanings)
 
 
 @dataclass(frozen=True)

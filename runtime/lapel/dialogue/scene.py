@@ -75,6 +75,8 @@ class Heard:
     """The question before it had reached the user whole."""
     secondhand: bool = False
     """Only another agent's raw transcript, which never calls or sends without a yes."""
+    aloud: bool = False
+    """The words were spoken, so how they are spelled is only the recogniser's guess."""
 
     @property
     def text(self) -> str:

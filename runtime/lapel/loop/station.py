@@ -231,7 +231,7 @@ class Station:
         else:
             # Words meant for a question that has gone since must not act by themselves.
             stale = said.question is not question
-            heard = Heard(said.readings, said.presented and not stale, secondhand=stale)
+            heard = Heard(said.readings, said.presented and not stale, secondhand=stale, aloud=True)
             turning = self.conversation.hear(heard, scene)
         try:
             response = await performer.run(turning)

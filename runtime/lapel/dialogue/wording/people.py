@@ -13,6 +13,7 @@ from lapel.replies import Reply
 Detail = Literal["last name", "first name", "spelling", "company", "line"]
 
 SAY_ITS_NUMBER = "Say its number."
+SOUNDS_TWO_WAYS = 'That could be a name or an answer. Say "option", then its number.'
 FITS_SEVERAL = f"That fits more than one. {SAY_ITS_NUMBER}"
 FITS_NONE = "That isn't one of them."
 PARTIAL_NUMBER = "That isn't a whole number."
