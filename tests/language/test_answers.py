@@ -111,7 +111,8 @@ def test_a_label_is_given_in_the_address_books_word(text, meaning):
         Recipient(number="2025550101"): "202 555 0101",
         Recipient("Sean", spelled=True): "S E A N",
         None: "|yes|no|cancel|I don't know|not Sean|what time is it|turn the light on|Sean or Tim"
-        "|text Bob I'm late|someone|um|hold on|maybe|not sure|set alarm|mute|text Bob hello",
+        "|text Bob I'm late|someone|um|hold on|maybe|not sure|set alarm|mute|text Bob hello"
+        "|not M, A, R, I, A|not 202, 555, 0101",
     }
 )
 def test_a_reply_names_a_recipient_or_nobody(text, meaning):

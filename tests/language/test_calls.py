@@ -288,6 +288,10 @@ def test_a_negated_request_asks_for_nothing(text):
     assert intent(text, "Tom", "Bob") == Negated()
 
 
+def test_a_call_that_is_cut_short_at_not_is_no_plain_call():
+    assert intent("Call Tom Baker, not.", "Tom Baker") != Call(Recipient("Tom Baker"))
+
+
 NOT_CALLS = """
     call me Joe
     you can call me Tom

@@ -7,6 +7,7 @@ from lapel.language.intents import Control, Recipient
 from lapel.language.numbers import HOMOPHONES, keys, phone_number, quantity
 from lapel.language.orders import is_imperative
 from lapel.language.quotes import unquoted
+from lapel.language.spelling import spelling
 from lapel.language.words import Phrase, Words
 
 _FILLER = Phrase(str(courtesy.THANKS), "well|oh|so|just|actually|then|now|sorry|sir|ma'am")
@@ -187,9 +188,10 @@ def recipient(text: str) -> Recipient | None:
     if (number := digits(text)) is not None:
         return Recipient(number=number)
     words = _chosen(text).skip(_DESCRIBING)
-    if words.word() == "not" and (
-        meant := [rest for rest in words[2:].tails() if rest.after_pause]
-    ):
+    if words.word() == "not":
+        meant = [rest for rest in words[2:].tails() if rest.after_pause]
+        if not meant or spelling(words[1:]) or phone_number(words[1:]):
+            return None  # the pauses in "not M, A, R, I, A" start nothing new
         words = meant[0]  # "not Tom, Tim"
     if correction := words[1:].find(recipients.CORRECTION):
         words = correction.skip(recipients.CORRECTION)

@@ -245,7 +245,7 @@ def _without_extension(words: Words) -> tuple[Words, str]:
 def _without_remark(words: Words, is_name: IsName) -> Words:
     """Without "… about the invoice". The I of "T I M" starts no remark."""
     remark = words[1:].find(_REMARK)
-    if not remark:
+    if not remark or remark.are(Phrase("not")):  # cut short, perhaps of "not now"
         return words
     whole = recipients.read(words, is_name)
     if remark.word() == "i" and whole and (whole.spelled or len(remark.word(1)) == 1):
