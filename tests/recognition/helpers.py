@@ -59,11 +59,15 @@ def korean(text):
         return np.pad(read_wav(file.name), RATE // 4)
 
 
-def track_of(sounds):
-    """Each phoneme for a frame and then a pause, with everything else costing 5."""
+def track_of(sounds, faint=0):
+    """Each phoneme for a frame and then a pause, with everything else costing 5.
+
+    The first `faint` phonemes could almost be pauses.
+    """
     scores = np.full((2 * len(sounds), len(PHONEMES)), -5, np.float32)
     scores[np.arange(0, len(scores), 2), list(sounds)] = 0
     scores[1::2, 0] = 0
+    scores[: 2 * faint : 2, 0] = -0.9
     return Track(scores)
 
 

@@ -88,6 +88,20 @@ def test_a_stray_word_after_a_first_name_may_be_a_surname(book, said):
     assert not engine("moonshine").recognise(english(said), Expectation(), book)[0].sure
 
 
+@pytest.mark.parametrize("voice", ["rms", "slt", "awb"])
+@pytest.mark.parametrize("opening", ["I'll call", "Who called", "Can't call", "I called"])
+def test_talk_about_calling_never_rings(hear, book, opening, voice):
+    reading, *_ = hear(f"{opening} Chinedu Okafor", voice=voice)
+    assert not (reading.sure and isinstance(asked(reading, book)[0], Call))
+
+
+def test_the_click_of_a_button_does_not_drown_a_quiet_voice(book):
+    click = np.random.default_rng(0).uniform(-1, 1, RATE // 40)
+    said = np.concatenate([click, np.zeros(RATE // 2), english("Call Alice Johnson") / 10])
+    (reading,) = engine("moonshine").recognise(said.astype(np.float32), Expectation(), book)
+    assert (asked(reading, book), reading.sure) == ([Call(Recipient("Alice Johnson"))], True)
+
+
 def test_a_plain_stranger_comes_back_as_said_with_nobody_on_offer(hear, book):
     (reading,) = hear("Call Frank Peterson", voice="awb")
     assert asked(reading, book)[0].recipient.name.lower() == "frank peterson"
@@ -116,6 +130,18 @@ def test_a_long_message_is_heard_to_its_end_across_a_long_pause(book):
     assert (message.recipient.name, reading.sure) == ("Tom Baker", True)
     words = re.findall(r"\w+", message.text.lower())
     assert " ".join(words) == "the train is late i will be there soon"
+
+
+def test_a_message_with_a_piece_that_was_not_made_out_is_read_back(book):
+    start, end = english("I will be there at", "awb"), english("ten", "awb")
+    said = np.concatenate([start, np.zeros(9 * RATE, np.float32), end])
+    (reading,) = engine("moonshine").recognise(said, Expectation(Expecting.TEXT), book)
+    assert not reading.dictation_sure or re.search(r"at\W+(ten|10)\W*$", reading.text, re.I)
+
+
+def test_one_word_after_a_first_name_may_be_a_surname_and_is_not_sent_unread(hear):
+    reading, *_ = hear("Text Alice Wright")
+    assert not (reading.sure and reading.dictation_sure)
 
 
 def test_a_message_to_a_stranger_does_not_go_to_a_contact_with_that_first_name(hear):
@@ -198,6 +224,11 @@ def test_a_hesitation_chooses_nobody(hear, said, voice):
 def test_yes_and_no_are_sure(hear, said, agreed):
     (reading,) = hear(said, YES_OR_NO)
     assert (answers.yes_no(reading.text), reading.sure) == (agreed, True)
+
+
+def test_no_is_not_written_as_a_surname_that_sounds_the_same(book):
+    graces = Expectation(Expecting.ANSWER, 2, phrases=("Grace Noh", "Noh", "Grace Park", "Park"))
+    assert engine("moonshine").recognise(english("No"), graces, book)[0].text == "no"
 
 
 def test_a_label_and_a_spelling_answer_a_list(hear):

@@ -9,8 +9,8 @@ from lapel.speech.recognition.moonshine.spelling import spelled_readings
 from tests.recognition.helpers import track_of
 
 
-def readings(said, transcript, *known):
-    track = track_of(pronounce(said))
+def readings(said, transcript, *known, faint=0):
+    track = track_of(pronounce(said), faint)
     cost = track.costs([pronounce(transcript)])[0]
     heard = SimpleNamespace(track=track, transcript=transcript, cost=cost)
     return [(each.text, each.sure) for each in spelled_readings(heard, known)]
@@ -31,6 +31,11 @@ def test_the_letters_are_heard_however_they_are_written(transcript):
 )
 def test_a_contact_one_letter_away_is_offered_but_never_sure(said, transcript, contact):
     assert readings(said, transcript, contact) == [(" ".join(contact), False)]
+
+
+def test_a_spelling_that_follows_a_faint_not_is_never_sure():
+    found = readings("not S E A N", "S-e-a-n.", "SEAN", faint=len(pronounce("not")))
+    assert found == [("S E A N", False)]
 
 
 @pytest.mark.parametrize(("name", "letters"), [("Ellie", "LE"), ("Casey", "KC"), ("Emily", "MLE")])

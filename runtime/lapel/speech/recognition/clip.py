@@ -12,6 +12,9 @@ _MARGIN = RATE // 8
 _SILENT = 1e-4
 _QUIET_SHARE = 0.02
 """Of the loudest moment: anything softer, at either end, is not speech."""
+_CLICK_STEPS = 4
+_CLICK_LOUDNESS = 4
+"""So few steps, this many times louder than all the others, are no syllable."""
 _LEVEL = 0.2
 _LONGEST = 10 * RATE
 _LONGEST_DOUBLED = 4 * RATE
@@ -20,8 +23,8 @@ _PAUSE = RATE // 8
 
 def tidy(samples: Samples) -> Samples | None:
     """Without its silent ends, at one level, with a short margin. None if it is all silence."""
-    steps = len(samples) // _STEP
-    levels = samples[: steps * _STEP].reshape(steps, _STEP).std(axis=1)
+    samples = _without_clicks(samples)
+    levels = _levels(samples)
     if levels.max(initial=0) < _SILENT:
         return None
     loud = np.flatnonzero(levels > _QUIET_SHARE * levels.max())
@@ -29,6 +32,23 @@ def tidy(samples: Samples) -> Samples | None:
     kept = samples[max(start, 0) : stop]
     kept = (kept - kept.mean()) * np.float32(_LEVEL / levels.max())
     return np.pad(kept, (max(-start, 0), max(stop - len(samples), 0)))
+
+
+def _levels(samples: Samples) -> Samples:
+    steps = len(samples) // _STEP
+    levels: Samples = samples[: steps * _STEP].reshape(steps, _STEP).std(axis=1)
+    return levels
+
+
+def _without_clicks(samples: Samples) -> Samples:
+    """A button's click can be far louder than the voice, and must not set the level."""
+    levels = _levels(samples)
+    if len(levels) <= _CLICK_STEPS:
+        return samples
+    clicks = levels > _CLICK_LOUDNESS * np.sort(levels)[-1 - _CLICK_STEPS]
+    muted = samples.copy()
+    muted[: len(levels) * _STEP][clicks.repeat(_STEP)] = 0
+    return muted
 
 
 def pieces(samples: Samples) -> Iterator[Samples]:

@@ -18,6 +18,7 @@ NOT_ANSWERS = ("stop", "who", "what", "wait", "you", *HESITATIONS)
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _YES_AND_NO = ("yes", "yeah", "yes please", "okay", "no", "nope", "no thanks")
 _STANDING = ("hang up", "read my messages")
+_ONE_WORD = re.compile(r"\W*\w[\w'’-]*\W*")
 
 
 @dataclass(frozen=True)
@@ -54,6 +55,14 @@ def slots(text: str, asked: list[Intent]) -> list[Slot]:
             found.append(Slot(before, place[0], after, isinstance(intent, Message)))
             start = place.end()
     return found
+
+
+def may_be_surname(text: str, asked: list[Intent]) -> bool:
+    """Whether a message is one word, straight after a first name: "text Michael homes"."""
+    return any(
+        each.is_message and len(each.name.split()) == 1 and _ONE_WORD.fullmatch(each.after)
+        for each in slots(text, asked)
+    )
 
 
 def meaning(text: str) -> str | None:

@@ -19,6 +19,8 @@ from lapel.speech.recognition.moonshine.pronounce import Sounds
 IMPOSSIBLE = -1e4
 WORST_FRAME = -12
 """The layer is sometimes sure and wrong, and espeak often mispronounces a name."""
+_STRAY_SOUND = 2
+"""Breath and noise seldom cost so much, and a word seldom less."""
 
 
 class Track:
@@ -107,6 +109,11 @@ class Track:
     def costs(self, texts: Sequence[Sounds]) -> Floats:
         """How badly each text fits as the whole utterance."""
         return -self.forward(texts)[:, -1]
+
+    def follows_speech(self, text: Sounds) -> bool:
+        """Whether something else was said before the text, as "I'll" is before "call Ann"."""
+        from_each = self.backward([text])[0]
+        return bool(from_each.max() - from_each[0] > _STRAY_SOUND)
 
     def word_costs(self, start: Floats, words: Sequence[Sounds], end: Floats) -> list[float]:
         """What the words add to the cost of the best path, shared out among them.

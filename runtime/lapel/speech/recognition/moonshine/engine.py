@@ -1,6 +1,7 @@
 """Moonshine tiny, steered by the address book and by what the dialogue expects."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -37,6 +38,7 @@ class MoonshineRecogniser(Recogniser):
         self, samples: Samples, expectation: Expectation, book: ContactStore
     ) -> tuple[Reading, ...]:
         readings: list[Reading] = []
+        has_gap = False
         for piece in pieces(samples):
             heard = Evidence(self._network, self._layer, piece)
             expected = Expectation(Expecting.TEXT) if readings else expectation
@@ -44,7 +46,10 @@ class MoonshineRecogniser(Recogniser):
             if readings and more:
                 more = [_continued(each, more[0], book) for each in readings]
             readings = more or readings
+            has_gap |= bool(heard.track.sounds) and not more
         heap.give_back()
+        if has_gap:  # what could not be made out may have been "don't", or the end of a message
+            return tuple(replace(each, sure=False, dictation_sure=False) for each in readings)
         return tuple(readings)
 
     def _directory(self, book: ContactStore) -> Directory:

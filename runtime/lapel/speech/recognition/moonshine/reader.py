@@ -25,6 +25,7 @@ from lapel.speech.recognition.wording import (
     IsName,
     Slot,
     intents,
+    may_be_surname,
     meaning,
     recipient_of,
     slots,
@@ -84,7 +85,7 @@ class Reader:
         if (
             " " in text
             and self.expectation.kind is Expecting.COMMAND
-            and not text.lower().startswith("call ")
+            and not re.match(r"call |\S+ call(s|ed|ing)?\b", text, re.I)
             and not heard.is_clear
             and heard.track.costs([pronounce(mended)])[0] <= heard.cost + 1
             and intents(text, self._is_name) == [Other()]
@@ -103,6 +104,8 @@ class Reader:
         if self.expectation.kind is Expecting.TEXT:
             return self.heard.is_sure_of(text)
         asked = self._asked if text == self._text else intents(text, self._is_name)
+        if may_be_surname(text, asked):
+            return False
         bodies = [each.text for each in asked if isinstance(each, Message) and each.text]
         return not bodies or self.heard.is_sure_of(text[max(text.rfind(bodies[0]), 0) :])
 
@@ -223,6 +226,7 @@ class Reader:
                 continue
             people |= candidate.means
             sure = _is_sure(candidate, chance) and self._is_whole(candidate) and not emergency
+            sure &= not self._opens_otherwise(candidate)
             dictation_sure = not candidate.is_message or self._is_dictation_sure(candidate.text)
             readings.append(Reading(candidate.text, chance, sure, dictation_sure))
         return readings
@@ -240,6 +244,17 @@ class Reader:
         # "Karen Turner" is not "Karen, tell me".
         joined = re.search(r"\b(and|then|also)\b", ending, re.I)
         return bool(joined) or len(intents(candidate.text, self._is_name)) == 1
+
+    def _opens_otherwise(self, candidate: Candidate) -> bool:
+        """Whether either ear has other words first, which may make it no request: "I'll call"."""
+        if self.heard.track.follows_speech(pronounce(candidate.text)):
+            return True
+        opening = candidate.text.partition(candidate.name)[0].split()
+        if not opening or self._asked != [Other()]:
+            return False
+        verb = re.search(rf"\W{re.escape(opening[-1])}(s|e?d|ing)?\b", self._text, re.I)
+        before = self._text[: verb.start()] if verb else " ".join(opening[:-1])
+        return pronounce(before) != pronounce(" ".join(opening[:-1]))
 
     def _request(self) -> list[Reading]:
         people = [who for who in map(recipient_of, self._asked) if who]
@@ -265,7 +280,7 @@ class Reader:
             found = self._candidates(later[0], usual=False) if later else []
             best, chance = next(iter(confidence("names").rank(found)), (None, 0))
             text = best.text if best and chance >= _OFFERED_NAME else reading.text
-            sure = best is not None and _is_sure(best, chance)
+            sure = best is not None and _is_sure(best, chance) and self._is_whole(best)
             reading = replace(reading, text=text, sure=reading.sure and sure)
         return replace(reading, dictation_sure=self._is_dictation_sure(reading.text))
 

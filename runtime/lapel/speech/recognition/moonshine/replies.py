@@ -11,7 +11,12 @@ from lapel.speech.recognition.moonshine.confidence import Candidate
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.network import Floats
 from lapel.speech.recognition.moonshine.pronounce import pronounce
-from lapel.speech.recognition.wording import expected_replies, meaning, unexpected_replies
+from lapel.speech.recognition.wording import (
+    NOT_ANSWERS,
+    expected_replies,
+    meaning,
+    unexpected_replies,
+)
 
 _MOST = 6
 _MARGIN = 20
@@ -28,8 +33,10 @@ _ACCENT_COST = 1
 
 def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
     expected = expected_replies(expectation)
-    # Names that sound the same are one reply: the dialogue knows that it settles nothing.
-    replies = {pronounce(text): text for text in (*unexpected_replies(expectation), *expected)}
+    # What sounds the same is one reply, and the dialogue knows that it settles nothing. It is
+    # written "no" and not "Noh", or a refusal would ring her.
+    every = sorted((*unexpected_replies(expectation), *expected), key=_is_common_word)
+    replies = {pronounce(text): text for text in every}
     transcribed = meaning(heard.transcript)
     if transcribed:
         replies.setdefault(heard.sounds, heard.transcript.rstrip(".,?!"))
@@ -78,6 +85,10 @@ def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
         }
         found.append(Candidate(text, frozenset([meant]), features))
     return found
+
+
+def _is_common_word(reply: str) -> bool:
+    return reply in NOT_ANSWERS or (reply.islower() and meaning(reply) is not None)
 
 
 def _spotted(hearings: Sequence[Evidence]) -> Floats:

@@ -47,6 +47,7 @@ def spelled_readings(heard: Evidence, known: Sequence[str]) -> list[Reading]:
         rival - cost >= _LEAD
         and cost <= _SURE_COST * len(word)
         and cost - _costs(heard, _one_letter_from(word)).min() < _SLIP
+        and not heard.track.follows_speech(pronounce(" ".join(word)))  # "not S E A N"
     )
     close = [each for its_cost, each in ranked if its_cost < cost + _LEAD]
     return [Reading(" ".join(each), 1 / (len(close) + (not sure)), sure) for each in close]

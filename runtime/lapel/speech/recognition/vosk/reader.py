@@ -15,7 +15,14 @@ from lapel.hearing import Expectation, Expecting, Reading
 from lapel.language import answers
 from lapel.language.intents import Call, Delegation, Message, Other
 from lapel.speech.recognition.vosk.decoder import Alternative, Word
-from lapel.speech.recognition.wording import IsName, intents, meaning, recipient_of, slots
+from lapel.speech.recognition.wording import (
+    IsName,
+    intents,
+    may_be_surname,
+    meaning,
+    recipient_of,
+    slots,
+)
 
 _SURE_WORD = 0.8
 _SURE_SHARE = 0.9
@@ -72,7 +79,8 @@ class Reader:
         for sounds in sorted(shares, key=shares.__getitem__, reverse=True)[:_MOST_OFFERS]:
             text, confirmed = proposals[sounds]
             sure = confirmed and alone and shares[sounds] >= _SURE_SHARE
-            readings.append(Reading(text, min(shares[sounds], 1), sure, clear))
+            sendable = clear and not may_be_surname(text, intents(text, self.is_name))
+            readings.append(Reading(text, min(shares[sounds], 1), sure, sendable))
         return readings[:1] if readings and readings[0].sure else readings
 
     def _proposals(self, words: Sequence[Word]) -> Iterator[tuple[str, str, bool]]:
