@@ -95,6 +95,11 @@ def test_talk_about_calling_never_rings(hear, book, opening, voice):
     assert not (reading.sure and isinstance(asked(reading, book)[0], Call))
 
 
+def test_a_second_thought_that_may_be_misheard_is_asked_about(book):
+    said = english("Call Tom Baker, not Mel")
+    assert not engine("moonshine").recognise(said, Expectation(), book)[0].sure
+
+
 def test_the_click_of_a_button_does_not_drown_a_quiet_voice(book):
     click = np.random.default_rng(0).uniform(-1, 1, RATE // 40)
     said = np.concatenate([click, np.zeros(RATE // 2), english("Call Alice Johnson") / 10])

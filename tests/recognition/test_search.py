@@ -60,3 +60,12 @@ def test_the_tree_finds_what_trying_every_name_would(seed):
     merits = BONUS * np.array([len(name) for name in names]) - track.costs(names)
     (found,) = directory.search(track, track.silence, track.backward([b""])[0], 1)
     assert merits[names.index(found)] == pytest.approx(merits.max(), abs=1e-3)
+
+
+@pytest.mark.parametrize(
+    ("said", "before", "after"),
+    [("call Ann", False, False), ("I'll call Ann", True, False), ("call Ann later", False, True)],
+)
+def test_words_on_either_side_of_a_text_are_noticed(said, before, after):
+    track, text = track_of(pronounce(said)), pronounce("call Ann")
+    assert (track.follows_speech(text), track.precedes_speech(text)) == (before, after)

@@ -19,8 +19,8 @@ from lapel.speech.recognition.moonshine.pronounce import Sounds
 IMPOSSIBLE = -1e4
 WORST_FRAME = -12
 """The layer is sometimes sure and wrong, and espeak often mispronounces a name."""
-_STRAY_SOUND = 2
-"""Breath and noise seldom cost so much, and a word seldom less."""
+_STRAY_BEFORE, _STRAY_AFTER = 2, 3
+"""Breath and noise around a text seldom cost so much, and a word seldom less."""
 
 
 class Track:
@@ -113,7 +113,12 @@ class Track:
     def follows_speech(self, text: Sounds) -> bool:
         """Whether something else was said before the text, as "I'll" is before "call Ann"."""
         from_each = self.backward([text])[0]
-        return bool(from_each.max() - from_each[0] > _STRAY_SOUND)
+        return bool(from_each.max() - from_each[0] > _STRAY_BEFORE)
+
+    def precedes_speech(self, text: Sounds) -> bool:
+        """Whether something else was said after it, as "'s wife" is."""
+        to_each = self.forward([text])[0]
+        return bool(to_each.max() - to_each[-1] > _STRAY_AFTER)
 
     def word_costs(self, start: Floats, words: Sequence[Sounds], end: Floats) -> list[float]:
         """What the words add to the cost of the best path, shared out among them.

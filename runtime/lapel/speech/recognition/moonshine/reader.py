@@ -232,12 +232,18 @@ class Reader:
         return readings
 
     def _is_whole(self, candidate: Candidate) -> bool:
-        """Whether what follows the name is surely not more of it, misheard."""
+        """Whether what follows the name is surely neither more of it nor a second thought."""
         ending = candidate.ending
         if not self.heard.sounds.endswith(pronounce(ending)[-3:]):
             return False  # "Michael Holmes" is not "Michael home"
-        if candidate.is_message or not pronounce(ending):
+        if candidate.is_message and pronounce(ending):
             return True
+        if self.heard.track.precedes_speech(pronounce(candidate.text)):
+            return False
+        if not pronounce(ending):
+            return True
+        if re.search(r"\bnot\b", ending, re.I):
+            return False  # "not Mel" may have been "not now"
         like_a_full_name = len((candidate.name + ending).split()) == 2
         if like_a_full_name and not (is_usual_ending(ending) or answers.label(ending)):
             return False  # "William Chew" is not "William, too"
