@@ -12,10 +12,10 @@ from lapel.speech.recognition.wording import DIGITS
 
 PEOPLE = [Person("Alice", family) for family in ("Brown", "Chen", "Diaz", "Evans", "Fox")]
 SHORT_CODE = "611"
-# The recogniser listens for the first twelve, and has not been told of the rest.
+# The recogniser listens for the first thirteen, and has not been told of the rest.
 HESITATIONS = (
     "Uh.", "Oh.", "Um.", "Er.", "I...", "Or?", "Huh?", "Why?", "Well...", "So...", "Ah.", "Ooh.",
-    "Hmm.", "Erm.", "Eh?", "Whoa.", "Wow.", "See...", "Hang on.", "When?",
+    "When?", "Hmm.", "Erm.", "Eh?", "Whoa.", "Wow.", "See...", "Hang on.",
 )  # fmt: skip
 
 

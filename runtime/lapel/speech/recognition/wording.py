@@ -13,7 +13,7 @@ IsName = Callable[[str], bool]
 
 DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 HESITATIONS = ("um", "uh", "er", "ah", "oh", "ooh", "huh", "i", "or", "so", "well", "why")
-NOT_ANSWERS = ("stop", "who", "what", "wait", "you", *HESITATIONS)
+NOT_ANSWERS = ("stop", "wait", "you", "who", "what", "when", "where", "which", "how", *HESITATIONS)
 """What people say in place of an answer. Most are one sound from one: "or" from "four"."""
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _YES_AND_NO = ("yes", "yeah", "yes please", "okay", "no", "nope", "no thanks")
