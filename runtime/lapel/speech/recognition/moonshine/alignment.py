@@ -19,7 +19,7 @@ from lapel.speech.recognition.moonshine.pronounce import Sounds
 IMPOSSIBLE = -1e4
 WORST_FRAME = -12
 """The layer is sometimes sure and wrong, and espeak often mispronounces a name."""
-_STRAY_BEFORE, _STRAY_AFTER = 2, 3
+_STRAY_BEFORE, _STRAY_AFTER = 2, 5
 """Breath and noise around a text seldom cost so much, and a word seldom less."""
 
 
