@@ -62,7 +62,10 @@ def pico(text, name, path):
 
 
 def piper(text, name, path):
-    """Piper draws random numbers, and only a new session can seed them."""
+    """Piper draws random numbers, and only a new session can seed them.
+
+    A session that serves one utterance is not worth the time to optimise.
+    """
     onnxruntime.set_seed(zlib.crc32(text.encode()) >> 1)
     voice = _piper_voice(name)
     audio = np.concatenate([chunk.audio_float_array for chunk in voice.synthesize(text)])

@@ -6,7 +6,8 @@ import pytest
 import soundfile
 
 from lapel.hearing import Expectation, Expecting
-from lapel.speech.recognition.wording import DIGITS, meaning
+from lapel.language.numbers import DIGITS
+from lapel.speech.recognition.wording import meaning
 from tests.recognition.helpers import book_of, engine
 from tests.support import public_data
 

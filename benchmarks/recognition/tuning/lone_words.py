@@ -16,12 +16,12 @@ from benchmarks.recognition.tuning.script import (
     agreed_words,
     real_people,
 )
+from lapel.language.numbers import DIGITS
 from lapel.speech.recognition.clip import tidy
 from lapel.speech.recognition.moonshine.alignment import Track
 from lapel.speech.recognition.moonshine.network import Network
 from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.spotter import WORDS
-from lapel.speech.recognition.wording import DIGITS
 from lapel.speech.wav import RATE, read_wav
 
 _UNFAIR = ("to", "for", "tree", "forward", "yeah", "nope", "n", "y")

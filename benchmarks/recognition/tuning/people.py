@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.recognition.data import kept
+from lapel.language.numbers import DIGITS
 from lapel.speech.recognition.clip import tidy
 from lapel.speech.recognition.moonshine.alignment import Track
 from lapel.speech.recognition.moonshine.network import SAMPLES_PER_FRAME, Network
 from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import pronounce
-from lapel.speech.recognition.wording import DIGITS
 from lapel.speech.wav import RATE, read_wav
 
 _YOUNGEST = 9

@@ -10,9 +10,10 @@ from lapel.contacts.model import Candidate, Line
 from lapel.contacts.sounds import sound_alike
 from lapel.dialogue.turn import Option
 from lapel.language import answers
+from lapel.language.numbers import DIGITS, ORDINALS
 
 MOST_OPTIONS = 5
-_PLACES = ("one first", "two second", "three third", "four fourth", "five fifth")
+_PLACES = tuple(zip(DIGITS[1:], ORDINALS, strict=False))
 _REFUSALS = ("no", "none", "cancel", "stop", "wait")
 
 
@@ -72,7 +73,7 @@ def sounds_like_another(options: Sequence[Option], answer: str, chosen: Option) 
         return any(sound_alike(said[0], word) for word in words)
 
     meanings = (
-        [each for each, words in zip(options, _PLACES, strict=False) if is_said(words.split())],
+        [each for each, words in zip(options, _PLACES, strict=False) if is_said(words)],
         [each for each in options if is_said(_words(each.name))],
         [each for each in options if is_said(each.labels)],
     )

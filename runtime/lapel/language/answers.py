@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 from lapel.language import calls, controls, courtesy, lexicon, messages, recipients
 from lapel.language.intents import Control, Recipient
-from lapel.language.numbers import HOMOPHONES, keys, phone_number, quantity
+from lapel.language.numbers import HOMOPHONES, ORDINALS, keys, phone_number, quantity
 from lapel.language.orders import is_imperative
 from lapel.language.quotes import unquoted
 from lapel.language.spelling import spelling
@@ -37,8 +37,7 @@ _NO = Phrase(
     "wrong (person|one|number)|neither [one|of them]|none [of (them|those|these)]|i'll pass",
 )
 
-_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth"
-_PLACES = {word: place for place, word in enumerate(_ORDINALS.split(), 1)}
+_PLACES = {word: place for place, word in enumerate(ORDINALS, 1)}
 _PLACES |= {"1st": 1, "2nd": 2, "3rd": 3} | {f"{place}th": place for place in range(4, 11)}
 _PLACES |= {"last": -1, "final": -1, "latter": -1, "former": 1, "top": 1, "bottom": -1}
 _CHOOSING = Phrase(

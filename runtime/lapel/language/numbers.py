@@ -20,6 +20,10 @@ _SILENT = vocabulary("dash hyphen dot um uh er erm")
 _KEYS = {"star": "*", "asterisk": "*", "*": "*", "pound": "#", "hash": "#", "#": "#"}
 _PIECE = re.compile(r"\d+|[^\W\d]+|[^\s./‐‑‒−-]")
 
+DIGITS = tuple(_SMALL.split()[:10])
+ORDINALS = (
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
+)  # fmt: skip
 HOMOPHONES = {
     "won": "one",
     "to": "two",

@@ -8,14 +8,14 @@ from lapel.errors import LapelError
 from lapel.hearing import Expectation, Expecting
 from lapel.language import answers, understand
 from lapel.language.intents import Call, Delegation, Intent, Message, Other, Recipient
+from lapel.language.numbers import DIGITS, ORDINALS
 
 IsName = Callable[[str], bool]
 
-DIGITS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 HESITATIONS = ("um", "uh", "er", "ah", "oh", "ooh", "huh", "i", "or", "so", "well", "why")
 NOT_ANSWERS = ("stop", "wait", "you", "who", "what", "when", "where", "which", "how", *HESITATIONS)
 """What people say in place of an answer. Most are one sound from one: "or" from "four"."""
-_ORDINALS = ("first", "second", "third", "fourth", "fifth")
+_ORDINALS = ORDINALS[:5]
 _YES_AND_NO = ("yes", "yeah", "yes please", "okay", "no", "nope", "no thanks")
 _STANDING = ("hang up", "read my messages")
 _ONE_WORD = re.compile(r"\W*\w[\w'’-]*\W*")

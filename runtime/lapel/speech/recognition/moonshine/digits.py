@@ -7,12 +7,11 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from lapel.contacts.sounds import phonemes
-from lapel.language.numbers import is_numeric
+from lapel.language.numbers import DIGITS, is_numeric
 from lapel.speech.recognition.moonshine.alignment import Track
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.network import Floats
 from lapel.speech.recognition.moonshine.pronounce import from_ipa, pronounce
-from lapel.speech.recognition.wording import DIGITS
 
 _WORDS = (*DIGITS, "oh")
 _FIGURES = np.array([*"01234567890"])

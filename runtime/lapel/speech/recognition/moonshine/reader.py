@@ -226,7 +226,7 @@ class Reader:
                 continue
             people |= candidate.means
             sure = _is_sure(candidate, chance) and self._is_whole(candidate) and not emergency
-            sure &= not self._opens_otherwise(candidate)
+            sure = sure and not self._opens_otherwise(candidate)
             dictation_sure = not candidate.is_message or self._is_dictation_sure(candidate.text)
             readings.append(Reading(candidate.text, chance, sure, dictation_sure))
         return readings

@@ -1,6 +1,7 @@
 """Short replies, scored against the audio: option numbers, yes and no, labels, "cancel"."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
@@ -87,6 +88,7 @@ def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
     return found
 
 
+@lru_cache(256)
 def _is_common_word(reply: str) -> bool:
     return reply in NOT_ANSWERS or (reply.islower() and meaning(reply) is not None)
 

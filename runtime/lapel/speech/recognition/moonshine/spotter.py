@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
+from lapel.language.numbers import DIGITS
 from lapel.speech.recognition.moonshine.network import Floats, open_session
 from lapel.speech.recognition.moonshine.pronounce import Sounds, pronounce
-from lapel.speech.recognition.wording import DIGITS
 from lapel.speech.wav import RATE, Samples
 
 WEIGHTS = Path(__file__).with_name("spotter.onnx")
