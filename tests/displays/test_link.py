@@ -200,6 +200,16 @@ async def test_a_heartbeat_finds_out_firmware_that_has_gone_deaf(bench, model):
     await worn.up(2)
 
 
+async def test_a_refused_write_is_a_lost_link_and_no_fault_of_the_driver(bench, caplog):
+    worn = await bench.wear("pinetime")
+    worn.arm.fail(Fault.REFUSE)
+    with pytest.raises(LinkError, match="was disconnected"):
+        await worn.display.show("Hello")
+    await worn.up(2)
+    assert worn.device.screen == "Hello"
+    assert "driver failed" not in caplog.text
+
+
 async def test_a_page_has_a_time_limit_of_its_own(bench):
     worn = await bench.wear("pinetime", show=0.05)
     worn.arm.fail(Fault.HANG)

@@ -244,7 +244,7 @@ class BlueZ:
         if fault in (Fault.DROP, Fault.DROP_SILENTLY):
             self.disconnect(peripheral)
         match fault:
-            case Fault.DROP:
+            case Fault.DROP | Fault.REFUSE:
                 raise _Refusal("Failed", "Not connected")
             case Fault.HANG | Fault.DROP_SILENTLY:
                 raise _Silence

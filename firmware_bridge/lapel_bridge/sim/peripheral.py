@@ -25,6 +25,7 @@ class Fault(Enum):
 
     DROP = auto()  # the link drops, and the write fails
     DROP_SILENTLY = auto()  # the link drops, and the write is never answered
+    REFUSE = auto()  # the write fails, and BlueZ reports no drop
     HANG = auto()  # the link stays, and the write is never answered
     BUSY = auto()  # BlueZ keeps answering "in progress"
     DEAF = auto()  # the write succeeds, and the firmware never sees it

@@ -160,17 +160,17 @@ class Connection:
     async def _bounded(self) -> AsyncIterator[None]:
         """BlueZ may never answer a call, even once the link is gone, and bleak would wait on."""
         self._check()
-        limit = asyncio.timeout(self.timing.answer)
         try:
-            async with limit:
+            async with asyncio.timeout(self.timing.answer) as limit:
                 self._limits.add(limit)
-                yield
+                try:
+                    yield
+                finally:
+                    self._limits.discard(limit)  # `fail` cannot move a limit that has ended
         except TimeoutError:
             raise self.fail("stopped answering; move it closer, or restart it") from None
         except Exception as error:  # after a drop, bleak has raised all sorts
             raise self._gone() from error
-        finally:
-            self._limits.discard(limit)
 
     def _characteristic(self, uuid: str) -> BleakGATTCharacteristic:
         self._check()
