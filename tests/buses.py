@@ -1,9 +1,11 @@
 """A D-Bus of the test's own, so that nothing touches the machine's."""
 
+import signal
 import subprocess
 import tempfile
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Timer
 
 from tests.support import program
 
@@ -19,6 +21,8 @@ CONFIG = """<busconfig>
 </busconfig>
 """
 
+_daemons = {}
+
 
 @contextmanager
 def private_bus():
@@ -32,6 +36,20 @@ def private_bus():
             try:
                 address = daemon.stdout.readline().strip()
                 assert address, "dbus-daemon did not start"
+                _daemons[address] = daemon
                 yield address
             finally:
                 daemon.terminate()
+
+
+@contextmanager
+def held_up(address, seconds):
+    """Pause a private bus's daemon, as a loaded machine may."""
+    daemon = _daemons[address]
+    daemon.send_signal(signal.SIGSTOP)
+    waking = Timer(seconds, daemon.send_signal, [signal.SIGCONT])
+    waking.start()
+    try:
+        yield
+    finally:
+        waking.join()

@@ -5,6 +5,7 @@ import pytest
 
 from lapel_bridge.displays import lc3, open_display
 from lapel_bridge.errors import LapelError
+from tests.buses import held_up
 from tests.support import missing, until
 
 TONE = (8000 * np.sin(2 * np.pi * 440 * np.arange(8000) / 16_000)).astype("<i2").tobytes()
@@ -40,6 +41,14 @@ async def test_sound_arrives_unchanged_while_pages_are_drawn(bench, model, mtu):
     assert worn.sound == TONE
     assert worn.device.screen == "Listening"
     assert worn.device.complaints == []
+
+
+async def test_no_sound_is_lost_while_the_bus_is_held_up(bench, bus):
+    worn = await bench.wear("brilliant-frame", 64)
+    await worn.display.set_microphone(True)
+    with held_up(bus, seconds=0.3):
+        worn.arm.hear(TONE * 2)  # more packets than a socket holds
+    await until(lambda: worn.sound == TONE * 2)
 
 
 async def test_no_sound_is_lost_while_the_radio_is_busy(bench):

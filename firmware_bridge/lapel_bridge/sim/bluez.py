@@ -9,6 +9,7 @@ It models the D-Bus interface and the MTU. It has no radio timing and no real bo
 from __future__ import annotations
 
 import asyncio
+import select
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -25,6 +26,7 @@ _CHARACTERISTIC = "org.bluez.GattCharacteristic1"
 _GENERIC_ACCESS = "00001800-0000-1000-8000-00805f9b34fb"
 _LONGEST_VALUE = 512
 _ADVERTISING_INTERVAL = 0.1
+_LONGEST_STALL_MS = 10_000
 
 _SIGNATURES = {
     **dict.fromkeys(["Address", "Alias", "Name", "UUID"], "s"),
@@ -277,6 +279,11 @@ class BlueZ:
             self._signal("/", "ObjectManager", "InterfacesRemoved", "oas", [path, [interface]])
 
     def _signal(self, path: str, interface: str, name: str, types: str, body: list[Any]) -> None:
+        # dbus-fast hangs up when its socket is full, so a burst waits for the daemon to read.
+        if self._bus.connected and self._bus._sock:
+            room = select.poll()
+            room.register(self._bus._sock, select.POLLOUT)
+            room.poll(_LONGEST_STALL_MS)
         self._bus.send(
             Message.new_signal(path, f"org.freedesktop.DBus.{interface}", name, types, body)
         )
