@@ -10,6 +10,7 @@ from lapel.contacts.store import ContactStore
 from lapel.contacts.sync import SyncSettings, sync
 from lapel.demo.script import CONTACTS
 from lapel.home import default_home
+from tests.voices import spoken
 
 ALICE, SEAN, SHAWN, OMAR = (f"+1202555010{last}" for last in (1, 2, 3, 7))
 
@@ -57,6 +58,10 @@ async def running(glasses=None, *, may_reach=None, **others):
     )
     async with bench.lapel:
         yield bench
+
+
+def wav(text, voice="rms"):
+    return {"wav": str(spoken(text, voice))}
 
 
 class Process:

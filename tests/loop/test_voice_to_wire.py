@@ -9,14 +9,9 @@ from smspdudecoder.easy import read_outgoing_sms
 from lapel.speech.wav import write_wav
 from lapel_bridge.sim.modem import SimulatedModem
 from lapel_bridge.sim.wearable import SimulatedWearable
-from tests.loop.bench import ALICE, SHAWN, lapel_run, stock
+from tests.loop.bench import ALICE, SHAWN, lapel_run, stock, wav
 from tests.recognition.helpers import book_of, korean, korean_vosk
 from tests.support import lapel, until
-from tests.voices import spoken
-
-
-def wav(text):
-    return {"wav": str(spoken(text, "rms"))}
 
 
 async def command(*arguments):
