@@ -22,9 +22,9 @@ from unittest import mock
 
 from bleak import BleakClient, BleakScanner
 
+from lapel.core.replies import Reply
 from lapel.devices.profiles import load_profile
 from lapel.output.presenter import OutputSettings, Presenter
-from lapel.replies import Reply
 from lapel_bridge.displays import BLE_MODELS, open_display
 from lapel_bridge.events import Event, Linked
 from lapel_bridge.links import ble

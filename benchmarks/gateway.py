@@ -21,8 +21,8 @@ import aiohttp
 import psutil
 
 from lapel import Attachment, Lapel, Reply, load_config
-from lapel.contacts.model import Contact, Phone
 from lapel.contacts.store import ContactStore
+from lapel.core.contacts import Contact, Phone
 from lapel.gateway.tokens import Tokens
 
 RESIDENTS = 200

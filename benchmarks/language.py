@@ -13,10 +13,10 @@ from collections.abc import Callable
 from pathlib import Path
 
 from lapel import Lapel, load_config
-from lapel.contacts.model import Contact, Phone
 from lapel.contacts.store import ContactStore
+from lapel.core.contacts import Contact, Phone
+from lapel.core.intents import Call, Message
 from lapel.language import understand
-from lapel.language.intents import Call, Message
 
 DATA = Path(os.environ.get("LAPEL_DATA", Path(__file__).parents[2] / "shared" / "data"))
 COMMANDS = {"make_call": Call, "text": Message}

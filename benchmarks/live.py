@@ -20,13 +20,13 @@ import psutil
 
 from benchmarks.recognition.data import DATA, REPORT, Names, noise
 from benchmarks.recognition.voices import speech, wav_path
-from lapel.contacts.model import Contact, Phone
 from lapel.contacts.store import ContactStore
-from lapel.dialogue.wording import OPENINGS
-from lapel.speech.phrases import Phrases
+from lapel.core.contacts import Contact, Phone
+from lapel.locales.en.wording import OPENINGS
+from lapel.speech.audio.tones import Tone
 from lapel.speech.resampling import from_pcm16
-from lapel.speech.tones import Tone
-from lapel.speech.voice import load_voice
+from lapel.speech.tts.phrase_cache import Phrases
+from lapel.speech.tts.voice import load_voice
 from lapel.speech.wav import RATE, write_wav
 from lapel_bridge.sim.modem import SimulatedModem
 from lapel_bridge.sim.wearable import SimulatedWearable

@@ -17,8 +17,9 @@ from pathlib import Path
 
 import psutil
 
+from lapel.config.device import SyncSettings
 from lapel.contacts.store import ContactStore
-from lapel.contacts.sync import SyncSettings, sync
+from lapel.contacts.sync import sync
 from lapel.demo.script import CONTACTS, clip
 from lapel_bridge.sim.modem import SimulatedModem
 from lapel_bridge.sim.wearable import SimulatedWearable

@@ -10,10 +10,10 @@ import tempfile
 import time
 from pathlib import Path
 
-from lapel.contacts.model import Contact, Phone
 from lapel.contacts.store import ContactStore
+from lapel.core.contacts import Contact, Phone
 from lapel.demo.script import clip
-from lapel.speech.voice import fetch_voice
+from lapel.speech.tts.voice import fetch_voice
 from tests.audio.pulse import Pulse
 
 BAR = 3

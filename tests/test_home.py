@@ -3,7 +3,7 @@ import os
 
 import pytest
 
-from lapel.home import write_whole
+from lapel.core.files import write_whole
 
 
 def test_a_file_is_replaced_for_its_owner_alone(tmp_path):

@@ -8,7 +8,7 @@ from benchmarks.recognition.data import REPORT, Person, recording, recordings
 from benchmarks.recognition.loop import running
 from benchmarks.recognition.rows import Row, percent
 from benchmarks.recognition.voices import speech
-from lapel.language.numbers import DIGITS
+from lapel.locales.en.numbers import DIGITS
 
 PEOPLE = [Person("Alice", family) for family in ("Brown", "Chen", "Diaz", "Evans", "Fox")]
 SHORT_CODE = "611"

@@ -1,6 +1,6 @@
 """Address books of made-up people."""
 
-from lapel.contacts.model import Contact, Phone
+from lapel.core.contacts import Contact, Phone
 
 _AREA_CODES = (
     201, 202, 203, 205, 206, 207, 208, 209, 210, 212, 213, 214, 215, 216, 217, 218, 219, 224, 225,

@@ -8,7 +8,7 @@ from benchmarks.recognition.data import REPORT, Names, Person, recording, record
 from benchmarks.recognition.loop import running
 from benchmarks.recognition.rows import Row, percent
 from lapel.contacts.store import ContactStore
-from lapel.hearing import Expectation, Expecting
+from lapel.core.hearing import Expectation, Expecting
 from lapel.language import answers
 from lapel.speech.recognition import open_recogniser
 

@@ -9,26 +9,26 @@ import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from lapel.config import load_config as load_config
-    from lapel.errors import LapelError as LapelError
-    from lapel.loop.runtime import Lapel as Lapel
-    from lapel.loop.turn import Turn as Turn
-    from lapel.replies import Attachment as Attachment
-    from lapel.replies import Force as Force
-    from lapel.replies import Kind as Kind
-    from lapel.replies import Reply as Reply
+    from lapel.app import Lapel as Lapel
+    from lapel.config.loading import load_config as load_config
+    from lapel.core.errors import LapelError as LapelError
+    from lapel.core.replies import Attachment as Attachment
+    from lapel.core.replies import Force as Force
+    from lapel.core.replies import Kind as Kind
+    from lapel.core.replies import Reply as Reply
+    from lapel.core.turn import Turn as Turn
     from lapel_bridge.outcome import Outcome as Outcome
 
 # onnxruntime reports to its maker unless it finds this as it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 _HOMES = {
-    "Lapel": "lapel.loop.runtime",
-    "load_config": "lapel.config",
-    "LapelError": "lapel.errors",
-    "Turn": "lapel.loop.turn",
+    "Lapel": "lapel.app",
+    "load_config": "lapel.config.loading",
+    "LapelError": "lapel.core.errors",
+    "Turn": "lapel.core.turn",
     "Outcome": "lapel_bridge.outcome",
-    **dict.fromkeys(["Attachment", "Force", "Kind", "Reply"], "lapel.replies"),
+    **dict.fromkeys(["Attachment", "Force", "Kind", "Reply"], "lapel.core.replies"),
 }
 __all__ = list(_HOMES)
 

@@ -2,10 +2,10 @@ import asyncio
 
 import pytest
 
-from lapel.errors import LapelError
-from lapel.speech import sound_devices
-from lapel.speech.speaker import open_speaker
-from lapel.speech.voice import load_voice
+from lapel.core.errors import LapelError
+from lapel.speech.audio import sound_devices
+from lapel.speech.audio.speaker import open_speaker
+from lapel.speech.tts.voice import load_voice
 from tests.audio.helpers import Listener
 from tests.audio.pulse import Pulse
 from tests.support import missing

@@ -8,9 +8,9 @@ from functools import cache
 import numpy as np
 from rapidfuzz import fuzz
 
-from lapel.hearing import Reading
-from lapel.speech.ear import Ear
-from lapel.speech.microphone import FedMicrophone, Need, Tap, open_microphone
+from lapel.core.hearing import Reading
+from lapel.speech.audio.capture import SpeechCapture
+from lapel.speech.audio.microphone import FedMicrophone, Need, Tap, open_microphone
 from lapel.speech.wav import RATE, pcm16, read_wav
 from tests.support import until
 from tests.voices import spoken
@@ -88,7 +88,7 @@ class Listener:
             self.tapes.append(utterance())
             return self.tapes[-1]
 
-        self.ear = Ear(
+        self.ear = SpeechCapture(
             self.microphone,
             begin=begin,
             heard=self.heard.append,

@@ -8,8 +8,8 @@ import pytest
 from gpiozero import Device
 from gpiozero.pins.mock import MockFactory
 
-from lapel.errors import LapelError
-from lapel.speech.buttons import Keyboard, open_button
+from lapel.core.errors import LapelError
+from lapel.speech.audio.buttons import Keyboard, open_button
 from tests.support import until
 
 

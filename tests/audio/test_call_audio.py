@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager
 import numpy as np
 import soxr
 
-from lapel.speech.call_audio import CallBridge
-from lapel.speech.ear import EarState
-from lapel.speech.microphone import FedMicrophone, open_microphone
+from lapel.speech.audio.call_audio import CallBridge
+from lapel.speech.audio.capture import CaptureState
+from lapel.speech.audio.microphone import FedMicrophone, open_microphone
 from lapel.speech.resampling import from_pcm16
 from lapel.speech.wav import RATE, pcm16, write_wav
 from lapel_bridge.modem.base import CallAudio
@@ -119,7 +119,7 @@ async def test_the_caller_cannot_say_the_wake_word(speaker, listener):
         assert not user.states
     await until(lambda: not user.ear._room.caller_spoke(asyncio.get_running_loop().time()))
     user.feed(words)
-    assert user.states == [EarState.LISTENING]
+    assert user.states == [CaptureState.LISTENING]
 
 
 async def test_a_wearables_microphone_is_on_for_the_length_of_the_call(speaker):

@@ -7,12 +7,12 @@ import numpy as np
 import pytest
 import soxr
 
-from lapel.errors import LapelError
-from lapel.speech.ear import EarState
-from lapel.speech.listening import ListeningSettings
-from lapel.speech.microphone import FedMicrophone
-from lapel.speech.tones import Tone
-from lapel.speech.wake_word import after_wake_word
+from lapel.config.device import ListeningSettings
+from lapel.core.errors import LapelError
+from lapel.speech.audio.capture import CaptureState
+from lapel.speech.audio.microphone import FedMicrophone
+from lapel.speech.audio.tones import Tone
+from lapel.speech.audio.wake_word import after_wake_word
 from lapel.speech.wav import RATE, pcm16, read_wav
 from tests.audio.helpers import Tape, level, silence, sine, speech, transcript
 from tests.support import until
@@ -33,7 +33,7 @@ async def test_a_click_hears_one_utterance_on_the_recognisers_thread(listener):
     user.feed(silence(1), speech(COMMAND), silence(1), speech("and this is for someone else"))
     assert await user.words() == COMMAND
     assert len(user.heard) == len(user.tapes) == 1
-    assert user.states == [EarState.LISTENING, EarState.THINKING, EarState.IDLE]
+    assert user.states == [CaptureState.LISTENING, CaptureState.THINKING, CaptureState.IDLE]
     assert user.tapes[0].threads == {"recogniser_0"}
 
 
@@ -151,7 +151,7 @@ async def test_an_unanswered_question_closes_quietly(listener):
     user = await listener()
     user.ear.listen(1)
     user.feed(silence(1.2), speech(COMMAND), silence(1))
-    assert user.states == [EarState.LISTENING, EarState.IDLE]
+    assert user.states == [CaptureState.LISTENING, CaptureState.IDLE]
     assert not user.heard
     assert not user.tapes
 
@@ -174,7 +174,7 @@ async def test_an_utterance_cut_off_at_the_maximum_is_not_acted_on(listener):
     user.click()
     user.feed(speech(COMMAND), speech(COMMAND), silence(1))
     assert "longer than 2 seconds" in user.troubles[0]
-    assert user.states == [EarState.LISTENING, EarState.IDLE]
+    assert user.states == [CaptureState.LISTENING, CaptureState.IDLE]
     assert not user.heard
 
 
@@ -185,7 +185,7 @@ async def test_half_an_utterance_can_be_discarded(listener):
     user.ear.discard()
     user.ear.release()
     user.feed(silence(1))
-    assert user.states == [EarState.LISTENING, EarState.IDLE]
+    assert user.states == [CaptureState.LISTENING, CaptureState.IDLE]
 
 
 async def test_a_failing_recogniser_is_reported_and_the_ear_lives_on(listener):

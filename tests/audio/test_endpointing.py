@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lapel.errors import LapelError
-from lapel.speech.endpointing import FRAME_SECONDS, Activation, Cue, Endpointer
-from lapel.speech.listening import ListeningSettings
-from lapel.tables import build
+from lapel.config.device import ListeningSettings
+from lapel.core.errors import LapelError
+from lapel.core.tables import build
+from lapel.speech.audio.endpointing import FRAME_SECONDS, Activation, Cue, Endpointer
 
 SETTINGS = ListeningSettings(pause=0.7, max_seconds=4)
 ENDINGS = (Cue.END, Cue.NOTHING_SAID, Cue.TOO_LONG)

@@ -8,8 +8,8 @@ from gpiozero import Device
 from gpiozero.pins.mock import MockFactory
 
 from lapel import Lapel, load_config
-from lapel.contacts.model import Contact, Phone
 from lapel.contacts.store import ContactStore
+from lapel.core.contacts import Contact, Phone
 from lapel.speech.resampling import from_pcm16
 from lapel.speech.wav import pcm16, write_wav
 from lapel_bridge.sim.modem import SimulatedModem
@@ -25,7 +25,7 @@ BOOK = {"Sean": "+12025550101", "Shawn": "+12025550102", "Alice Johnson": "+1202
 @pytest.fixture
 def loop(home, voice, monkeypatch):
     monkeypatch.setattr(Device, "pin_factory", MockFactory())
-    monkeypatch.setattr("lapel.dialogue.wording.OPENINGS", ())  # recording them takes a while
+    monkeypatch.setattr("lapel.locales.en.wording.OPENINGS", ())  # recording them takes a while
     with ContactStore(home, "walkie") as book:
         book.add(Contact(name, name, (Phone(number),)) for name, number in BOOK.items())
 

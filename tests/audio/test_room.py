@@ -6,12 +6,12 @@ import time
 
 import pytest
 
-from lapel.errors import LapelError
-from lapel.speech import sound_devices
-from lapel.speech.ear import EarState
-from lapel.speech.listening import ListeningSettings
-from lapel.speech.microphone import DeviceMicrophone, open_microphone
-from lapel.speech.tones import Tone
+from lapel.config.device import ListeningSettings
+from lapel.core.errors import LapelError
+from lapel.speech.audio import sound_devices
+from lapel.speech.audio.capture import CaptureState
+from lapel.speech.audio.microphone import DeviceMicrophone, open_microphone
+from lapel.speech.audio.tones import Tone
 from lapel.speech.wav import write_wav
 from tests.audio.helpers import level, recording, silence, sine, speech
 from tests.support import until
@@ -43,7 +43,7 @@ async def test_an_unplugged_microphone_is_reported_once_and_picked_up_again(room
     await asyncio.to_thread(room.stop)
     await until(lambda: user.troubles)
     user.click()
-    assert user.ear.state is EarState.IDLE
+    assert user.ear.state is CaptureState.IDLE
     await asyncio.to_thread(room.start)
     await until(lambda: user.microphone.working)
     user.ear.press()
@@ -60,8 +60,8 @@ async def test_its_own_voice_is_neither_an_answer_nor_the_wake_word(speaker, lis
     question = asyncio.create_task(speaker.say("Hey Jarvis. Number two."))
     user.ear.listen(0.5)
     assert await question
-    await until(lambda: EarState.IDLE in user.states)
-    assert user.states == [EarState.LISTENING, EarState.IDLE]
+    await until(lambda: CaptureState.IDLE in user.states)
+    assert user.states == [CaptureState.LISTENING, CaptureState.IDLE]
     assert not user.tapes
 
 

@@ -4,12 +4,12 @@ import copy
 import numpy as np
 import pytest
 
-from lapel.errors import LapelError
-from lapel.speech.phrases import Phrases
-from lapel.speech.playback import Track
-from lapel.speech.speaker import open_speaker
-from lapel.speech.tones import Tone
-from lapel.speech.voice_files import VoiceFiles
+from lapel.core.errors import LapelError
+from lapel.speech.audio.playback import Track
+from lapel.speech.audio.speaker import open_speaker
+from lapel.speech.audio.tones import Tone
+from lapel.speech.tts.phrase_cache import Phrases
+from lapel.speech.tts.voice_files import VoiceFiles
 from lapel.speech.wav import read_wav
 from tests.audio.helpers import level, recording, says, sine
 from tests.support import until

@@ -11,11 +11,11 @@ import numpy as np
 import pytest
 
 from lapel.contacts.sounds import phonemes
-from lapel.errors import LapelError
-from lapel.speech import voice as voice_module
-from lapel.speech.speakable import speakable
-from lapel.speech.voice import DEFAULT_VOICE, Voice, fetch_voice, load_voice
-from lapel.speech.voice_files import VoiceFiles
+from lapel.core.errors import LapelError
+from lapel.speech.tts import voice as voice_module
+from lapel.speech.tts.speakable import speakable
+from lapel.speech.tts.voice import DEFAULT_VOICE, Voice, fetch_voice, load_voice
+from lapel.speech.tts.voice_files import VoiceFiles
 from tests.audio.helpers import says
 
 

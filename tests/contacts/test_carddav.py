@@ -12,9 +12,10 @@ from contextlib import closing
 
 import pytest
 
+from lapel.config.device import PASSWORD_VARIABLE, SyncSettings
 from lapel.contacts import carddav
-from lapel.contacts.sync import PASSWORD_VARIABLE, SyncSettings, sync
-from lapel.errors import LapelError
+from lapel.contacts.sync import sync
+from lapel.core.errors import LapelError
 from tests.contacts.helpers import names, vcard
 from tests.support import lapel
 

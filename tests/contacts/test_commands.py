@@ -4,7 +4,7 @@ import pytest
 from click.testing import CliRunner
 
 from lapel.cli.contacts import command, device_data
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 from tests.contacts.helpers import vcard
 from tests.support import lapel
 

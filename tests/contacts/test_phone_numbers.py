@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lapel.errors import LapelError
-from lapel.phone_numbers import (
+from lapel.core.errors import LapelError
+from lapel.core.phone_numbers import (
     NumberKind,
     check_region,
     classify,

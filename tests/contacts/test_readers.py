@@ -10,10 +10,10 @@ from lapel.contacts import cards
 from lapel.contacts.cards import from_json
 from lapel.contacts.evidence import evidence, listing
 from lapel.contacts.matching import rank
-from lapel.contacts.model import Phone
 from lapel.contacts.readers import files
-from lapel.errors import LapelError
-from lapel.phone_numbers import normalise
+from lapel.core.contacts import Phone
+from lapel.core.errors import LapelError
+from lapel.core.phone_numbers import normalise
 from tests.contacts.helpers import names, vcard
 from tests.support import public_data
 

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from lapel.contacts.evidence import evidence
 from lapel.contacts.lines import has_label, lines
 from lapel.contacts.matching import rank, spelling
-from lapel.contacts.model import Line, Match
 from lapel.contacts.store import MAX_CANDIDATES, ContactStore
+from lapel.core.contacts import Line, Match
 from tests.contacts.helpers import book, plausible, weak
 
 HOMOPHONES = """Sean/Shawn Sean/Shaun Lori/Laurie Geoff/Jeff Catherine/Kathryn Aaron/Erin Don/Dawn

@@ -6,7 +6,7 @@ from contextlib import closing
 import pytest
 
 from lapel.contacts.store import Changes, ContactStore, devices_with_contacts
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 from tests.contacts.helpers import book, names, plausible
 
 

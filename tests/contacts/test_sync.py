@@ -4,10 +4,11 @@ import sys
 
 import pytest
 
+from lapel.config.device import SyncSettings
 from lapel.contacts.store import Changes
-from lapel.contacts.sync import SyncSettings, sync
-from lapel.errors import LapelError
-from lapel.tables import build
+from lapel.contacts.sync import sync
+from lapel.core.errors import LapelError
+from lapel.core.tables import build
 from tests.contacts.helpers import book, names, plausible, vcard
 
 AL, BO, CY = (vcard(name, f"202-555-010{n}") for n, name in enumerate(("Al", "Bo", "Cy")))

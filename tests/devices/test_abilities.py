@@ -1,7 +1,7 @@
 import pytest
 
-from lapel.devices.abilities import (
-    Ability,
+from lapel.core.abilities import Ability
+from lapel.devices.schema import (
     ability_of,
     arguments_for,
     command_for,

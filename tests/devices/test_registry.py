@@ -3,10 +3,10 @@ import sqlite3
 
 import pytest
 
+from lapel.core.abilities import Ability
+from lapel.core.errors import LapelError
 from lapel.devices import journal as journals
-from lapel.devices.abilities import Ability
 from lapel.devices.journal import Journal, JournalError
-from lapel.errors import LapelError
 from lapel_bridge.outcome import Outcome, Reason
 from tests.loop.bench import ALICE, running
 from tests.support import until

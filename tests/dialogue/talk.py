@@ -4,14 +4,14 @@ from dataclasses import replace
 from itertools import count
 
 from lapel.contacts.matching import rank
-from lapel.contacts.model import Contact, Phone
-from lapel.devices.abilities import Ability
+from lapel.core.abilities import Ability
+from lapel.core.contacts import Contact, Phone
+from lapel.core.hearing import Reading
+from lapel.core.replies import Reply
+from lapel.core.response import Status
+from lapel.dialogue.context import DeviceView, DialogueContext, Heard
 from lapel.dialogue.conversation import Conversation
 from lapel.dialogue.effects import Act, EffectFailed, Ending, Note, Search, UseSkill
-from lapel.dialogue.scene import DeviceView, Heard, Scene
-from lapel.dialogue.turn import Status
-from lapel.hearing import Reading
-from lapel.replies import Reply
 from lapel_bridge.events import CallChanged, CallState
 from lapel_bridge.outcome import Outcome
 
@@ -71,7 +71,9 @@ class Talk:
 
     def say(self, said, presented=True):
         """Typed text, or a recogniser's readings."""
-        scene = Scene(self.origin, is_name=self._knows, skill_for=self._skill_for, **self.scene)
+        scene = DialogueContext(
+            self.origin, is_name=self._knows, skill_for=self._skill_for, **self.scene
+        )
         if isinstance(said, str):
             turning = self.conversation.read(said, scene, presented=presented)
         else:

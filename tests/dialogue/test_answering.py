@@ -2,7 +2,7 @@
 
 import pytest
 
-from lapel.hearing import Reading
+from lapel.core.hearing import Reading
 from lapel_bridge.events import CallState
 from tests.dialogue.talk import BOB, SEAN, SHAWN, Talk, card, n, offered
 

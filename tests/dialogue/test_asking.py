@@ -1,7 +1,7 @@
 import pytest
 
-from lapel.dialogue.scene import Scene
-from lapel.hearing import Expecting
+from lapel.core.hearing import Expecting
+from lapel.dialogue.context import DialogueContext
 from tests.dialogue.talk import ALICE, BOB, SEAN, SHAWN, Talk, card, n, offered, statuses, unsure
 
 LIST = "1, Sean, spelled S, E, A, N, mobile. 2, Shawn, spelled S, H, A, W, N, work."
@@ -177,8 +177,8 @@ def test_a_bare_call_or_text_asks_who():
 
 
 def test_the_recogniser_is_told_what_to_expect(asked):
-    expected = asked.conversation.expectation(Scene(asked.origin))
+    expected = asked.conversation.expectation(DialogueContext(asked.origin))
     assert (expected.kind, expected.options) == (Expecting.ANSWER, 2)
     assert set(expected.phrases) == {"Sean", "mobile", "Shawn", "work"}
     asked.say("text Alice")
-    assert asked.conversation.expectation(Scene(asked.origin)).kind is Expecting.TEXT
+    assert asked.conversation.expectation(DialogueContext(asked.origin)).kind is Expecting.TEXT

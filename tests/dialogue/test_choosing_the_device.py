@@ -1,5 +1,5 @@
+from lapel.dialogue.context import DeviceView
 from lapel.dialogue.effects import Search
-from lapel.dialogue.scene import DeviceView
 from tests.dialogue.talk import ALICE, PHONE, Talk, card, n, statuses
 
 HER_OTHER_CARD = [card("Alice Johnson", mobile=50)]

@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from lapel.contacts.model import Phone
+from lapel.core.contacts import Phone
 from lapel_bridge.outcome import Outcome, Reason
 from tests.dialogue.talk import ALICE, BOB, SEAN, SHAWN, Talk, card, n, offered
 

@@ -1,7 +1,7 @@
 import pytest
 
+from lapel.core.hearing import Reading
 from lapel.dialogue.effects import Search
-from lapel.hearing import Reading
 from tests.dialogue.talk import ALICE, BOB, SEAN, SHAWN, Talk, card, n, offered, statuses, unsure
 
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lapel.hearing import Reading
+from lapel.core.hearing import Reading
 from tests.dialogue.talk import ALICE, SEAN, SHAWN, Talk, card, n, statuses
 
 MUMBLED = (Reading("text Alice I'm late", dictation_sure=False),)

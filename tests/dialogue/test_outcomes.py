@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from lapel.devices.abilities import Ability
+from lapel.core.abilities import Ability
 from lapel_bridge.events import CallState
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 from tests.dialogue.talk import ALICE, Talk, n, statuses, unsure

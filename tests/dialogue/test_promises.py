@@ -6,7 +6,7 @@ The oracle knows nothing of the search: names come from groups that are known to
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lapel.devices.abilities import Ability
+from lapel.core.abilities import Ability
 from lapel_bridge.outcome import Outcome, Reason
 from tests.dialogue.talk import Talk, card, n
 

@@ -4,9 +4,9 @@ import string
 
 import pytest
 
+from lapel.core.replies import Kind, Reply
 from lapel.devices.profiles import load_profile
 from lapel.output.fitting import cut, pages
-from lapel.replies import Kind, Reply
 from lapel_bridge.displays.text import LATIN_1
 from lapel_bridge.sim.displays.ssd1306 import Ssd1306
 from tests.displays.helpers import MODELS

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from playwright.async_api import async_playwright, expect
 
 from lapel import Attachment, Reply
-from lapel.contacts.model import Contact, Phone
+from lapel.core.contacts import Contact, Phone
 from lapel.gateway.demo import bench
 from tests.loop.bench import ALICE, SEAN, SHAWN
 from tests.support import program, until

@@ -5,12 +5,12 @@ import re
 
 import pytest
 
-from lapel.dialogue import naming
+from lapel.core.errors import LapelError
+from lapel.core.response import Status
+from lapel.dialogue import device_names
+from lapel.dialogue.context import DeviceView, Routing
 from lapel.dialogue.effects import Ending, Show, UseSkill
-from lapel.dialogue.scene import DeviceView, Routing
-from lapel.dialogue.turn import Status
-from lapel.errors import LapelError
-from lapel.loop.habits import Habits
+from lapel.loop.display_preferences import DisplayPreferences
 from tests.dialogue.talk import Talk
 from tests.gateway.helpers import CHART
 from tests.support import until
@@ -63,14 +63,14 @@ class Home(Talk):
     ],
 )
 def test_devices_are_named_as_people_name_them(words, device):
-    assert naming.named(words, [TV, MONITOR, WATCH, *SCREENS]) == ([device] if device else [])
+    assert device_names.named(words, [TV, MONITOR, WATCH, *SCREENS]) == ([device] if device else [])
 
 
 def test_an_id_outranks_a_name_and_a_name_a_purpose():
     by_id, by_name = DeviceView("den", "A"), DeviceView("b", "Den")
     by_purpose = DeviceView("c", "C", purpose="den")
-    assert naming.named("the den", [by_purpose, by_name, by_id]) == [by_id]
-    assert naming.named("the den", [by_purpose, by_name]) == [by_name]
+    assert device_names.named("the den", [by_purpose, by_name, by_id]) == [by_id]
+    assert device_names.named("the den", [by_purpose, by_name]) == [by_name]
 
 
 @pytest.mark.parametrize(
@@ -217,16 +217,19 @@ def test_a_reply_that_did_not_reach_the_device_named_for_it_is_not_done(place):
 
 
 async def test_habits_are_kept_for_each_owner_and_survive_damage(home):
-    habits = Habits(home)
+    habits = DisplayPreferences(home)
     habits.learn("sam", "desk", None)
     saving = asyncio.create_task(habits.save())
     await until((home / "displays.json").exists)
     habits.learn("sam", "tv", "fernseher")
     saving.cancel()
     await asyncio.wait([saving])
-    assert (Habits(home).own_words("sam"), Habits(home).chosen("")) == ({"fernseher": "tv"}, ())
+    assert (DisplayPreferences(home).own_words("sam"), DisplayPreferences(home).chosen("")) == (
+        {"fernseher": "tv"},
+        (),
+    )
     (home / "displays.json").write_text('{"version": 1, "owners": {"sam": {"chosen": 3}}}')
-    assert Habits(home).chosen("sam") == ()
+    assert DisplayPreferences(home).chosen("sam") == ()
     (home / "displays.json").write_text('{"version": 2}')
     with pytest.raises(LapelError, match="newer Lapel"):
-        Habits(home)
+        DisplayPreferences(home)

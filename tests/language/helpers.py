@@ -2,8 +2,8 @@
 
 import re
 
+from lapel.core.intents import Call, Message, Recipient
 from lapel.language import understand
-from lapel.language.intents import Call, Message, Recipient
 
 SKILLS = re.compile(
     r"(please )?((set )?(the )?(brightness|volume) to \w+|dimmer|what time is it|tell the time"

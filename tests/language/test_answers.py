@@ -1,9 +1,9 @@
 import pytest
 
 from benchmarks.language import column
+from lapel.core.intents import Control, Recipient
 from lapel.language import answers
-from lapel.language.intents import Control, Recipient
-from lapel.language.numbers import quantity
+from lapel.locales.en.numbers import quantity
 from tests.support import public_data
 
 

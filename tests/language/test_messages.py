@@ -1,7 +1,7 @@
 import pytest
 
-from lapel.language.intents import Message, Other, Recipient
-from lapel.language.phrasings import MESSAGE_FRAMES
+from lapel.core.intents import Message, Other, Recipient
+from lapel.locales.en.phrasings import MESSAGE_FRAMES
 from tests.language.helpers import intent, intents, message, table
 
 PLAIN = """

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lapel.errors import LapelError
-from lapel.language.tags import Input, Marker, Source, scrub, split_markers, untag
+from lapel.core.errors import LapelError
+from lapel.core.tags import Marker, scrub, split_markers
+from lapel.language.tagged_input import Input, Source, untag
 
 
 @pytest.mark.parametrize(

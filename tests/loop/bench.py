@@ -6,10 +6,11 @@ import sys
 from contextlib import asynccontextmanager
 
 from lapel import Lapel, load_config
+from lapel.config.device import SyncSettings
 from lapel.contacts.store import ContactStore
-from lapel.contacts.sync import SyncSettings, sync
+from lapel.contacts.sync import sync
+from lapel.core.files import default_home
 from lapel.demo.script import CONTACTS
-from lapel.home import default_home
 from tests.voices import spoken
 
 ALICE, SEAN, SHAWN, OMAR = (f"+1202555010{last}" for last in (1, 2, 3, 7))

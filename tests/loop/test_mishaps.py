@@ -7,9 +7,9 @@ from contextlib import closing
 import pytest
 
 from lapel import Lapel, load_config
-from lapel.loop import station, wiring
-from lapel.loop.news import News
-from lapel.replies import Reply
+from lapel.core.replies import Reply
+from lapel.loop import device_session, wiring
+from lapel.loop.device_events import DeviceEventHandler
 from lapel_bridge.events import CallChanged, CallState
 from tests.loop.bench import ALICE, OMAR, SHAWN, Bench, running
 from tests.support import until
@@ -45,7 +45,7 @@ async def test_a_question_returns_after_another_programs_reply():
 
 
 async def test_a_reply_goes_to_the_newest_sender_once_a_reading_is_long_past(monkeypatch):
-    monkeypatch.setattr(station, "IN_MIND_SECONDS", 0)
+    monkeypatch.setattr(device_session, "IN_MIND_SECONDS", 0)
     async with running() as bench:
         bench.journal.receive_text("glasses", ALICE, "lunch?", "1")
         bench.journal.backdate(bench.journal.entries()[0].id, 0)
@@ -70,7 +70,7 @@ async def test_a_reply_goes_to_the_newest_sender_once_a_reading_is_long_past(mon
 )
 async def test_each_incoming_call_has_one_entry(changes, entries):
     async with running({"modem": None}) as bench:
-        news = News(bench.station)
+        news = DeviceEventHandler(bench.station)
         for state, number in changes:
             news.from_modem(CallChanged(CallState(state), number, incoming=True))
         assert [(each.number, each.outcome) for each in bench.journal.entries()] == entries

@@ -3,8 +3,8 @@ import asyncio
 import pytest
 
 from lapel import Lapel, LapelError, load_config
-from lapel.loop.board import Board
-from lapel.loop.client import ask
+from lapel.ipc.client import ask
+from lapel.loop.services import Services
 from lapel.loop.wiring import plan
 from tests.support import lapel
 
@@ -75,7 +75,7 @@ def test_a_device_inherits_the_top_of_the_file_and_paths_count_from_it(tmp_path)
 )
 async def test_a_display_brings_its_own_profile_however_it_is_written(tmp_path, display, profile):
     config = load_config({"devices": {"a": {"display": display}}})
-    board = Board(config, tmp_path)
+    board = Services(config, tmp_path)
     assert plan(board, "a", config.device("a")).device.profile.id == profile
     await board.close()
 

@@ -2,7 +2,7 @@
 
 import asyncio
 
-from lapel.loop.request import SPOKEN
+from lapel.loop.request_options import SPOKEN
 from tests.loop.bench import ALICE, OMAR, SEAN, SHAWN, running, stock
 from tests.support import until
 

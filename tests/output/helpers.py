@@ -3,8 +3,8 @@
 import asyncio
 import json
 
-from lapel.errors import LinkError
-from lapel.replies import Reply
+from lapel.core.errors import LinkError
+from lapel.core.replies import Reply
 
 LONG = 600  # seconds that no test waits out
 

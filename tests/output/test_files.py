@@ -3,9 +3,9 @@ import json
 
 import pytest
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
+from lapel.core.replies import Attachment, Reply
 from lapel.output.files import FolderPush, TaskFile, safe_name
-from lapel.replies import Attachment, Reply
 from tests.output.helpers import tasks
 
 

@@ -6,11 +6,11 @@ import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from lapel.core.replies import Kind, Reply
 from lapel.devices.profiles import all_profiles
 from lapel.output.fitting import beneath, cut, pages
 from lapel.output.glyphs import drawable, width
 from lapel.output.hud import Hud
-from lapel.replies import Kind, Reply
 from tests.output.helpers import question
 
 HUDS = {profile.id: profile.hud for profile in all_profiles(Path("/nonexistent"))}

@@ -1,6 +1,6 @@
+from lapel.config.device import OutputSettings
 from lapel.devices.profiles import hud_from_table
 from lapel.output.presenter import Presenter
-from lapel.output.settings import OutputSettings
 from lapel_bridge.displays import open_display
 from lapel_bridge.events import Tapped
 from lapel_bridge.sim.wearable import SimulatedWearable

@@ -4,12 +4,12 @@ from pathlib import Path
 
 import pytest
 
-from lapel.errors import LapelError
+from lapel.config.device import OutputSettings
+from lapel.core.errors import LapelError
+from lapel.core.replies import Attachment, Force, Kind, Reply
+from lapel.core.tables import build
 from lapel.output.hud import Hud
 from lapel.output.presenter import Presenter
-from lapel.output.settings import OutputSettings
-from lapel.replies import Attachment, Force, Kind, Reply
-from lapel.tables import build
 from tests.output.helpers import LONG, Screen, Voice, question, tasks
 from tests.support import until
 

@@ -5,8 +5,8 @@ from click.testing import CliRunner
 from PIL import Image, ImageChops
 
 from lapel.cli.profiles import command
+from lapel.core.errors import LapelError
 from lapel.devices.profiles import all_profiles, hud_from_table, load_profile
-from lapel.errors import LapelError
 from lapel.output.fitting import cut
 from lapel.output.hud import Hud
 from lapel.output.preview import picture

@@ -1,7 +1,7 @@
 import pytest
 
+from lapel.core.replies import Attachment, Force, Kind, Reply
 from lapel.output.surfaces import Surface, choose
-from lapel.replies import Attachment, Force, Kind, Reply
 
 ALL = "hud voice file"
 FILES = (Attachment("map.png", b"png"),)

@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from lapel.contacts.model import Contact, Phone
 from lapel.contacts.store import ContactStore
-from lapel.home import default_home
+from lapel.core.contacts import Contact, Phone
+from lapel.core.files import default_home
 from lapel.language import understand
 from lapel.speech.recognition import open_recogniser
 from lapel.speech.recognition.moonshine.alignment import Track

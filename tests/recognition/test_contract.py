@@ -5,7 +5,7 @@ from types import SimpleNamespace
 import numpy as np
 import pytest
 
-from lapel.hearing import Expectation, Expecting
+from lapel.core.hearing import Expectation, Expecting
 from lapel.speech.wav import RATE
 from tests.recognition.helpers import book_of, card, engine, english, korean
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from lapel.hearing import Expectation, Expecting
+from lapel.core.hearing import Expectation, Expecting
+from lapel.core.intents import Call, Control, Message, Negated, Other, Recipient
 from lapel.language import answers
-from lapel.language.intents import Call, Control, Message, Negated, Other, Recipient
 from lapel.speech.wav import RATE
 from tests.recognition.helpers import asked, book_of, card, engine, english
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from lapel.hearing import Expectation
+from lapel.core.hearing import Expectation
 from lapel.speech.recognition.clip import doubled, tidy
 from lapel.speech.recognition.moonshine.directory import Directory
 from lapel.speech.recognition.moonshine.evidence import Dictation, Evidence

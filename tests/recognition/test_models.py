@@ -7,8 +7,8 @@ from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 
-from lapel.errors import LapelError
-from lapel.hearing import Expectation
+from lapel.core.errors import LapelError
+from lapel.core.hearing import Expectation
 from lapel.speech.recognition import download_vosk_model, open_recogniser, vosk_model_folder
 from lapel.speech.recognition.moonshine.network import packaged_model
 from lapel.speech.recognition.vosk.download import MODEL

@@ -5,8 +5,8 @@ import csv
 import pytest
 import soundfile
 
-from lapel.hearing import Expectation, Expecting
-from lapel.language.numbers import DIGITS
+from lapel.core.hearing import Expectation, Expecting
+from lapel.locales.en.numbers import DIGITS
 from lapel.speech.recognition.wording import meaning
 from tests.recognition.helpers import book_of, engine
 from tests.support import public_data

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lapel.hearing import Expectation, Expecting
+from lapel.core.hearing import Expectation, Expecting
 from lapel.speech.recognition.vosk.decoder import Alternative, Word
 from lapel.speech.recognition.vosk.reader import Reader
 

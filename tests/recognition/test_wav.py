@@ -7,7 +7,7 @@ import soundfile
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 from lapel.speech.wav import MAX_BYTES, MAX_SECONDS, RATE, decode_wav, read_wav, write_wav
 
 

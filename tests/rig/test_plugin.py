@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 from tests.rig.helpers import ALICE, SEAN, scenario
 from tests.support import ROOT
 

@@ -4,11 +4,11 @@ from contextlib import asynccontextmanager
 import pytest
 
 from lapel import Lapel, LapelError, load_config
-from lapel.hearing import Reading
-from lapel.loop.station import Spoken
+from lapel.core.hearing import Reading
+from lapel.loop.device_session import Spoken
 from lapel.rig.recording import recording
 from lapel.rig.runner import run_file
-from lapel.rig.taps import PinMask
+from lapel.rig.wire_log import PinMask
 from lapel_bridge.sim.modem import SimulatedModem
 from tests.loop.bench import ALICE, OMAR, SEAN, SHAWN, Bench, lapel_run, stock
 from tests.support import until

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from playwright.sync_api import sync_playwright
 
 from lapel.cli.rig import command
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 from tests.rig.helpers import ALICE, CALL_ALICE, SEAN, scenario
 from tests.support import ROOT, lapel, program
 

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 from lapel.rig.sound import mixed, noise, sound_of
 from lapel.rig.steps import NOISES, Step
 from lapel.speech.wav import RATE, write_wav

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from lapel import LapelError, Outcome
-from lapel.loop.client import ask
+from lapel.ipc.client import ask
 from lapel_bridge.outcome import Reason
 from tests.gateway.helpers import gateway
 from tests.loop.bench import lapel_run, stock

@@ -2,7 +2,7 @@ from datetime import date, timedelta
 from types import SimpleNamespace
 
 from lapel import Outcome
-from lapel.speech.speaker import open_speaker
+from lapel.speech.audio.speaker import open_speaker
 from lapel_bridge.outcome import Reason
 from tests.skills.helpers import PERCENT, advertise, command, glasses, told
 from tests.support import until

@@ -2,7 +2,7 @@ import sys
 
 from mcp import Client, StdioServerParameters
 
-from lapel.loop.mcp_server import server
+from lapel.ipc.mcp_server import server
 from tests.loop.bench import ALICE, running, stock
 
 CALL, SMS = "wearables.comms.provider.call", "wearables.comms.native.sms"

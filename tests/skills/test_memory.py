@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from lapel import LapelError
 from lapel.cli import lapel
 from lapel.skills.memory import MOST_NOTES, Memory
-from lapel.skills.noticing import notice
+from lapel.skills.memory_rules import notice
 from tests.skills.helpers import glasses
 
 

@@ -16,7 +16,7 @@ from benchmarks.recognition.tuning.script import (
     agreed_words,
     real_people,
 )
-from lapel.language.numbers import DIGITS
+from lapel.locales.en.numbers import DIGITS
 from lapel.speech.recognition.clip import tidy
 from lapel.speech.recognition.moonshine.alignment import Track
 from lapel.speech.recognition.moonshine.network import Network

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from benchmarks.recognition.data import kept
-from lapel.language.numbers import DIGITS
+from lapel.locales.en.numbers import DIGITS
 from lapel.speech.recognition.clip import tidy
 from lapel.speech.recognition.moonshine.alignment import Track
 from lapel.speech.recognition.moonshine.network import SAMPLES_PER_FRAME, Network

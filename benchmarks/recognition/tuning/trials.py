@@ -15,7 +15,7 @@ from benchmarks.recognition.tuning import lone_words, rooms
 from benchmarks.recognition.tuning.script import NAMING, REPLYING, Line, lines
 from benchmarks.recognition.tuning.speakers import Speakers
 from lapel.contacts.store import ContactStore
-from lapel.hearing import Expectation, Expecting
+from lapel.core.hearing import Expectation, Expecting
 from lapel.speech.recognition.clip import tidy
 from lapel.speech.recognition.moonshine import spotter
 from lapel.speech.recognition.moonshine.directory import Directory

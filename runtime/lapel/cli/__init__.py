@@ -6,8 +6,8 @@ import sys
 
 import click
 
-from lapel import heap
-from lapel.errors import LapelError
+from lapel.core import heap
+from lapel.core.errors import LapelError
 
 
 class _Commands(click.Group):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import click
 
-from lapel.contacts.model import Contact, Line, Phone
+from lapel.core.contacts import Contact, Line, Phone
 
 _MAX_PROBLEMS_SHOWN = 50
 
@@ -49,7 +49,7 @@ def warn_of_region(contacts: list[Contact], region: str) -> None:
 
 def warn_of_no_contacts(device: str) -> None:
     from lapel.contacts.store import devices_with_contacts
-    from lapel.home import default_home
+    from lapel.core.files import default_home
 
     others = ", ".join(devices_with_contacts(default_home()))
     fix = f"use --device with one that has some ({others})" if others else "import some"

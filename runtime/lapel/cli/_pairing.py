@@ -45,8 +45,8 @@ def paired(as_json: bool) -> None:
 
 
 def _tokens() -> Tokens:
+    from lapel.core.files import default_home
     from lapel.gateway.tokens import Tokens
-    from lapel.home import default_home
 
     return Tokens(default_home())
 

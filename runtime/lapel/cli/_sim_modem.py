@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 from lapel.cli._orders import typed_orders
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 
 if TYPE_CHECKING:
     from lapel_bridge.sim.modem import SimulatedModem

@@ -5,7 +5,7 @@ from collections import Counter
 
 import click
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 
 _COLOURS = {"pass": "green", "fail": "red", "skip": "yellow"}
 

@@ -18,11 +18,11 @@ from lapel.cli._contacts_output import (
     warn_of_no_contacts,
     warn_of_region,
 )
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 
 if TYPE_CHECKING:
-    from lapel.contacts.model import Contact
     from lapel.contacts.store import ContactStore, Taught
+    from lapel.core.contacts import Contact
 
 
 def _check_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> Any:
@@ -72,7 +72,7 @@ def import_(files: tuple[Path, ...], device: str, region: str | None, encoding: 
     from lapel.contacts.readers.book import Book
     from lapel.contacts.readers.files import read
     from lapel.contacts.rows import IMPORTED
-    from lapel.phone_numbers import check_region
+    from lapel.core.phone_numbers import check_region
 
     region = check_region(region or "US")
     book = Book()
@@ -105,9 +105,10 @@ def sync(
     source: str | None, device: str, region: str | None, config: Path | None, **options: Any
 ) -> None:
     """Follow a file, a folder of vCards or a CardDAV URL, with its edits and deletions."""
+    from lapel.config.device import SyncSettings
     from lapel.contacts import sync as syncing
-    from lapel.phone_numbers import check_region
-    from lapel.tables import build
+    from lapel.core.phone_numbers import check_region
+    from lapel.core.tables import build
 
     table = {key: str(value) for key, value in {"source": source, **options}.items() if value}
     if config:
@@ -115,7 +116,7 @@ def sync(
         table, region = configured | table, region or configured_region
     elif not source:
         raise click.UsageError("Name a file, a folder or a CardDAV URL, or give --config.")
-    settings = build(syncing.SyncSettings, table, config or "that command")
+    settings = build(SyncSettings, table, config or "that command")
     if settings.needs_password and sys.stdin.isatty():
         os.environ[settings.password_env] = click.prompt("Password", hide_input=True, err=True)
     with _store(device) as store:
@@ -206,8 +207,8 @@ def remove(name: str, device: str) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def clear(device: str, source: str | None, yes: bool) -> None:
     """Delete a device's contacts, with their aliases and pronunciations."""
-    from lapel.contacts.sync import SyncSettings
-    from lapel.tables import build, suggest
+    from lapel.config.device import SyncSettings
+    from lapel.core.tables import build, suggest
 
     location = build(SyncSettings, {"source": source}, "that command").location if source else None
     with _store(device) as store:
@@ -243,14 +244,14 @@ def _data_search(**options: Any) -> None:
 
 def _store(device: str) -> ContactStore:
     from lapel.contacts.store import ContactStore
-    from lapel.home import default_home
+    from lapel.core.files import default_home
 
     return ContactStore(default_home(), device)
 
 
 def _configured(config: Path, device: str) -> tuple[dict[str, Any], str]:
     """The device's sync settings and region, as the loop would read them."""
-    from lapel.config import load_config
+    from lapel.config.loading import load_config
 
     own = load_config(config).device(device)
     if own.contacts is None:

@@ -6,8 +6,8 @@ from typing import Any
 import click
 
 from lapel.cli import _pairing
-from lapel.errors import LapelError
-from lapel.loop.client import ask
+from lapel.core.errors import LapelError
+from lapel.ipc.client import ask
 
 _device = click.option("--device", help="Its id; needless when only one is configured.")
 _json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")

@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from lapel.home import default_home
+from lapel.core.files import default_home
 
 if TYPE_CHECKING:
-    from lapel.kit.findings import Finding
+    from lapel.provisioning.findings import Finding
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
@@ -26,7 +26,7 @@ def command(path: Path | None, as_json: bool) -> int:
     import logging
     import os
 
-    from lapel.kit.doctor import Doctor
+    from lapel.provisioning.doctor import Doctor
 
     logging.getLogger().addHandler(logging.NullHandler())  # the findings say it all
     usual = default_home() / "config.toml"

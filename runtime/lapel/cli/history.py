@@ -7,8 +7,8 @@ from typing import Any
 
 import click
 
+from lapel.core.files import default_home
 from lapel.devices.journal import MOST_ENTRIES, Entry, Journal
-from lapel.home import default_home
 
 
 @click.command("history")

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import click
 
-from lapel.home import default_home
+from lapel.core.files import default_home
 
 
 @click.command()
@@ -35,11 +35,11 @@ def command(
     import asyncio
     import shlex
 
-    from lapel.contacts.store import check_device_id
-    from lapel.kit.draft import draft, refuse_to_replace, save
-    from lapel.kit.survey import survey
-    from lapel.kit.system import System
-    from lapel.phone_numbers import check_region
+    from lapel.config.device import check_device_id
+    from lapel.core.phone_numbers import check_region
+    from lapel.provisioning.draft import draft, refuse_to_replace, save
+    from lapel.provisioning.survey import survey
+    from lapel.provisioning.system import System
     from lapel_bridge.modem import open_modem
 
     system, target = System(), path or default_home() / "config.toml"

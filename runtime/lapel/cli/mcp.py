@@ -2,8 +2,8 @@
 
 import click
 
-from lapel.errors import needs_extra
-from lapel.home import default_home
+from lapel.core.errors import needs_extra
+from lapel.core.files import default_home
 
 
 @click.command("mcp")
@@ -11,6 +11,6 @@ from lapel.home import default_home
 def command(device: str | None) -> None:
     """Serve the devices and the contact search over MCP, on standard input and output."""
     with needs_extra("mcp", "The MCP server"):
-        from lapel.loop.mcp_server import server
+        from lapel.ipc.mcp_server import server
 
     server(default_home(), device).run("stdio")

@@ -5,7 +5,7 @@ from datetime import datetime
 
 import click
 
-from lapel.home import default_home
+from lapel.core.files import default_home
 from lapel.skills.memory import Memory
 
 

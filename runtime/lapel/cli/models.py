@@ -5,7 +5,7 @@ from pathlib import Path
 
 import click
 
-from lapel.home import default_home
+from lapel.core.files import default_home
 
 
 @click.command()
@@ -21,8 +21,8 @@ def command(
 
     Or name them: vosk, or a Piper voice such as en_US-ljspeech-medium.
     """
-    from lapel.config import load_config
-    from lapel.kit import models
+    from lapel.config.loading import load_config
+    from lapel.provisioning import models
     from lapel.speech.recognition.vosk.download import URL
 
     if vosk_url and not vosk_url.startswith(("http://", "https://", "file:")):

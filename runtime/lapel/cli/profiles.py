@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 import click
 
-from lapel.errors import LapelError
-from lapel.home import default_home
-from lapel.replies import Kind, Reply
+from lapel.core.errors import LapelError
+from lapel.core.files import default_home
+from lapel.core.replies import Kind, Reply
 
 if TYPE_CHECKING:
     from lapel.output.hud import Hud

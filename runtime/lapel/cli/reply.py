@@ -7,9 +7,9 @@ from pathlib import Path
 
 import click
 
-from lapel.errors import LapelError
-from lapel.loop.client import ask
-from lapel.replies import Force, Kind
+from lapel.core.errors import LapelError
+from lapel.core.replies import Force, Kind
+from lapel.ipc.client import ask
 
 MAX_ATTACHED_BYTES = 32 * 2**20
 

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 
 if TYPE_CHECKING:
     from lapel.rig.results import Result

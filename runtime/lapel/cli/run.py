@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from lapel.errors import LapelError
-from lapel.home import default_home
-from lapel.loop.stopping import exit_on_signal
+from lapel.core.errors import LapelError
+from lapel.core.files import default_home
+from lapel.service.signals import exit_on_signal
 
 
 @click.command("run")
@@ -37,8 +37,8 @@ def command(
     """Listen, and act. In place of a file, the flags describe one device with the id 'local'."""
     exit_on_signal()
 
-    from lapel.config import load_config
-    from lapel.loop.service import run
+    from lapel.config.loading import load_config
+    from lapel.service.process import run
 
     device = {key: value for key, value in flags.items() if value is not None}
     if path and device:

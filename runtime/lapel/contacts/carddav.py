@@ -10,7 +10,7 @@ from xml.etree import ElementTree
 from xml.sax.saxutils import escape
 
 from lapel.contacts.cards import check_count
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 
 _SPACES = {"d": "DAV:", "c": "urn:ietf:params:xml:ns:carddav"}
 _XMLNS = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in _SPACES.items())

@@ -8,11 +8,11 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lapel.contacts.lines import is_for_calls
-from lapel.contacts.model import Contact, Phone
 from lapel.contacts.vocabulary import CONNECTORS, GENERIC, PARTICLES, RELATIVES, SHORT_FORMS
 from lapel.contacts.words import is_unspaced
-from lapel.errors import LapelError
-from lapel.phone_numbers import split_extension
+from lapel.core.contacts import Contact, Phone
+from lapel.core.errors import LapelError
+from lapel.core.phone_numbers import split_extension
 
 MAX_CONTACTS = 200_000
 MAX_TEXT = 500

@@ -6,9 +6,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-from lapel.contacts.model import Contact, Phone
-from lapel.errors import LapelError
-from lapel.home import private_file
+from lapel.core.contacts import Contact, Phone
+from lapel.core.errors import LapelError
+from lapel.core.files import private_file
 
 VERSION = 1
 _SCHEMA = f"""

@@ -4,7 +4,7 @@ from typing import Any
 
 from lapel.contacts.lines import has_label
 from lapel.contacts.matching import spelling
-from lapel.contacts.model import Candidate, Contact, Found
+from lapel.core.contacts import Candidate, Contact, Found
 
 
 def evidence(found: Found, label: str | None = None) -> dict[str, Any]:

@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 from lapel.contacts import vocabulary
 from lapel.contacts.likeness import Likeness, closeness, compare, compare_joined
-from lapel.contacts.model import Contact, Match
 from lapel.contacts.names import Field, Part, parts, runs, without_connectors
 from lapel.contacts.vocabulary import GENERIC, LINE_WORDS, RELATIVES, SUFFIXES, TITLES
 from lapel.contacts.words import Word, words
+from lapel.core.contacts import Contact, Match
 
 
 class Trust(IntEnum):

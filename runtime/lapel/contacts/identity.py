@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
-from lapel.contacts.model import Contact
+from lapel.core.contacts import Contact
 
 
 class Newcomers:

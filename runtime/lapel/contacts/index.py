@@ -11,12 +11,12 @@ from rapidfuzz.distance import OSA
 
 from lapel.contacts import likeness, short_names
 from lapel.contacts.grading import Query, is_title
-from lapel.contacts.model import Contact
 from lapel.contacts.names import parts, runs
 from lapel.contacts.sounds import foreign_voice, sound_alike
 from lapel.contacts.vocabulary import GENERIC
 from lapel.contacts.words import Word
-from lapel.phone_numbers import diallable
+from lapel.core.contacts import Contact
+from lapel.core.phone_numbers import diallable
 
 _RULES = 5  # raise it when a change to words, sounds or likeness changes any term
 _ONE_NAME = "#"  # the term of a card with a single name, such as "Sean"

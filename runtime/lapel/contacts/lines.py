@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable
 
-from lapel.contacts.model import Contact, Line, Phone
 from lapel.contacts.words import words
-from lapel.phone_numbers import diallable
+from lapel.core.contacts import Contact, Line, Phone
+from lapel.core.phone_numbers import diallable
 
 _NOT_FOR_CALLS = re.compile(r"\b(?:(?:tele)?fax|facsimile|pager|beeper|telex|modem|bbs)\b")
 _SYNONYMS = {

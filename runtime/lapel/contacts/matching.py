@@ -8,9 +8,9 @@ import regex
 from lapel.contacts.grading import Grade, Query, Trust, grade
 from lapel.contacts.likeness import Likeness, compare, compare_joined
 from lapel.contacts.lines import lines
-from lapel.contacts.model import Candidate, Contact, Found, Match
 from lapel.contacts.names import runs
 from lapel.contacts.words import Word, words
+from lapel.core.contacts import Candidate, Contact, Found, Match
 
 MAX_WEAK = 3
 _LETTER = regex.compile(r"[\p{L}\p{N}]\p{M}*")

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from lapel.contacts.model import Contact
 from lapel.contacts.vocabulary import CONNECTORS, RELATIVES, TITLES
 from lapel.contacts.words import Word, words
+from lapel.core.contacts import Contact
 
 MAX_WORDS = 12
 _ASIDE = re.compile(r'[(\["“]([^)\]"”]*)[)\]"”]')

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from lapel.contacts import index
 from lapel.contacts.database import decode, encode
 from lapel.contacts.identity import Newcomers
-from lapel.contacts.model import Contact
+from lapel.core.contacts import Contact
 
 IMPORTED = ""
 """The source of contacts that were added once, and that no sync looks after."""

@@ -1,6 +1,5 @@
 """One device's contacts, kept in SQLite."""
 
-import re
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
@@ -9,31 +8,23 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal, Self
 
+from lapel.config.device import check_device_id
 from lapel.contacts import database, index, rows
 from lapel.contacts.cards import MAX_TEXT, check_count, clean, merge_copies
 from lapel.contacts.grading import Query, Trust, grade
 from lapel.contacts.matching import rank
-from lapel.contacts.model import Contact, Found
 from lapel.contacts.rows import IMPORTED, Changes
 from lapel.contacts.sounds import foreign_voice
 from lapel.contacts.words import words
-from lapel.errors import LapelError
-from lapel.home import private_folder
+from lapel.core.contacts import Contact, Found
+from lapel.core.errors import LapelError
+from lapel.core.files import private_folder
 
 MAX_CANDIDATES = 30
 _MAX_GRADED = 1000
 _MAX_WEAK_GRADED = 40
 
 Taught = Literal["alias", "pronunciation"]
-
-
-def check_device_id(device_id: str) -> str:
-    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}", device_id):
-        raise LapelError(
-            f"{device_id!r:.80} cannot be a device id; use up to 64 letters, digits, dots, "
-            "dashes and underscores, starting with a letter or digit."
-        )
-    return device_id
 
 
 def devices_with_contacts(home: Path) -> dict[str, int]:

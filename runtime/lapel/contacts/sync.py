@@ -8,60 +8,14 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
-from lapel.errors import LapelError
+from lapel.config.device import SyncSettings
+from lapel.core.errors import LapelError
 
 if TYPE_CHECKING:  # the configuration imports this module, and must stay quick to load
-    from lapel.contacts.model import Contact
     from lapel.contacts.readers.book import Book
     from lapel.contacts.rows import Changes
     from lapel.contacts.store import ContactStore
-
-PASSWORD_VARIABLE = "LAPEL_CARDDAV_PASSWORD"
-
-
-@dataclass(frozen=True)
-class SyncSettings:
-    source: str
-    """A vCard or CSV file, a folder of vCards, or the URL of a CardDAV server."""
-    every: float = 900
-    """Seconds between syncs in the loop."""
-    username: str = ""
-    password_file: Path | None = None
-    password_env: str = PASSWORD_VARIABLE
-    encoding: str | None = None
-
-    def __post_init__(self) -> None:
-        if not self.source.strip():
-            raise ValueError("source is empty; name a file, a folder or a CardDAV address")
-        if not 0 < self.every < float("inf"):
-            raise ValueError("every must be a number of seconds above 0")
-        if self.is_server and not _is_web_address(self.source):
-            raise ValueError("source is not a usable address; write it as https://HOST/PATH")
-        try:
-            b"a".decode(self.encoding or "utf-8", "replace")
-        except LookupError:
-            raise ValueError("encoding is not known; use one such as cp1252") from None
-
-    @property
-    def is_server(self) -> bool:
-        return "://" in self.source
-
-    @property
-    def needs_password(self) -> bool:
-        """Whether there is a user to sign in, and no password yet."""
-        url = urlsplit(self.source if self.is_server else "")
-        given = self.password_file or url.password or self.password_env in os.environ
-        return bool(url.netloc and (self.username or url.username)) and not given
-
-    @property
-    def location(self) -> str:
-        """The source as the store knows it: an absolute path, or a URL without credentials."""
-        if not self.is_server:
-            return os.path.normpath(Path(self.source).expanduser().absolute())
-        url = urlsplit(self.source)
-        return url._replace(
-            netloc=url.netloc.rpartition("@")[2], path=url.path.rstrip("/") + "/"
-        ).geturl()
+    from lapel.core.contacts import Contact
 
 
 @dataclass(frozen=True)
@@ -171,11 +125,3 @@ def _credentials(settings: SyncSettings) -> tuple[str, str]:
             f"{settings.password_env}, or name a password file."
         )
     return username, unquote(url.password or "") or os.environ.get(settings.password_env, "")
-
-
-def _is_web_address(source: str) -> bool:
-    try:
-        url = urlsplit(source)
-        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
-    except ValueError:
-        return False

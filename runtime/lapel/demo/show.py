@@ -10,17 +10,19 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
 
-from lapel.config import Shared, load_config
+from lapel.app import Lapel
+from lapel.config.device import SyncSettings
+from lapel.config.loading import load_config
+from lapel.config.settings import Shared
 from lapel.contacts.readers.files import read
 from lapel.contacts.store import ContactStore
-from lapel.contacts.sync import SyncSettings, sync
+from lapel.contacts.sync import sync
+from lapel.core.errors import LapelError
 from lapel.demo import script
 from lapel.demo.stage import Stage
-from lapel.errors import LapelError
-from lapel.loop.runtime import Lapel
-from lapel.loop.stdio import lines_of_input
-from lapel.speech.sound_devices import device_names
-from lapel.speech.voice import load_voice
+from lapel.ipc.stdio import lines_of_input
+from lapel.speech.audio.sound_devices import device_names
+from lapel.speech.tts.voice import load_voice
 from lapel.speech.wav import read_wav
 from lapel_bridge.sim.modem import SimulatedModem
 from lapel_bridge.sim.wearable import SimulatedWearable

@@ -4,8 +4,9 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from lapel.devices.abilities import Ability, ability_of
+from lapel.core.abilities import Ability
 from lapel.devices.profiles import Profile
+from lapel.devices.schema import ability_of
 from lapel_bridge.events import CallChanged, CallState
 from lapel_bridge.modem.base import Modem
 from lapel_bridge.outcome import Outcome

@@ -14,8 +14,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal
 
-from lapel.errors import LapelError
-from lapel.home import private_file, private_folder
+from lapel.core.errors import LapelError
+from lapel.core.files import private_file, private_folder
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 
 VERSION = 1

@@ -6,9 +6,9 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any, get_args
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
+from lapel.core.tables import build, read_toml, suggest
 from lapel.output.hud import Glyphs, Hud, Zone
-from lapel.tables import build, read_toml, suggest
 
 VERSION = 1
 

@@ -9,12 +9,13 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from lapel.devices.abilities import Ability, ability_of, meanings_in, touches_the_phone, with_number
+from lapel.core.abilities import Ability
+from lapel.core.errors import LapelError
+from lapel.core.phone_numbers import NumberKind, classify
+from lapel.core.tables import suggest
 from lapel.devices.device import Device
 from lapel.devices.journal import Journal, JournalError, Kind
-from lapel.errors import LapelError
-from lapel.phone_numbers import NumberKind, classify
-from lapel.tables import suggest
+from lapel.devices.schema import ability_of, meanings_in, touches_the_phone, with_number
 from lapel_bridge.modem.guards import dialable
 from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.wearable import Command

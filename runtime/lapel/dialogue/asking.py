@@ -3,15 +3,22 @@
 import re
 from collections.abc import Sequence
 
-from lapel.dialogue import wording
+from lapel.core.intents import Recipient
+from lapel.core.replies import Reply
+from lapel.core.response import Awaiting, Option
+from lapel.dialogue.clause_state import (
+    ClauseState,
+    again,
+    agreement,
+    by_place,
+    declined,
+    excuse_for,
+)
+from lapel.dialogue.context import Heard
 from lapel.dialogue.effects import Flow, Question
-from lapel.dialogue.errand import Errand, again, agreement, by_place, declined, excuse_for
 from lapel.dialogue.options import fitting, sounds_like_another
-from lapel.dialogue.scene import Heard
-from lapel.dialogue.turn import Awaiting, Option
 from lapel.language import answers
-from lapel.language.intents import Recipient
-from lapel.replies import Reply
+from lapel.locales.en import wording
 
 
 class Corrected(Exception):
@@ -21,7 +28,7 @@ class Corrected(Exception):
         self.recipient = recipient
 
 
-def who(errand: Errand, prompt: Reply) -> Flow[Recipient]:
+def who(errand: ClauseState, prompt: Reply) -> Flow[Recipient]:
     question = Question(Awaiting.RECIPIENT, prompt)
     answer: Heard = yield question
     while not (said := recipient_in(errand, answer)) or not (said.name or said.number):
@@ -30,7 +37,7 @@ def who(errand: Errand, prompt: Reply) -> Flow[Recipient]:
     return said
 
 
-def number(errand: Errand, prompt: Reply) -> Flow[str]:
+def number(errand: ClauseState, prompt: Reply) -> Flow[str]:
     question = Question(Awaiting.NUMBER, prompt)
     answer: Heard = yield question
     while not (digits := answers.digits(answer.text)):
@@ -40,7 +47,7 @@ def number(errand: Errand, prompt: Reply) -> Flow[str]:
     return digits
 
 
-def which(errand: Errand, prompt: Reply, options: Sequence[Option]) -> Flow[Option]:
+def which(errand: ClauseState, prompt: Reply, options: Sequence[Option]) -> Flow[Option]:
     question = Question(Awaiting.CHOICE, prompt, tuple(options))
     answer: Heard = yield question
     while True:
@@ -53,7 +60,7 @@ def which(errand: Errand, prompt: Reply, options: Sequence[Option]) -> Flow[Opti
         answer = yield again(question, excuse)
 
 
-def yes(errand: Errand, prompt: Reply, option: Option) -> Flow[None]:
+def yes(errand: ClauseState, prompt: Reply, option: Option) -> Flow[None]:
     question = Question(Awaiting.CONFIRMATION, prompt, (option,))
     answer: Heard = yield question
     while not agreement(answer):
@@ -61,7 +68,7 @@ def yes(errand: Errand, prompt: Reply, option: Option) -> Flow[None]:
         answer = yield again(question, excuse_for(answer))
 
 
-def recipient_in(errand: Errand, answer: Heard) -> Recipient | None:
+def recipient_in(errand: ClauseState, answer: Heard) -> Recipient | None:
     """Whom an answer names. Its doubt becomes the errand's."""
     if answers.yes_no(answer.text) is not None:
         return None
@@ -71,7 +78,7 @@ def recipient_in(errand: Errand, answer: Heard) -> Recipient | None:
     return first
 
 
-def notice_refusal(errand: Errand, answer: Heard) -> None:
+def notice_refusal(errand: ClauseState, answer: Heard) -> None:
     """A plain no ends the errand; a no with another name starts its search again."""
     if agreement(answer) is False:
         raise declined()

@@ -7,19 +7,20 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any, Literal
 
-from lapel.dialogue import routing, wording
+from lapel.core.hearing import Expectation, Expecting, Reading
+from lapel.core.intents import Clause, Control, Other
+from lapel.core.replies import Reply
+from lapel.core.response import Awaiting, Response, Status
+from lapel.dialogue import routing
+from lapel.dialogue.clause_state import ClauseState, Ended
+from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import Effect, EffectFailed, Ending, Flow, Note, Question
-from lapel.dialogue.errand import Ended, Errand
-from lapel.dialogue.ledger import Ledger
 from lapel.dialogue.pending import Pending
 from lapel.dialogue.requests import carry_out, errands_in, is_command
-from lapel.dialogue.scene import Heard, Scene
+from lapel.dialogue.response_builder import ResponseBuilder
 from lapel.dialogue.stepping import advance
-from lapel.dialogue.turn import Awaiting, Response, Status
-from lapel.hearing import Expectation, Expecting, Reading
-from lapel.language.intents import Clause, Control, Other
-from lapel.language.tags import Source, untag
-from lapel.replies import Reply
+from lapel.language.tagged_input import Source, untag
+from lapel.locales.en import wording
 from lapel_bridge.events import CallState
 
 Turning = Generator[Effect, Any, Response]
@@ -44,7 +45,7 @@ class Conversation:
     def question(self) -> Question | None:
         return self._pending.question if self._pending else None
 
-    def expectation(self, scene: Scene) -> Expectation:
+    def expectation(self, scene: DialogueContext) -> Expectation:
         """What the recogniser should listen for."""
         question = self.question
         if question is None:
@@ -67,13 +68,13 @@ class Conversation:
             Expecting.ANSWER, len(question.options), alone, tuple(dict.fromkeys(words))
         )
 
-    def read(self, text: str, scene: Scene, *, presented: bool = True) -> Turning:
+    def read(self, text: str, scene: DialogueContext, *, presented: bool = True) -> Turning:
         """Take typed text, which another voice agent may have tagged."""
         said = untag(text)
         if said.source is Source.HISTORY:
             with suppress(EffectFailed):
                 yield Note(said.text)
-            return Ledger(said.text, self._turn).response(self.question)
+            return ResponseBuilder(said.text, self._turn).response(self.question)
         readings = (Reading(said.text),) if said.text.strip() else ()
         return (
             yield from self.hear(
@@ -81,9 +82,9 @@ class Conversation:
             )
         )
 
-    def hear(self, heard: Heard, scene: Scene) -> Turning:
+    def hear(self, heard: Heard, scene: DialogueContext) -> Turning:
         self._turn += 1
-        ledger = Ledger(heard.text, self._turn)
+        ledger = ResponseBuilder(heard.text, self._turn)
         if self._pending:
             yield from self._follow_up(ledger, self._pending, heard, scene)
         elif heard.readings:
@@ -105,7 +106,7 @@ class Conversation:
         pending, self._pending = self._pending, None
         return [errand.clause.text for errand in pending.waiting] if pending else []
 
-    def _fresh(self, heard: Heard, scene: Scene) -> list[Errand]:
+    def _fresh(self, heard: Heard, scene: DialogueContext) -> list[ClauseState]:
         errands = errands_in(heard, scene)
         for errand in errands:
             # Words that come too late for their message are still a message's words.
@@ -114,7 +115,7 @@ class Conversation:
         return errands
 
     def _follow_up(
-        self, ledger: Ledger, pending: Pending, heard: Heard, scene: Scene
+        self, ledger: ResponseBuilder, pending: Pending, heard: Heard, scene: DialogueContext
     ) -> Generator[Effect, Any, None]:
         """Take the words that come after a question."""
         control, errands = pending.control(heard.text), [pending.errand, *pending.waiting]
@@ -141,7 +142,7 @@ class Conversation:
                 yield from self._work(ledger, pending.waiting, scene)
 
     def _work(
-        self, ledger: Ledger, errands: list[Errand], scene: Scene
+        self, ledger: ResponseBuilder, errands: list[ClauseState], scene: DialogueContext
     ) -> Generator[Effect, Any, None]:
         """Carry out errands in order, until one has to ask."""
         if scene.has_agent and any(errand.intent == "call" for errand in errands):
@@ -156,10 +157,10 @@ class Conversation:
 
     def _run(
         self,
-        ledger: Ledger,
-        errand: Errand,
+        ledger: ResponseBuilder,
+        errand: ClauseState,
         flow: Flow[Ending],
-        waiting: list[Errand],
+        waiting: list[ClauseState],
         answer: Heard | None = None,
     ) -> Generator[Effect, Any, bool]:
         """Run one errand until it ends (True) or asks (False)."""
@@ -172,13 +173,15 @@ class Conversation:
             waiting[:0] = errands_in(Heard((Reading(words, sure=errand.sure),)), errand.scene)
         return True
 
-    def _send_to_target(self, ledger: Ledger, scene: Scene) -> Generator[Effect, Any, None]:
+    def _send_to_target(
+        self, ledger: ResponseBuilder, scene: DialogueContext
+    ) -> Generator[Effect, Any, None]:
         """A request may name a device for its whole reply. Sending it there is no clause."""
         reply = wording.joined(ledger.replies)
         if reply is None or any(report.intent == "show" for report in ledger.reports):
             return
-        errand = Errand(Clause(ledger.heard, Other()), scene, "show")
-        sending = Ledger(ledger.heard, ledger.turn)
+        errand = ClauseState(Clause(ledger.heard, Other()), scene, "show")
+        sending = ResponseBuilder(ledger.heard, ledger.turn)
         ended = yield from self._run(sending, errand, _routed(errand, reply), [])
         ledger.replies = sending.replies
         stayed = ended and reply.text in sending.replies[-1].text
@@ -186,7 +189,7 @@ class Conversation:
         if ledger.actions and not stayed:
             ledger.replies.insert(0, replace(reply, attachments=()))
 
-    def _ask(self, ledger: Ledger, pending: Pending) -> None:
+    def _ask(self, ledger: ResponseBuilder, pending: Pending) -> None:
         if self._is_overtaken(ledger):
             # An answer meant for the newer turn must not land on this question.
             ledger.cancelled([pending.errand, *pending.waiting], wording.DROPPED_EARLIER)
@@ -194,12 +197,12 @@ class Conversation:
             self._pending = pending
             ledger.asked(pending.errand, pending.question, pending.waiting)
 
-    def _is_overtaken(self, ledger: Ledger) -> bool:
+    def _is_overtaken(self, ledger: ResponseBuilder) -> bool:
         """Whether a newer turn began while this one waited, as a call does behind a slow text."""
         return ledger.turn != self._turn
 
 
-def _routed(errand: Errand, reply: Reply) -> Flow[Ending]:
+def _routed(errand: ClauseState, reply: Reply) -> Flow[Ending]:
     try:
         left = yield from routing.route(errand, reply, errand.scene.routing.target)
     except Ended as ended:

@@ -4,9 +4,9 @@ from collections.abc import Generator
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
-from lapel.devices.abilities import Ability
-from lapel.dialogue.turn import Awaiting, Option, Status
-from lapel.replies import Reply
+from lapel.core.abilities import Ability
+from lapel.core.replies import Reply
+from lapel.core.response import Awaiting, Option, Status
 
 
 @dataclass(frozen=True)

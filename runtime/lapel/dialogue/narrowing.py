@@ -4,12 +4,12 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from lapel.contacts.matching import rank
-from lapel.contacts.model import Candidate, Contact, Found
 from lapel.contacts.sounds import sound_alike
+from lapel.core.contacts import Candidate, Contact, Found
+from lapel.core.intents import Recipient
 from lapel.dialogue.options import MOST_OPTIONS, on_line, options_of
-from lapel.dialogue.wording import Detail
 from lapel.language import answers
-from lapel.language.intents import Recipient
+from lapel.locales.en.wording import Detail
 
 
 def distinct(people: Iterable[Candidate]) -> list[Candidate]:

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 from lapel.contacts.lines import has_label, suffix
 from lapel.contacts.matching import rank, spelling
-from lapel.contacts.model import Candidate, Line
 from lapel.contacts.sounds import sound_alike
-from lapel.dialogue.turn import Option
+from lapel.core.contacts import Candidate, Line
+from lapel.core.response import Option
 from lapel.language import answers
-from lapel.language.numbers import DIGITS, ORDINALS
+from lapel.locales.en.numbers import DIGITS, ORDINALS
 
 MOST_OPTIONS = 5
 _PLACES = tuple(zip(DIGITS[1:], ORDINALS, strict=False))

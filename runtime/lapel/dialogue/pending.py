@@ -2,15 +2,15 @@
 
 from dataclasses import dataclass, replace
 
+from lapel.core.intents import Call, Control, Message
+from lapel.core.response import Awaiting
 from lapel.dialogue import narrowing
+from lapel.dialogue.clause_state import ClauseState
+from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import Ending, Flow, Question
-from lapel.dialogue.errand import Errand
 from lapel.dialogue.options import fitting
 from lapel.dialogue.requests import errands_in, is_command
-from lapel.dialogue.scene import Heard, Scene
-from lapel.dialogue.turn import Awaiting
 from lapel.language import answers
-from lapel.language.intents import Call, Control, Message
 from lapel.language.orders import plain_order
 
 
@@ -18,10 +18,10 @@ from lapel.language.orders import plain_order
 class Pending:
     """A suspended errand, the question it asked, and the errands that wait behind it."""
 
-    errand: Errand
+    errand: ClauseState
     flow: Flow[Ending]
     question: Question
-    waiting: list[Errand]
+    waiting: list[ClauseState]
 
     def with_excuse(self, excuse: str) -> "Pending":
         return replace(self, question=replace(self.question, excuse=excuse))
@@ -30,7 +30,7 @@ class Pending:
         dictating = self.question.awaiting is Awaiting.TEXT
         return answers.bare_cancel_or_repeat(text) if dictating else answers.control(text)
 
-    def replacement(self, heard: Heard, scene: Scene) -> list[Errand]:
+    def replacement(self, heard: Heard, scene: DialogueContext) -> list[ClauseState]:
         """The errands in `heard`, unless it is meant as the answer."""
         if self._is_plain_answer(heard.text) or self._is_fuller_yes(heard.text):
             return []
@@ -76,7 +76,7 @@ class Pending:
         rest = answers.after_yes(text)
         return rest is not None and bool(fitting(self.question.options, rest))
 
-    def _whole_message(self, heard: Heard, scene: Scene) -> list[Errand]:
+    def _whole_message(self, heard: Heard, scene: DialogueContext) -> list[ClauseState]:
         """Asked only whom to message, people also say what: "Tom, saying I'm late"."""
         if self.question.awaiting is not Awaiting.RECIPIENT or self.waiting:
             return []
@@ -88,7 +88,7 @@ class Pending:
         first.needs_yes |= self.errand.needs_yes
         return errands if first.text and scene.is_name(first.recipient or "") else []
 
-    def _is_restated(self, new: Errand) -> bool:
+    def _is_restated(self, new: ClauseState) -> bool:
         """After "text John I'm late", "text John Brown" only says who: the text is kept."""
         before, now = self.errand.clause.intent, new.clause.intent
         if not (isinstance(before, Call | Message) and isinstance(now, Call | Message)):

@@ -3,17 +3,18 @@
 from dataclasses import replace
 from typing import Literal
 
-from lapel.devices.abilities import Ability
-from lapel.dialogue import naming, wording
+from lapel.core.abilities import Ability
+from lapel.core.intents import Call, Control, Delegation, Message, Recipient, Tones
+from lapel.core.phone_numbers import NumberKind, classify
+from lapel.core.replies import Reply
+from lapel.core.response import Awaiting, Option, Status
+from lapel.dialogue import device_names
+from lapel.dialogue.clause_state import ClauseState, Ended, again, confirm, declined
+from lapel.dialogue.context import DeviceView, Heard
 from lapel.dialogue.effects import Act, Correspondent, Ending, Flow, Question, Recall, Unread
-from lapel.dialogue.errand import Ended, Errand, again, confirm, declined
 from lapel.dialogue.recipients import Finder
-from lapel.dialogue.scene import DeviceView, Heard
-from lapel.dialogue.turn import Awaiting, Option, Status
 from lapel.language import answers
-from lapel.language.intents import Call, Control, Delegation, Message, Recipient, Tones
-from lapel.phone_numbers import NumberKind, classify
-from lapel.replies import Reply
+from lapel.locales.en import wording
 from lapel_bridge.events import CallState
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 
@@ -28,18 +29,18 @@ _STATUSES = {
 }
 
 
-def call(errand: Errand, request: Call) -> Flow[Ending]:
+def call(errand: ClauseState, request: Call) -> Flow[Ending]:
     finder = yield from _finder(errand, "call", request.via)
     return (yield from _find_and_dial(finder, request.recipient))
 
 
-def call_again(errand: Errand, control: Control) -> Flow[Ending]:
+def call_again(errand: ClauseState, control: Control) -> Flow[Ending]:
     finder = yield from _finder(errand, "call")
     option = yield from _recent(finder, "dialled" if control is Control.REDIAL else "rang")
     return (yield from _dial(finder, option))
 
 
-def decline_to_talk(errand: Errand, request: Delegation) -> Flow[Ending]:
+def decline_to_talk(errand: ClauseState, request: Delegation) -> Flow[Ending]:
     """Lapel holds no conversations, but it can dial."""
     finder = yield from _finder(errand, "call")
     who = request.recipient
@@ -50,7 +51,7 @@ def decline_to_talk(errand: Errand, request: Delegation) -> Flow[Ending]:
     return (yield from _find_and_dial(finder, who))
 
 
-def message(errand: Errand, request: Message) -> Flow[Ending]:
+def message(errand: ClauseState, request: Message) -> Flow[Ending]:
     finder = yield from _finder(errand, "message", request.via)
     if request.answering and request.recipient is None:
         option = yield from _recent(finder, "wrote")
@@ -73,11 +74,11 @@ def message(errand: Errand, request: Message) -> Flow[Ending]:
     return _ending(finder, option, outcome)
 
 
-def read_messages(errand: Errand) -> Flow[Ending]:
+def read_messages(errand: ClauseState) -> Flow[Ending]:
     return Ending(Status.DONE, wording.inbox((yield Unread(_origin(errand).id, TEXTS_AT_A_TIME))))
 
 
-def hang_up(errand: Errand) -> Flow[Ending]:
+def hang_up(errand: ClauseState) -> Flow[Ending]:
     # A call that was placed "from my phone" is ended from here too, but only if it is the only one.
     origin = _origin(errand)
     busy = [each for each in errand.scene.others if each.call and each.id == errand.scene.borrowed]
@@ -87,7 +88,7 @@ def hang_up(errand: Errand) -> Flow[Ending]:
     return (yield from _press(device, Act(device.id, Ability.HANG_UP), "end the call", done))
 
 
-def decline(errand: Errand) -> Flow[Ending]:
+def decline(errand: ClauseState) -> Flow[Ending]:
     """Unlike "hang up", this never ends a call that is under way."""
     ringing = _origin(errand).call
     if ringing is None or ringing.state is not CallState.INCOMING:
@@ -95,36 +96,36 @@ def decline(errand: Errand) -> Flow[Ending]:
     return (yield from hang_up(errand))
 
 
-def answer(errand: Errand) -> Flow[Ending]:
+def answer(errand: ClauseState) -> Flow[Ending]:
     origin = _origin(errand)
     return (yield from _press(origin, Act(origin.id, Ability.ANSWER), "answer", wording.ANSWERED))
 
 
-def tones(errand: Errand, request: Tones) -> Flow[Ending]:
+def tones(errand: ClauseState, request: Tones) -> Flow[Ending]:
     origin = _origin(errand)
     act = Act(origin.id, Ability.TONES, keys=request.keys)
     return (yield from _press(origin, act, "send the tones", wording.TONES_SENT))
 
 
-def _origin(errand: Errand) -> DeviceView:
+def _origin(errand: ClauseState) -> DeviceView:
     assert errand.scene.origin, "a request with no origin is refused before it becomes an errand"
     return errand.scene.origin
 
 
-def _finder(errand: Errand, verb: wording.Verb, via: str | None = None) -> Flow[Finder]:
+def _finder(errand: ClauseState, verb: wording.Verb, via: str | None = None) -> Flow[Finder]:
     """The device that heard acts, unless another was asked for by name."""
     device: DeviceView | None = _origin(errand)
     if via:
         devices, own_words = errand.scene.devices, errand.scene.routing.own_words
         able = [each for each in devices if _ABILITIES[verb] in each.abilities]
-        fits = naming.meant(via, devices, own_words)
-        if not naming.exactly(via, fits):
+        fits = device_names.meant(via, devices, own_words)
+        if not device_names.exactly(via, fits):
             # A screen that is loosely described as a phone does not hide the real one.
-            fits = naming.meant(via, able, own_words) or fits
+            fits = device_names.meant(via, able, own_words) or fits
         if not fits:
             raise Ended(Status.UNSUPPORTED, wording.unknown_device(via))
-        prompt = wording.which_device(naming.labels(fits), "From")
-        device = fits[0] if len(fits) == 1 else (yield from naming.ask_device(fits, prompt))
+        prompt = wording.which_device(device_names.labels(fits), "From")
+        device = fits[0] if len(fits) == 1 else (yield from device_names.ask_device(fits, prompt))
     if device is None:
         raise declined()
     if _ABILITIES[verb] not in device.abilities:
@@ -132,7 +133,7 @@ def _finder(errand: Errand, verb: wording.Verb, via: str | None = None) -> Flow[
     return Finder(errand, device, verb)
 
 
-def _named(errand: Errand, device: DeviceView) -> str | None:
+def _named(errand: ClauseState, device: DeviceView) -> str | None:
     return None if device.id == _origin(errand).id else device.name
 
 
@@ -149,7 +150,7 @@ def _recent(finder: Finder, who: Literal["dialled", "rang", "wrote"]) -> Flow[Op
     return (yield from finder.by_number(last.number, last.name))
 
 
-def _take_dictation(errand: Errand, option: Option) -> Flow[str]:
+def _take_dictation(errand: ClauseState, option: Option) -> Flow[str]:
     question = Question(Awaiting.TEXT, wording.ask_text(option))
     heard: Heard = yield question
     while not (text := answers.dictation(heard.text)):

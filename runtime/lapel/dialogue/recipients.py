@@ -5,22 +5,23 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from lapel.contacts.model import Candidate, Found, Match
-from lapel.dialogue import asking, narrowing, wording
+from lapel.core.contacts import Candidate, Found, Match
+from lapel.core.intents import Recipient
+from lapel.core.phone_numbers import NumberKind, classify, emergency_number
+from lapel.core.replies import Reply
+from lapel.core.response import Awaiting, Option, Status
+from lapel.dialogue import asking, narrowing
+from lapel.dialogue.clause_state import ClauseState, Ended, again, confirm, declined
+from lapel.dialogue.context import DeviceView, Heard
 from lapel.dialogue.effects import Flow, Question
-from lapel.dialogue.errand import Ended, Errand, again, confirm, declined
 from lapel.dialogue.options import MOST_OPTIONS, on_line, options_of
-from lapel.dialogue.scene import DeviceView, Heard
 from lapel.dialogue.searching import look_up
-from lapel.dialogue.turn import Awaiting, Option, Status
-from lapel.language.intents import Recipient
-from lapel.phone_numbers import NumberKind, classify, emergency_number
-from lapel.replies import Reply
+from lapel.locales.en import wording
 
 
 @dataclass
 class Finder:
-    errand: Errand
+    errand: ClauseState
     device: DeviceView
     verb: wording.Verb
     agreed: bool = False

@@ -3,13 +3,7 @@
 import re
 from dataclasses import replace
 
-from lapel.dialogue import phone, routing, wording
-from lapel.dialogue.effects import Ending, Flow, UseSkill
-from lapel.dialogue.errand import Ended, Errand
-from lapel.dialogue.scene import Heard, Scene
-from lapel.dialogue.turn import Status
-from lapel.language import answers, understand
-from lapel.language.intents import (
+from lapel.core.intents import (
     Call,
     Clause,
     Control,
@@ -20,14 +14,22 @@ from lapel.language.intents import (
     Recipient,
     Tones,
 )
+from lapel.core.phone_numbers import NumberKind, classify
+from lapel.core.replies import Reply
+from lapel.core.response import Status
+from lapel.core.tags import scrub
+from lapel.dialogue import phone, routing
+from lapel.dialogue.clause_state import ClauseState, Ended
+from lapel.dialogue.context import DialogueContext, Heard
+from lapel.dialogue.effects import Ending, Flow, UseSkill
+from lapel.language import answers, understand
 from lapel.language.orders import plain_order
-from lapel.language.tags import scrub, untag
-from lapel.phone_numbers import NumberKind, classify
-from lapel.replies import Reply
+from lapel.language.tagged_input import untag
+from lapel.locales.en import wording
 from lapel_bridge.events import CallState
 
 
-def errands_in(heard: Heard, scene: Scene) -> list[Errand]:
+def errands_in(heard: Heard, scene: DialogueContext) -> list[ClauseState]:
     readings = heard.readings[:1] if heard.sure else heard.readings
     parsed = [_errands(reading.text, scene) for reading in readings]
     # A garbled transcript must not bury the call that the next reading heard.
@@ -45,7 +47,7 @@ def errands_in(heard: Heard, scene: Scene) -> list[Errand]:
     return _help_first(parsed[best])
 
 
-def is_command(errand: Errand) -> bool:
+def is_command(errand: ClauseState) -> bool:
     return errand.intent != "unknown" or isinstance(errand.clause.intent, Negated)
 
 
@@ -57,7 +59,7 @@ def is_urgent(text: str) -> bool:
     return any(isinstance(intent, Call) or intent in keys for intent in intents)
 
 
-def carry_out(errand: Errand, last: Reply | None) -> Flow[Ending]:
+def carry_out(errand: ClauseState, last: Reply | None) -> Flow[Ending]:
     """`last` is the reply that "repeat" and "show it" mean."""
     try:
         if errand.scene.origin is None:
@@ -67,7 +69,7 @@ def carry_out(errand: Errand, last: Reply | None) -> Flow[Ending]:
         return ended.ending
 
 
-def _help_first(errands: list[Errand]) -> list[Errand]:
+def _help_first(errands: list[ClauseState]) -> list[ClauseState]:
     """An emergency call waits behind no question or text, and its reason gets no reply."""
     if not any(map(_calls_for_help, errands)):
         return errands
@@ -79,18 +81,18 @@ def _help_first(errands: list[Errand]) -> list[Errand]:
     return errands
 
 
-def _calls_for_help(errand: Errand) -> bool:
+def _calls_for_help(errand: ClauseState) -> bool:
     who = _recipient(errand.clause) if errand.intent == "call" else None
     return who is not None and (who.emergency or _is_emergency(who.number, errand.scene))
 
 
-def _is_emergency(digits: str | None, scene: Scene) -> bool:
+def _is_emergency(digits: str | None, scene: DialogueContext) -> bool:
     if not (digits and scene.origin):
         return False
     return classify(digits, scene.origin.region)[0] is NumberKind.EMERGENCY
 
 
-def _errands(text: str, scene: Scene) -> list[Errand]:
+def _errands(text: str, scene: DialogueContext) -> list[ClauseState]:
     if answers.verb(text) is None and _is_emergency(digits := answers.digits(text), scene):
         # The number alone is no clear order, but it is never passed over.
         unclear = Clause(text, Call(Recipient(number=digits or "")))
@@ -99,26 +101,26 @@ def _errands(text: str, scene: Scene) -> list[Errand]:
     return [_errand(clause, scene) for clause in clauses or [Clause(text, Other())]]
 
 
-def _errand(clause: Clause, scene: Scene) -> Errand:
+def _errand(clause: Clause, scene: DialogueContext) -> ClauseState:
     who = _recipient(clause)
     recipient = (who and (who.name or who.number)) or None
     match clause.intent:
         case Message(loose=True) if not (who and (who.number or scene.is_name(who.name))):
             return replace(_errand(Clause(clause.text, Other()), scene), private=True)
         case Message(text=text):
-            return Errand(clause, scene, "message", recipient=recipient, text=text)
+            return ClauseState(clause, scene, "message", recipient=recipient, text=text)
         case Call() | Delegation() | Control.REDIAL | Control.CALL_BACK:
-            return Errand(clause, scene, "call", recipient=recipient)
+            return ClauseState(clause, scene, "call", recipient=recipient)
         case Control() as control:
-            return Errand(clause, scene, control.value)
+            return ClauseState(clause, scene, control.value)
         case Tones():
-            return Errand(clause, scene, "tones")
+            return ClauseState(clause, scene, "tones")
         case Negated():
-            return Errand(clause, scene, "unknown")
-    return Errand(clause, scene, _skill_for(clause.text, scene) or "unknown")
+            return ClauseState(clause, scene, "unknown")
+    return ClauseState(clause, scene, _skill_for(clause.text, scene) or "unknown")
 
 
-def _skill_for(text: str, scene: Scene) -> str | None:
+def _skill_for(text: str, scene: DialogueContext) -> str | None:
     request, _ = routing.split_target(text, scene)
     return "show" if routing.is_about_last_reply(request) else scene.skill_for(request)
 
@@ -129,7 +131,7 @@ def _recipient(clause: Clause) -> Recipient | None:
     )
 
 
-def _flow(errand: Errand, last: Reply | None) -> Flow[Ending]:
+def _flow(errand: ClauseState, last: Reply | None) -> Flow[Ending]:
     match errand.clause.intent:
         case Call() as request:
             return (yield from phone.call(errand, request))
@@ -146,7 +148,7 @@ def _flow(errand: Errand, last: Reply | None) -> Flow[Ending]:
     return (yield from _other(errand, last))
 
 
-def _control(errand: Errand, control: Control, last: Reply | None) -> Flow[Ending]:
+def _control(errand: ClauseState, control: Control, last: Reply | None) -> Flow[Ending]:
     assert errand.scene.origin
     call = errand.scene.origin.call
     match control:
@@ -167,7 +169,7 @@ def _control(errand: Errand, control: Control, last: Reply | None) -> Flow[Endin
     return (yield from phone.hang_up(errand))
 
 
-def _other(errand: Errand, last: Reply | None) -> Flow[Ending]:
+def _other(errand: ClauseState, last: Reply | None) -> Flow[Ending]:
     request, device = routing.split_target(errand.clause.text, errand.scene)
     device = device and scrub(device)  # these words may be said back
     if errand.intent == "show":

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator
 
-from lapel.dialogue import naming, wording
+from lapel.core.replies import Reply
+from lapel.core.response import Option, Status
+from lapel.dialogue import device_names
+from lapel.dialogue.clause_state import ClauseState, Ended, again, agreement, confirm
+from lapel.dialogue.context import DeviceView, DialogueContext, Heard
 from lapel.dialogue.effects import Flow, Show
-from lapel.dialogue.errand import Ended, Errand, again, agreement, confirm
-from lapel.dialogue.scene import DeviceView, Heard, Scene
-from lapel.dialogue.turn import Option, Status
-from lapel.replies import Reply
+from lapel.locales.en import wording
 
 MOST_OFFERED = 5
 
@@ -37,7 +38,7 @@ _Picked = tuple[DeviceView | None, str | None]
 """A device, or None for the origin; and the user's word for it, when that is new."""
 
 
-def split_target(text: str, scene: Scene) -> tuple[str, str | None]:
+def split_target(text: str, scene: DialogueContext) -> tuple[str, str | None]:
     """ "Show my calls on the TV" is a request and the words for a device."""
     for request, preposition, words in _placings(text.strip().rstrip(".!?")):
         if shown := _as_a_showing(request, preposition, words, scene):
@@ -49,7 +50,7 @@ def is_about_last_reply(text: str) -> bool:
     return bool(_THE_LAST_REPLY.fullmatch(text))
 
 
-def screen_without_asking(scene: Scene, reply: Reply) -> DeviceView | None:
+def screen_without_asking(scene: DialogueContext, reply: Reply) -> DeviceView | None:
     """Where the picture of a reply that nobody asked for goes, as it can bring no question."""
     assert scene.origin
     if scene.origin.shows_images or not _has_image(reply):
@@ -59,7 +60,7 @@ def screen_without_asking(scene: Scene, reply: Reply) -> DeviceView | None:
     return next((each for each in screens if preference == "auto" or each.id == device_id), None)
 
 
-def route(errand: Errand, reply: Reply, words: str | None) -> Flow[Reply]:
+def route(errand: ClauseState, reply: Reply, words: str | None) -> Flow[Reply]:
     """Present `reply` where it belongs, and return what is left to say on the origin."""
     origin = errand.scene.origin
     assert origin
@@ -92,7 +93,7 @@ def _placings(text: str) -> Iterator[tuple[str, str, str]]:
         yield text[: place.start()].strip(), place[1].lower(), text[place.end() :]
 
 
-def _as_a_showing(request: str, preposition: str, words: str, scene: Scene) -> str | None:
+def _as_a_showing(request: str, preposition: str, words: str, scene: DialogueContext) -> str | None:
     """The request whose reply is to go to `words`, if that is what they are for."""
     is_a_thing = bool(_POSSESSED.match(words) or _THE_THING.match(words))
     if preposition in ("to", "in") and not is_a_thing:
@@ -117,24 +118,26 @@ def _wordings(request: str) -> Iterator[str]:
         yield "show it"
 
 
-def _taker(request: str, scene: Scene) -> str | None:
+def _taker(request: str, scene: DialogueContext) -> str | None:
     return "show" if is_about_last_reply(request) else scene.skill_for(request)
 
 
-def _meant(scene: Scene, words: str) -> list[DeviceView]:
+def _meant(scene: DialogueContext, words: str) -> list[DeviceView]:
     """A device that has left keeps its name, so a namesake does not get its replies unasked."""
     routing, present = scene.routing, scene.devices
     ids = {device.id for device in present}
     known = [*present, *(device for device in routing.departed if device.id not in ids)]
-    if naming.bare(words) in routing.own_words:
-        return naming.meant(words, known, routing.own_words)
+    if device_names.bare(words) in routing.own_words:
+        return device_names.meant(words, known, routing.own_words)
     return (
-        naming.exactly(words, known) or naming.named(words, present) or naming.named(words, known)
+        device_names.exactly(words, known)
+        or device_names.named(words, present)
+        or device_names.named(words, known)
     )
 
 
-def _as_named(errand: Errand, reply: Reply, words: str) -> Flow[_Picked]:
-    scene, own_word = errand.scene, naming.bare(words)
+def _as_named(errand: ClauseState, reply: Reply, words: str) -> Flow[_Picked]:
+    scene, own_word = errand.scene, device_names.bare(words)
     fits = _meant(scene, words)
     if len(fits) > 1 and any(scene.device(device.id) for device in fits):
         return (yield from _ask(errand, fits, reply))
@@ -146,7 +149,7 @@ def _as_named(errand: Errand, reply: Reply, words: str) -> Flow[_Picked]:
     return DeviceView("", _as_said(words)), None
 
 
-def _as_preferred(errand: Errand, reply: Reply) -> Flow[_Picked]:
+def _as_preferred(errand: ClauseState, reply: Reply) -> Flow[_Picked]:
     """A follow-up replaces the picture that it is about. The preference places all others."""
     scene = errand.scene
     known = {device.id: device for device in (*scene.routing.departed, *scene.devices)}
@@ -163,25 +166,27 @@ def _as_preferred(errand: Errand, reply: Reply) -> Flow[_Picked]:
     return (yield from _ask(errand, displays, reply))
 
 
-def _ask(errand: Errand, devices: list[DeviceView], reply: Reply) -> Flow[_Picked]:
+def _ask(errand: ClauseState, devices: list[DeviceView], reply: Reply) -> Flow[_Picked]:
     """Any device may be named in the answer, whether it was offered or not."""
     if len(devices) > MOST_OFFERED:
         devices = _best_first(errand.scene, devices)[:MOST_OFFERED]
-    question = naming.device_question(devices, wording.which_device(naming.labels(devices), "On"))
+    question = device_names.device_question(
+        devices, wording.which_device(device_names.labels(devices), "On")
+    )
     answer: Heard = yield question
-    while not (device := naming.picked(devices, answer)):
+    while not (device := device_names.picked(devices, answer)):
         if _meant(errand.scene, answer.text) or _POSSESSED.match(answer.text):
             return (yield from _as_named(errand, reply, answer.text))
-        if agreement(answer) is False or naming.bare(answer.text) in _HERE:
+        if agreement(answer) is False or device_names.bare(answer.text) in _HERE:
             return None, None
         answer = yield again(question, "" if agreement(answer) else wording.FITS_NONE)
     return device, None
 
 
-def _learn(errand: Errand, words: str, reply: Reply) -> Flow[_Picked]:
+def _learn(errand: ClauseState, words: str, reply: Reply) -> Flow[_Picked]:
     """A word of the user's own first means the display used last, once they confirm it."""
     guess, *rest = _best_first(errand.scene, _displays(errand.scene))
-    own_word = naming.bare(words)
+    own_word = device_names.bare(words)
     if (
         yield from confirm(wording.is_that_device(_as_said(words), guess.name), Option(guess.name))
     ):
@@ -192,11 +197,11 @@ def _learn(errand: Errand, words: str, reply: Reply) -> Flow[_Picked]:
     return device, own_word
 
 
-def _displays(scene: Scene) -> list[DeviceView]:
+def _displays(scene: DialogueContext) -> list[DeviceView]:
     return [device for device in scene.others if device.shows_images]
 
 
-def _best_first(scene: Scene, devices: list[DeviceView]) -> list[DeviceView]:
+def _best_first(scene: DialogueContext, devices: list[DeviceView]) -> list[DeviceView]:
     """Those picked before, latest first; then the rest, by the size of their kind of screen."""
     used = {device_id: place for place, device_id in enumerate(scene.routing.chosen)}
     size = {kind: place for place, kind in enumerate(_LARGEST_FIRST)}

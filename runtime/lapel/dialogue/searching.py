@@ -3,15 +3,16 @@
 import re
 from dataclasses import replace
 
-from lapel.contacts.model import Found
-from lapel.devices.abilities import Ability
-from lapel.dialogue import narrowing, wording
+from lapel.core.abilities import Ability
+from lapel.core.contacts import Found
+from lapel.core.intents import Recipient
+from lapel.core.response import Status
+from lapel.dialogue import narrowing
+from lapel.dialogue.clause_state import Ended
+from lapel.dialogue.context import DeviceView
 from lapel.dialogue.effects import Flow, Search
-from lapel.dialogue.errand import Ended
 from lapel.dialogue.options import on_line, options_of
-from lapel.dialogue.scene import DeviceView
-from lapel.dialogue.turn import Status
-from lapel.language.intents import Recipient
+from lapel.locales.en import wording
 
 _OWN_LABEL = re.compile(r"(.+?)(?:['’]s|\s+(?:at|on|in))\s+(?:(?:the|his|her|their)\s+)?(.+)", re.I)
 

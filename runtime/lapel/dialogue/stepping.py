@@ -4,19 +4,19 @@ from collections.abc import Generator
 from dataclasses import replace
 from typing import Any
 
-from lapel.devices.abilities import Ability
-from lapel.dialogue import wording
+from lapel.core.abilities import Ability
+from lapel.core.response import Status
+from lapel.dialogue.clause_state import ClauseState, Ended
+from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import Act, Effect, EffectFailed, Ending, Flow, Question
-from lapel.dialogue.errand import Ended, Errand
-from lapel.dialogue.ledger import Ledger
-from lapel.dialogue.scene import Heard, Scene
-from lapel.dialogue.turn import Status
+from lapel.dialogue.response_builder import ResponseBuilder
+from lapel.locales.en import wording
 from lapel_bridge.events import CallChanged, CallState
 from lapel_bridge.outcome import Outcome
 
 
 def advance(
-    ledger: Ledger, flow: Flow[Ending], answer: Heard | None, waiting: list[Errand]
+    ledger: ResponseBuilder, flow: Flow[Ending], answer: Heard | None, waiting: list[ClauseState]
 ) -> Generator[Effect, Any, Question | Ending]:
     """An effect that fails ends this errand, and not the turn."""
     try:
@@ -40,7 +40,7 @@ def advance(
     return effect
 
 
-def _after(act: Act, scene: Scene) -> Scene:
+def _after(act: Act, scene: DialogueContext) -> DialogueContext:
     """The scene for a turn's later clauses: after "hang up", the line is free."""
     match act.ability:
         case Ability.CALL:
@@ -51,7 +51,7 @@ def _after(act: Act, scene: Scene) -> Scene:
     return scene
 
 
-def _with_call(scene: Scene, device_id: str, call: CallChanged | None) -> Scene:
+def _with_call(scene: DialogueContext, device_id: str, call: CallChanged | None) -> DialogueContext:
     origin, *others = (
         replace(each, call=call) if each.id == device_id else each for each in scene.devices
     )

@@ -8,16 +8,16 @@ from typing import Any
 
 from aiohttp import web
 
+from lapel.core.errors import LapelError
+from lapel.core.turn import Turn
 from lapel.dialogue.effects import Question
-from lapel.errors import LapelError
-from lapel.gateway.parcels import packed
+from lapel.gateway.paired_devices import Member, PairedDevices
 from lapel.gateway.refusal import Refusal, invalid
+from lapel.gateway.reply_codec import packed
 from lapel.gateway.retries import Mark, Record, mark_of
-from lapel.gateway.roster import Member, Roster
 from lapel.gateway.yodel import Chat, Completion, read_chat
-from lapel.loop.board import Board, report
-from lapel.loop.request import Way
-from lapel.loop.turn import Turn
+from lapel.loop.request_options import RequestOptions
+from lapel.loop.services import Services, report
 from lapel.output.fitting import pages
 
 NO_REPLY = "NO_REPLY"
@@ -51,7 +51,7 @@ class _Attempt:
 
 
 class Chats:
-    def __init__(self, board: Board, roster: Roster) -> None:
+    def __init__(self, board: Services, roster: PairedDevices) -> None:
         self._board, self._roster = board, roster
         self._record = Record(board.home)
         self._attempts: OrderedDict[str, _Attempt] = OrderedDict()
@@ -114,7 +114,7 @@ class Chats:
     ) -> Turn | Refusal | None:
         """Runs to its end whether or not the client stays."""
         station = member.station
-        way = Way(
+        way = RequestOptions(
             remote=True,
             target=chat.target,
             preference=chat.preference,

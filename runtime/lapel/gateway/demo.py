@@ -11,12 +11,12 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
 
-from lapel.config import load_config
-from lapel.contacts.model import Contact
+from lapel.app import Lapel
+from lapel.config.loading import load_config
 from lapel.contacts.store import ContactStore
+from lapel.core.contacts import Contact
 from lapel.devices.journal import Journal
 from lapel.gateway.tokens import Tokens
-from lapel.loop.runtime import Lapel
 from lapel_bridge.events import CallState
 from lapel_bridge.outcome import Outcome
 

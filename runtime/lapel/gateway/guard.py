@@ -11,9 +11,9 @@ from urllib.parse import urlsplit
 
 from aiohttp import web
 
+from lapel.config.network import GatewaySettings, is_loopback
+from lapel.gateway.paired_devices import Member
 from lapel.gateway.refusal import Refusal, invalid
-from lapel.gateway.roster import Member
-from lapel.gateway.settings import GatewaySettings, is_loopback
 from lapel.gateway.yodel import REQUEST_HEADERS
 
 MOST_REQUESTS_IN_HAND = 16

@@ -10,12 +10,12 @@ from typing import Any
 
 import aiohttp
 
-from lapel.errors import LapelError
-from lapel.gateway.parcels import unpacked
-from lapel.gateway.settings import JoinSettings
+from lapel.config.network import JoinSettings
+from lapel.core.errors import LapelError
+from lapel.gateway.reply_codec import unpacked
 from lapel.gateway.streams import BEATS_MISSED, MAX_BACKLOG_BYTES, MOST_UNACKNOWLEDGED, Status
-from lapel.loop.board import Board, report
-from lapel.loop.station import Station
+from lapel.loop.device_session import DeviceSession
+from lapel.loop.services import Services, report
 
 FIRST_PAUSE = 0.25
 LONGEST_PAUSE = 30
@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 class Joining:
-    def __init__(self, board: Board, settings: JoinSettings) -> None:
+    def __init__(self, board: Services, settings: JoinSettings) -> None:
         self._board, self._url = board, settings.url.rstrip("/")
         self._headers = {"Authorization": f"Bearer {settings.token.strip()}"}
         self._station = _presenting_station(board, settings.device)
@@ -132,13 +132,13 @@ class Joining:
             )
 
 
-def _presenting_station(board: Board, device_id: str | None) -> Station:
+def _presenting_station(board: Services, device_id: str | None) -> DeviceSession:
     if device_id is None and len(board.config.devices) != 1:
         raise LapelError("[join] needs one device to present its replies; name it in join.device.")
     return board.station(device_id or next(iter(board.config.devices)))
 
 
-def _declaration(station: Station) -> dict[str, str]:
+def _declaration(station: DeviceSession) -> dict[str, str]:
     """A board's own surfaces take a picture only as a pushed file."""
     device, output = station.device, station.config.output
     pictures = "images" in device.capabilities and output.push_folder and "file" not in output.off

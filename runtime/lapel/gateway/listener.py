@@ -11,9 +11,9 @@ from typing import cast
 
 from aiohttp import web
 
-from lapel.errors import LapelError
+from lapel.config.network import GatewaySettings
+from lapel.core.errors import LapelError
 from lapel.gateway.refusal import Refusal
-from lapel.gateway.settings import GatewaySettings
 
 STRANGER_SECONDS = 10
 """How long a connection may stay without showing a token."""

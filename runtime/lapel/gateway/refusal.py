@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 
 _TYPES = {
     401: "authentication_error",

@@ -9,10 +9,10 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
+from lapel.core.errors import LapelError
+from lapel.core.files import private_file
 from lapel.devices.registry import MAX_KEY_LENGTH
-from lapel.errors import LapelError
 from lapel.gateway.refusal import Refusal, invalid
-from lapel.home import private_file
 
 VERSION = 1
 KEY_SECONDS = 24 * 3600

@@ -2,11 +2,11 @@
 
 from contextlib import AsyncExitStack
 
-from lapel.errors import needs_extra
-from lapel.loop.board import Board
+from lapel.core.errors import needs_extra
+from lapel.loop.services import Services
 
 
-async def start(board: Board, closing: AsyncExitStack) -> None:
+async def start(board: Services, closing: AsyncExitStack) -> None:
     """Listening when this returns. `closing` stops it."""
     if board.config.gateway:
         with needs_extra("gateway", "The gateway"):

@@ -10,16 +10,16 @@ from typing import Any, get_args
 
 from aiohttp import web
 
+from lapel.config.network import GatewaySettings
 from lapel.gateway import yodel
 from lapel.gateway.chat import Chats
 from lapel.gateway.declaration import read_declaration
 from lapel.gateway.guard import Guard, token_in
 from lapel.gateway.listener import Listener
+from lapel.gateway.paired_devices import Member, PairedDevices
 from lapel.gateway.refusal import Refusal, invalid
-from lapel.gateway.roster import Member, Roster
-from lapel.gateway.settings import GatewaySettings
 from lapel.gateway.streams import Status
-from lapel.loop.board import Board, report
+from lapel.loop.services import Services, report
 from lapel.output.fitting import pages
 
 _PAGE = Path(__file__).with_name("page")
@@ -42,7 +42,7 @@ Route = Callable[[web.Request, Member], Awaitable[web.StreamResponse]]
 
 
 @asynccontextmanager
-async def serving(board: Board, settings: GatewaySettings) -> AsyncIterator[None]:
+async def serving(board: Services, settings: GatewaySettings) -> AsyncIterator[None]:
     async with AsyncExitStack() as closing:
         gateway = _Gateway(board, settings)
         closing.callback(gateway.roster.close)
@@ -70,10 +70,10 @@ async def serving(board: Board, settings: GatewaySettings) -> AsyncIterator[None
 class _Gateway:
     listener: Listener
 
-    def __init__(self, board: Board, settings: GatewaySettings) -> None:
+    def __init__(self, board: Services, settings: GatewaySettings) -> None:
         self._board, self._settings = board, settings
         self._guard = Guard(settings)
-        self.roster = Roster(board, settings)
+        self.roster = PairedDevices(board, settings)
         self.chats = Chats(board, self.roster)
         self._files = {
             f"/{path.name}": (path.read_bytes(), _MEDIA_TYPES[path.suffix])

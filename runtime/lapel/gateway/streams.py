@@ -7,7 +7,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
 
-from lapel.gateway.settings import GatewaySettings
+from lapel.config.network import GatewaySettings
 from lapel.gateway.yodel import event
 
 MAX_BACKLOG_BYTES = 8 * 2**20

@@ -9,10 +9,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 
-from lapel.contacts.store import check_device_id
-from lapel.errors import LapelError
-from lapel.home import private_file, private_folder, write_whole
-from lapel.tables import suggest
+from lapel.config.device import check_device_id
+from lapel.core.errors import LapelError
+from lapel.core.files import private_file, private_folder, write_whole
+from lapel.core.tables import suggest
 
 VERSION = 1
 MOST_PAIRED = 1000

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 from urllib.parse import unquote_to_bytes
 
-from lapel.config import is_routing_preference
+from lapel.config.settings import is_routing_preference
 from lapel.gateway.declaration import Declaration, one_line, read_declaration
 from lapel.gateway.refusal import invalid
 

@@ -2,15 +2,16 @@
 
 from dataclasses import dataclass, replace
 
-from lapel.language import lexicon, names, recipients
-from lapel.language.courtesy import HESITATION
-from lapel.language.intents import Recipient
+from lapel.core.intents import Recipient
+from lapel.core.phrases import Frame, Phrase, Words
+from lapel.language import names, recipients
 from lapel.language.lead_ins import PLAIN_LEAD_IN, starts_sentence
 from lapel.language.names import Extent
-from lapel.language.numbers import is_numeric, phone_number
 from lapel.language.recipients import IsName
 from lapel.language.spelling import SPELLED, spelling
-from lapel.language.words import Frame, Phrase, Words
+from lapel.locales.en import lexicon
+from lapel.locales.en.fillers import HESITATION
+from lapel.locales.en.numbers import is_numeric, phone_number
 
 
 @dataclass(frozen=True)

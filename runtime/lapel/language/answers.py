@@ -2,15 +2,16 @@
 
 from typing import Literal, NamedTuple
 
-from lapel.language import calls, controls, courtesy, lexicon, messages, recipients
-from lapel.language.intents import Control, Recipient
-from lapel.language.numbers import HOMOPHONES, ORDINALS, keys, phone_number, quantity
+from lapel.core.intents import Control, Recipient
+from lapel.core.phrases import Phrase, Words
+from lapel.language import calls, controls, messages, recipients
 from lapel.language.orders import is_imperative
 from lapel.language.quotes import unquoted
 from lapel.language.spelling import spelling
-from lapel.language.words import Phrase, Words
+from lapel.locales.en import fillers, lexicon
+from lapel.locales.en.numbers import HOMOPHONES, ORDINALS, keys, phone_number, quantity
 
-_FILLER = Phrase(str(courtesy.THANKS), "well|oh|so|just|actually|then|now|sorry|sir|ma'am")
+_FILLER = Phrase(str(fillers.THANKS), "well|oh|so|just|actually|then|now|sorry|sir|ma'am")
 _THAT_IS = Phrase("that's|it's|(that|it|this) (is|was|would be)|you're|you are|the answer is")
 _VERY = Phrase("absolutely|completely|totally|definitely|exactly|quite|very|actually|indeed")
 _DO_IT = Phrase("(do|send|call|dial|text|ring) [it|that|him|her|them]")
@@ -41,7 +42,7 @@ _PLACES = {word: place for place, word in enumerate(ORDINALS, 1)}
 _PLACES |= {"1st": 1, "2nd": 2, "3rd": 3} | {f"{place}th": place for place in range(4, 11)}
 _PLACES |= {"last": -1, "final": -1, "latter": -1, "former": 1, "top": 1, "bottom": -1}
 _CHOOSING = Phrase(
-    str(courtesy.OPENING),
+    str(fillers.OPENING),
     "call|dial|ring|text|message|send [it|that] to|pick|choose|select|take|use|go with|give me",
     "(i'll|i will) (take|have|pick|go with)|i (want|choose|pick|mean|meant|said)|i'd like",
     "it's|it is|that's|that would be|make (it|that)",
@@ -120,7 +121,7 @@ def option(text: str) -> int | None:
     while not words.start_with(Phrase("first")) and (rest := words.after(_CHOOSING)):
         words = rest
     if len(words) > 1:
-        words = words[: max(len(words.trim(courtesy.THANKS)), 1)]
+        words = words[: max(len(words.trim(fillers.THANKS)), 1)]
         words = words.before(Phrase("for me|then|now")) or words
     words = words.skip(_NUMBERED).skip(Phrase("the"))
     if words.word() in _PLACES and (len(words) == 1 or words[1:].are(_THING)):
@@ -133,7 +134,7 @@ def option(text: str) -> int | None:
 
 def digits(text: str) -> str | None:
     """A phone number, or part of one."""
-    words = Words.of(text).trim(courtesy.CLOSING)
+    words = Words.of(text).trim(fillers.CLOSING)
     while words and not (number := phone_number(words)):  # "oh" is a digit before it is a filler
         words = words.after(_ENDING) or words.after(_CHOOSING) or words[:0]
     return number if words else None
@@ -160,7 +161,7 @@ def spelling_hint(text: str) -> SpellingHint | None:
 
 def verb(text: str) -> Literal["call", "message"] | None:
     """The action that a reply orders as it answers: "call the second one", "yes, send it"."""
-    words = Words.of(text).skip(courtesy.OPENING)
+    words = Words.of(text).skip(fillers.OPENING)
     agrees = yes_no(text)
     for name, phrase in _VERBS.items():
         if words.contain(phrase) if agrees else words.start_with(phrase):
@@ -212,7 +213,7 @@ def bare_cancel_or_repeat(text: str) -> Control | None:
     """While a message's text is awaited, "stop" and "never mind" are that text."""
     if unquoted(text) != text.strip():
         return None
-    words = Words.of(text).skip(courtesy.HESITATION)
+    words = Words.of(text).skip(fillers.HESITATION)
     return next((name for name, phrase in _BARE_CONTROLS.items() if words.are(phrase)), None)
 
 
@@ -224,11 +225,11 @@ def dictation(text: str) -> str:
 def tones(text: str) -> str | None:
     """Keypad keys, with or without a "press" before them."""
     words = Words.of(text)
-    return controls.pressed_keys(words) or keys(words.trim(courtesy.CLOSING).skip(Phrase("dial")))
+    return controls.pressed_keys(words) or keys(words.trim(fillers.CLOSING).skip(Phrase("dial")))
 
 
 def _chosen(text: str) -> Words:
-    return Words.of(text).skip(_CHOOSING).trim(courtesy.CLOSING)
+    return Words.of(text).skip(_CHOOSING).trim(fillers.CLOSING)
 
 
 def _is_name_like(name: Words) -> bool:

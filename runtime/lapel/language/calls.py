@@ -2,12 +2,13 @@
 
 from dataclasses import replace
 
-from lapel.language import courtesy, devices, lexicon, recipients
-from lapel.language.intents import Call, Delegation, Negated, Recipient
-from lapel.language.numbers import is_numeric, phone_number
+from lapel.core.intents import Call, Delegation, Negated, Recipient
+from lapel.core.phrases import Frame, Phrase, Words
+from lapel.language import devices, recipients
 from lapel.language.orders import is_imperative
 from lapel.language.recipients import ANY_LINE, CORRECTION, LONGEST_NAME, WITHDRAWAL, IsName
-from lapel.language.words import Frame, Phrase, Words
+from lapel.locales.en import fillers, lexicon
+from lapel.locales.en.numbers import is_numeric, phone_number
 
 Request = Call | Delegation | Negated
 
@@ -61,7 +62,7 @@ _NOT_DIALLING = Phrase(
 _PREDICATE = Phrase("is|isn't|was|are|has|won't|doesn't")
 _BY_PHONE = Phrase("(on|over) the (phone|telephone)|(by|via) (phone|telephone|[a] phone call)")
 _AFTERTHOUGHT = Phrase(
-    str(courtesy.CLOSING),
+    str(fillers.CLOSING),
     str(_BY_PHONE),
     "up|back|again|directly|first|on (speaker|speakerphone|speaker phone)",
     "(from|on|with|using) (here|(this|these) [_])",
@@ -97,16 +98,16 @@ _EMERGENCY_NUMBERS = ("911", "112", "999", "000", "111", "110", "119")
 
 def call(clause: Words, is_name: IsName) -> Request | None:
     """The call that a clause asks for, if it asks for one."""
-    via, words = devices.leading(clause.skip(courtesy.OPENING))
-    words = words.skip(courtesy.OPENING)
+    via, words = devices.leading(clause.skip(fillers.OPENING))
+    words = words.skip(fillers.OPENING)
     if (rest := words.after(VERB)) is not None:
-        stutter = Phrase(f"[{courtesy.HESITATION}] call")
+        stutter = Phrase(f"[{fillers.HESITATION}] call")
         return _call_to(rest.skip(stutter), via, is_name)
     if rest := words.after(_VAGUE_VERB):
         found = _call_to(rest, via, is_name)
         return found if rest.contain(_BY_PHONE) else _if_meant(found, is_name)
     if (rest := words.after(_SUMMON)) and rest.word() != "help" and _is_plea(rest):
-        return Call(Recipient(name=rest.trim(courtesy.CLOSING).text, emergency=True))
+        return Call(Recipient(name=rest.trim(fillers.CLOSING).text, emergency=True))
     for frame in (*_FRAMES, _NAME_FIRST):
         if fit := frame.fit(words):
             slot, rest = fit
@@ -125,7 +126,7 @@ def emergency(words: Words) -> Recipient | None:
             continue
         if rest.start_with(_NOT_NOW):
             return Recipient(name=words[:length].text, emergency=True)  # unclear, so confirmed
-        said = rest.skip(CORRECTION).trim(courtesy.CLOSING)
+        said = rest.skip(CORRECTION).trim(fillers.CLOSING)
         if said and (phone_number(said) or recipients.is_personal(said[:1])):
             return None  # a longer number, a name or a correction
         if not is_numeric(rest.word()) and rest.word() not in lexicon.NOUNS - {"fire", "emergency"}:
@@ -135,7 +136,7 @@ def emergency(words: Words) -> Recipient | None:
 
 def _is_plea(words: Words) -> bool:
     """Whether the words name emergency help and no more, unlike "the police report"."""
-    who = recipients.read(words.trim(courtesy.CLOSING), lambda name: False)
+    who = recipients.read(words.trim(fillers.CLOSING), lambda name: False)
     return who is not None and (who.emergency or who.number in ("911", "112", "999"))
 
 
@@ -162,13 +163,13 @@ def _if_meant(found: Request | None, is_name: IsName) -> Request | None:
 
 
 def _call_to(words: Words, via: str | None, is_name: IsName) -> Request | None:
-    words = words.skip(courtesy.THANKS)
+    words = words.skip(fillers.THANKS)
     if _is_whole_name(words, is_name):
         return Call(recipients.read(words, is_name), via)
     if words.before(WITHDRAWAL) and not words.before(Phrase("(and|to) cancel [it|that]")):
         return Negated()
     if urgent := emergency(words):
-        return Call(urgent, devices.trailing(words.trim(courtesy.CLOSING))[1] or via)
+        return Call(urgent, devices.trailing(words.trim(fillers.CLOSING))[1] or via)
     if name := _before_errand(words):
         dialled = _corrected(name, via, is_name)
         return dialled and Delegation(dialled.recipient)
@@ -205,7 +206,7 @@ def _corrected(words: Words, via: str | None, is_name: IsName) -> Call | None:
     if not corrections:
         return _plain_call(words, via, is_name)
     first = _plain_call(words.upto(corrections[0]), via, is_name)
-    meant = corrections[-1].skip(CORRECTION).skip(VERB).trim(courtesy.CLOSING)
+    meant = corrections[-1].skip(CORRECTION).skip(VERB).trim(fillers.CLOSING)
     if not first:
         return None
     if first.recipient and meant.are(ANY_LINE):

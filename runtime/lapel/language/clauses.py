@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 
-from lapel.errors import LapelError
-from lapel.language import calls, controls, courtesy, devices, lexicon, messages, quotes
-from lapel.language.intents import (
+from lapel.core.errors import LapelError
+from lapel.core.intents import (
     Call,
     Clause,
     Control,
@@ -18,10 +17,12 @@ from lapel.language.intents import (
     Other,
     Tones,
 )
+from lapel.core.phrases import Phrase, Words
+from lapel.language import calls, controls, devices, messages, quotes
 from lapel.language.lead_ins import BY_TEXT
 from lapel.language.orders import is_imperative
 from lapel.language.recipients import CORRECTION, LONGEST_NAME, WITHDRAWAL, IsName
-from lapel.language.words import Phrase, Words
+from lapel.locales.en import fillers, lexicon
 
 MAX_CHARACTERS = 2000
 MAX_CLAUSES = 8
@@ -46,7 +47,7 @@ _CONDITION = Phrase(
 )
 _NOUN_OR_VERB = Phrase("phone|telephone|ring|dial|message|contact")  # "my gas and phone bill"
 _MY_DEVICE = Phrase("(from|using|via) my [_] (phone|iphone|cell|mobile|watch|glasses)")
-_AFTER_QUOTATION = Phrase(str(BY_TEXT), str(courtesy.THANKS), "for me|[right] now")
+_AFTER_QUOTATION = Phrase(str(BY_TEXT), str(fillers.THANKS), "for me|[right] now")
 
 
 def understand(
@@ -103,9 +104,9 @@ class _Reader:
             return control
         if keys := controls.pressed_keys(words):
             return Tones(keys)
-        if denied := words.skip(courtesy.OPENING).after(_NEGATION):
+        if denied := words.skip(fillers.OPENING).after(_NEGATION):
             dials = calls.call(denied, self.is_name) or messages.message(denied, self.is_name)
-            sends = courtesy.request(denied).are(Phrase("send [it|that]"))
+            sends = fillers.request(denied).are(Phrase("send [it|that]"))
             return Negated() if dials or sends else Other()
         return calls.call(words, self.is_name) or Other()
 
@@ -118,7 +119,7 @@ class _Reader:
 
     def _after_change_of_mind(self, words: Words) -> Words:
         """The last part of "call Tom, no, text Tim"."""
-        request = words.skip(courtesy.OPENING)
+        request = words.skip(fillers.OPENING)
         if request.start_with(calls.VERB) and (change := request[1:LONGEST_NAME].find(CORRECTION)):
             meant = words[len(words.upto(change)) :].skip(CORRECTION)
             if not request.upto(change).contain(_AND) and messages.message(meant, self.is_name):
@@ -128,8 +129,8 @@ class _Reader:
     # Where a clause ends
 
     def _first_clause(self, words: Words) -> tuple[Words, Words]:
-        _, request = devices.leading(words.skip(courtesy.OPENING))
-        request = request.skip(courtesy.OPENING)
+        _, request = devices.leading(words.skip(fillers.OPENING))
+        request = request.skip(fillers.OPENING)
         if not (request.start_with(_CONDITION) or calls.LOOK_UP_AND_CALL.fit(request)):
             for part, rest in islice(_cuts(request), _MOST_PAUSES):
                 head = words[: len(words.upto(request)) + len(part)]
@@ -158,7 +159,7 @@ class _Reader:
     def _ends_call(self, words: Words, rest: Words) -> bool:
         following = _first_part(rest)
         both = words[: len(words.upto(rest)) + len(following)]
-        name = both.skip(courtesy.OPENING).skip(calls.VERB)
+        name = both.skip(fillers.OPENING).skip(calls.VERB)
         if rest.start_with(CORRECTION) or both.before(WITHDRAWAL) is not None:
             return False
         if len(name) <= len(following) or (len(name) <= LONGEST_NAME and self.is_name(name.text)):
@@ -186,7 +187,7 @@ class _Reader:
     def _is_request(self, words: Words) -> bool:
         """Whether the words start with an order or a question, even one that nothing here takes."""
         part = _first_part(words)
-        request = courtesy.request(part)
+        request = fillers.request(part)
         if not request:
             return False
         if request.word() in lexicon.QUESTION_WORDS - {"if", "whether"} and len(request) > 1:
@@ -268,7 +269,7 @@ def _cuts(words: Words) -> Iterator[tuple[Words, Words]]:
 
 def _first_part(words: Words) -> Words:
     """The words up to the next place where a clause might end."""
-    request = words[:_LOOKAHEAD].skip(courtesy.OPENING)
+    request = words[:_LOOKAHEAD].skip(fillers.OPENING)
     for head, _ in _cuts(request):
         if not head.are(calls.VERB):
             return words[: len(words.upto(request)) + len(head)]

@@ -1,9 +1,9 @@
 """Short commands about the conversation or the call in hand."""
 
-from lapel.language import courtesy
-from lapel.language.intents import Control
-from lapel.language.numbers import keys
-from lapel.language.words import Phrase, Words
+from lapel.core.intents import Control
+from lapel.core.phrases import Phrase, Words
+from lapel.locales.en import fillers
+from lapel.locales.en.numbers import keys
 
 _THE_CALL = Phrase("it|[the|this|that|my] [incoming|current] [phone] call|the phone")
 _THE_REQUEST = Phrase(
@@ -87,12 +87,12 @@ _KEY = Phrase("key|keys|button|sign|on the keypad")
 
 
 def control(words: Words) -> Control | None:
-    request = courtesy.request(words)
+    request = fillers.request(words)
     return next((name for name, phrase in _CONTROLS.items() if request.are(phrase)), None)
 
 
 def pressed_keys(words: Words) -> str | None:
     """The keys of "press one"."""
-    request = courtesy.request(words)
+    request = fillers.request(words)
     named = request.after(_SEND_TONES) or request.after(PRESS)
     return keys(named.trim(_KEY)) if named else None

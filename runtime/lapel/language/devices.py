@@ -1,6 +1,6 @@
 """Asking for another device by name: "from my phone"."""
 
-from lapel.language.words import Phrase, Words
+from lapel.core.phrases import Phrase, Words
 
 _PHONE = Phrase("[cell|mobile|smart] phone|cell|mobile|cellphone|smartphone")
 _GADGET = Phrase(

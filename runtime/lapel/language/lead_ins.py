@@ -1,8 +1,9 @@
 """The words between a recipient and the text, which are not sent."""
 
-from lapel.language import lexicon, quotes
-from lapel.language.courtesy import HESITATION
-from lapel.language.words import Phrase, Words
+from lapel.core.phrases import Phrase, Words
+from lapel.language import quotes
+from lapel.locales.en import lexicon
+from lapel.locales.en.fillers import HESITATION
 
 _THEM = Phrase("him|her|them")
 _AND = Phrase("and [then] [please|just]")

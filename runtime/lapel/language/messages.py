@@ -3,9 +3,10 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
-from lapel.language import courtesy, devices, lexicon, names, quotes, recipients
+from lapel.core.intents import Message, Recipient
+from lapel.core.phrases import Frame, Phrase, Words
+from lapel.language import devices, names, quotes, recipients
 from lapel.language.addressee import Addressee, addressee
-from lapel.language.intents import Message, Recipient
 from lapel.language.lead_ins import (
     BY_TEXT,
     PLAIN_LEAD_IN,
@@ -14,7 +15,7 @@ from lapel.language.lead_ins import (
     starts_sentence,
 )
 from lapel.language.recipients import IsName
-from lapel.language.words import Frame, Phrase, Words
+from lapel.locales.en import fillers, lexicon
 
 
 @dataclass(frozen=True)
@@ -79,8 +80,8 @@ _ASIDE = Phrase(str(BY_TEXT), "a (text|message)|for me|please|[right] now|back|a
 
 def message(words: Words, is_name: IsName) -> Draft | None:
     """The message that the words start with, if they start with one."""
-    via, words = devices.leading(words.skip(courtesy.OPENING))
-    words = words.skip(courtesy.OPENING)
+    via, words = devices.leading(words.skip(fillers.OPENING))
+    words = words.skip(fillers.OPENING)
     for read in (_reply, _new_text, _text_first, _framed, _described, _verb_first, _told):
         if draft := read(words, is_name):
             return draft.marked(via)
@@ -130,7 +131,7 @@ def _new_text(words: Words, is_name: IsName) -> Draft | None:
     elif rest.start_with(PLAIN_LEAD_IN) or rest.literal or starts_sentence(rest.trim(_ASIDE)):
         body, indirect = after_lead_in(rest)
         draft = (_name_last(body, is_name) or Draft(Message(), body)).marked(indirect=indirect)
-    elif not rest.trim(courtesy.CLOSING) or rest.word() in ("and", "then"):
+    elif not rest.trim(fillers.CLOSING) or rest.word() in ("and", "then"):
         draft = _draft(Addressee(None, rest))
     elif recipients.is_personal(rest[:3]):
         draft = _addressed(rest, is_name)
@@ -181,8 +182,8 @@ def _verb_first(words: Words, is_name: IsName) -> Draft | None:
     rest = words.after(VERB)
     if rest is None or rest.start_with(_NOT_A_NAME):
         return None
-    via, rest = _device(rest.skip(Phrase(f"[{courtesy.HESITATION}] text")))
-    if not rest.trim(courtesy.CLOSING):
+    via, rest = _device(rest.skip(Phrase(f"[{fillers.HESITATION}] text")))
+    if not rest.trim(fillers.CLOSING):
         return Draft(Message(via=via), Words.of(""))
     if rest.start_with(PLAIN_LEAD_IN) or rest.start_with(Phrase("i'm|i'll|that i")):
         return _draft(Addressee(None, rest)).marked(via)
@@ -276,7 +277,7 @@ def _name_last(words: Words, is_name: IsName) -> Draft | None:
     if quotes.opens(words.verbatim):
         return None
     for tail in reversed(list(words[1:][-12:].tails())):
-        name, via = devices.trailing(tail[1:].trim(courtesy.CLOSING).trim(BY_TEXT))
+        name, via = devices.trailing(tail[1:].trim(fillers.CLOSING).trim(BY_TEXT))
         found = addressee(name, is_name) if tail.word() == "to" else None
         if not found or not found.recipient or found.rest:
             continue

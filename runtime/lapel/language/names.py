@@ -6,13 +6,14 @@ length is doubtful, and the message is read back.
 
 from typing import NamedTuple
 
-from lapel.language import lexicon, recipients
-from lapel.language.courtesy import HESITATION
+from lapel.core.phrases import Phrase, Words
+from lapel.language import recipients
 from lapel.language.devices import FROM_DEVICE
 from lapel.language.lead_ins import PLAIN_LEAD_IN, starts_sentence
 from lapel.language.recipients import LONGEST_NAME, IsName
 from lapel.language.spelling import SPELLED
-from lapel.language.words import Phrase, Words
+from lapel.locales.en import lexicon
+from lapel.locales.en.fillers import HESITATION
 
 
 class Extent(NamedTuple):

@@ -1,7 +1,7 @@
 """Imperatives, whether or not anything here can carry them out."""
 
-from lapel.language import courtesy, lexicon
-from lapel.language.words import Words
+from lapel.core.phrases import Words
+from lapel.locales.en import fillers, lexicon
 
 _LONGEST_ORDER = 60
 _OBJECT_OPENERS = lexicon.vocabulary("the my our a an some me")
@@ -39,7 +39,7 @@ def is_imperative(words: Words) -> bool:
 
 def plain_order(text: str) -> str | None:
     """An imperative reworded to follow "I can't", or None when it would not read well there."""
-    order = courtesy.request(Words.of(text))
+    order = fillers.request(Words.of(text))
     if not is_imperative(order) or len(order.text) > _LONGEST_ORDER or set(text) & set('[]{}"“'):
         return None
     if not lexicon.vocabulary("am was you're").isdisjoint(order):

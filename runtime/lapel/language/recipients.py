@@ -5,12 +5,12 @@ from collections.abc import Callable
 from dataclasses import replace
 from difflib import get_close_matches
 
-from lapel.language import lexicon
-from lapel.language.courtesy import CLOSING, HESITATION
-from lapel.language.intents import Recipient
-from lapel.language.numbers import phone_number
+from lapel.core.intents import Recipient
+from lapel.core.phrases import Phrase, Words
 from lapel.language.spelling import SPELLED, spelling
-from lapel.language.words import Phrase, Words
+from lapel.locales.en import lexicon
+from lapel.locales.en.fillers import CLOSING, HESITATION
+from lapel.locales.en.numbers import phone_number
 
 IsName = Callable[[str], bool]
 

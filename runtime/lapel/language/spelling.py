@@ -2,7 +2,7 @@
 
 import re
 
-from lapel.language.words import Phrase, Words
+from lapel.core.phrases import Phrase, Words
 
 _NATO = (
     "alfa alpha bravo charlie delta echo foxtrot golf hotel india juliet juliett juliette kilo "

@@ -8,20 +8,20 @@ import time
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from lapel.config import DeviceConfig
-from lapel.dialogue import wording
-from lapel.hearing import Reading
-from lapel.loop.request import SPOKEN
-from lapel.loop.scenes import scene_for
-from lapel.loop.station import Spoken, Station
-from lapel.replies import Kind, Reply
-from lapel.speech.listening import CallAudioMode
+from lapel.config.device import CallAudioMode
+from lapel.config.settings import DeviceConfig
+from lapel.core.hearing import Reading
+from lapel.core.replies import Kind, Reply
+from lapel.locales.en import wording
+from lapel.loop.contexts import scene_for
+from lapel.loop.device_session import DeviceSession, Spoken
+from lapel.loop.request_options import SPOKEN
 from lapel_bridge.events import CallChanged, CallState
 
 if TYPE_CHECKING:
-    from lapel.speech.call_audio import CallBridge
-    from lapel.speech.ear import Ear, EarState
-    from lapel.speech.microphone import Microphone
+    from lapel.speech.audio.call_audio import CallBridge
+    from lapel.speech.audio.capture import CaptureState, SpeechCapture
+    from lapel.speech.audio.microphone import Microphone
     from lapel.speech.recognition import Recogniser, Utterance
 
 CLICK_SECONDS = 0.4
@@ -32,10 +32,10 @@ log = logging.getLogger(__name__)
 
 
 class Controls:
-    def __init__(self, station: Station) -> None:
+    def __init__(self, station: DeviceSession) -> None:
         self._station = station
         self._microphone: Microphone | None = None
-        self._ear: Ear | None = None
+        self._ear: SpeechCapture | None = None
         self._begun = Spoken((), None, False)
         self._pressed: tuple[float, CallChanged] | None = None
         self._retries = 0
@@ -51,11 +51,11 @@ class Controls:
         return self._ear is not None and self._ear.state != "idle"
 
     async def open(self, microphone: Microphone, recogniser: Recogniser) -> None:
-        from lapel.speech.ear import Ear
+        from lapel.speech.audio.capture import SpeechCapture
 
         station = self._station
         self._microphone = microphone
-        self._ear = Ear(
+        self._ear = SpeechCapture(
             microphone,
             begin=lambda: self._begin(recogniser),
             heard=self._heard,
@@ -101,7 +101,7 @@ class Controls:
         station.board.spawn(self._turn(Spoken((reading,), None, True)))
 
     def feed(self, pcm: bytes, rate: int) -> None:
-        from lapel.speech.microphone import FedMicrophone
+        from lapel.speech.audio.microphone import FedMicrophone
 
         if isinstance(self._microphone, FedMicrophone):
             self._microphone.feed(pcm, rate)
@@ -137,7 +137,7 @@ class Controls:
         modem, speaker = station.device.modem, station.speaker
         if not (modem and speaker and self._microphone) or mode is CallAudioMode.OFF:
             return
-        from lapel.speech.call_audio import CallBridge
+        from lapel.speech.audio.call_audio import CallBridge
 
         if line := await modem.open_audio():
             self._bridge = CallBridge(
@@ -171,7 +171,7 @@ class Controls:
         turn = await self._station.turn(spoken, SPOKEN)
         self._station.board.emit("turn", self._station.device.id, **turn.as_json())
 
-    def _changed(self, state: EarState) -> None:
+    def _changed(self, state: CaptureState) -> None:
         station = self._station
         station.presenter.indicate(
             {"listening": wording.LISTENING, "thinking": wording.THINKING}.get(state)

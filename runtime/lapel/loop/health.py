@@ -12,15 +12,15 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from lapel.errors import LapelError, LinkError
-from lapel.hearing import Expectation
+from lapel.core.errors import LapelError, LinkError
+from lapel.core.hearing import Expectation
 from lapel_bridge.events import Linked
 
 if TYPE_CHECKING:
     from lapel.contacts.store import ContactStore
-    from lapel.loop.board import Board
-    from lapel.loop.station import Station
-    from lapel.speech.microphone import Microphone
+    from lapel.loop.device_session import DeviceSession
+    from lapel.loop.services import Services
+    from lapel.speech.audio.microphone import Microphone
     from lapel.speech.recognition import Recogniser
     from lapel.speech.wav import Samples
     from lapel_bridge.modem.base import Modem
@@ -31,7 +31,7 @@ _LISTEN_SECONDS = 0.5
 _SILENT_SECONDS = 3
 
 
-async def examine(board: Board, clip: Path) -> dict[str, dict[str, Measurement]]:
+async def examine(board: Services, clip: Path) -> dict[str, dict[str, Measurement]]:
     """The parts of each configured device. `clip` is a recording to time the recogniser on."""
     return {name: await _examine(board.stations[name], clip) for name in board.config.devices}
 
@@ -52,7 +52,7 @@ async def sound_level(microphone: Microphone) -> Measurement:
     """Of the room, as fractions of full scale."""
     import numpy as np
 
-    from lapel.speech.microphone import Need, Tap
+    from lapel.speech.audio.microphone import Need, Tap
     from lapel.speech.wav import RATE
 
     blocks: list[Samples] = []
@@ -89,7 +89,7 @@ def time_recognition(recogniser: Recogniser, clip: Path, book: ContactStore) -> 
 def chime(rate: int) -> Samples:
     import numpy as np
 
-    from lapel.speech.tones import Tone
+    from lapel.speech.audio.tones import Tone
 
     return np.concatenate([tone.samples(rate) for tone in (*Tone, *Tone)])
 
@@ -100,7 +100,7 @@ def require(part: str, link: Linked | None) -> None:
         raise LinkError((link and link.problem) or silent)
 
 
-async def _examine(station: Station, clip: Path) -> dict[str, Measurement]:
+async def _examine(station: DeviceSession, clip: Path) -> dict[str, Measurement]:
     device, microphone = station.device, station.controls and station.controls.microphone
     parts = {"recognition": await attempt(_recognition(station, clip))}
     if device.modem:
@@ -114,19 +114,19 @@ async def _examine(station: Station, clip: Path) -> dict[str, Measurement]:
     return parts
 
 
-async def _recognition(station: Station, clip: Path) -> Measurement:
+async def _recognition(station: DeviceSession, clip: Path) -> Measurement:
     recogniser = await station.board.recogniser(station.config.stt)
     return await asyncio.get_running_loop().run_in_executor(
         station.board.worker, time_recognition, recogniser, clip, station.book
     )
 
 
-async def _display(station: Station) -> Measurement:
+async def _display(station: DeviceSession) -> Measurement:
     require("display", station.links.get("display"))
     return {}
 
 
-async def _speaker(station: Station) -> Measurement:
+async def _speaker(station: DeviceSession) -> Measurement:
     from lapel.speech.wav import RATE
 
     assert station.speaker

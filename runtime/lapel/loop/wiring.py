@@ -7,23 +7,24 @@ import logging
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING
 
-from lapel.config import DeviceConfig
+from lapel.config.device import SyncSettings
+from lapel.config.settings import DeviceConfig
 from lapel.contacts.store import devices_with_contacts
-from lapel.contacts.sync import SyncSettings, sync
+from lapel.contacts.sync import sync
+from lapel.core.errors import LapelError
 from lapel.devices.device import Device
 from lapel.devices.profiles import Profile, all_profiles, load_profile
-from lapel.dialogue import wording
-from lapel.errors import LapelError
-from lapel.loop.board import Board, report
+from lapel.locales.en import wording
 from lapel.loop.controls import Controls
-from lapel.loop.news import News
-from lapel.loop.station import Station
+from lapel.loop.device_events import DeviceEventHandler
+from lapel.loop.device_session import DeviceSession
+from lapel.loop.services import Services, report
 from lapel.output.presenter import Presenter
 from lapel_bridge.displays import display_model, open_display
 from lapel_bridge.modem import open_modem
 
 if TYPE_CHECKING:
-    from lapel.speech.voice import Voice
+    from lapel.speech.tts.voice import Voice
 
 LAST_WORDS_SECONDS = 5
 PUSH_SECONDS = 3
@@ -31,7 +32,7 @@ PUSH_SECONDS = 3
 log = logging.getLogger(__name__)
 
 
-def plan(board: Board, device_id: str, config: DeviceConfig) -> Station:
+def plan(board: Services, device_id: str, config: DeviceConfig) -> DeviceSession:
     """Check a device's settings and enter it in the registry. No hardware is touched yet."""
     profile = _profile(board, config)
     has = {
@@ -54,14 +55,14 @@ def plan(board: Board, device_id: str, config: DeviceConfig) -> Station:
         wearable=open_display(config.display) if config.display else None,
     )
     board.registry.devices[device_id] = device
-    station = board.stations[device_id] = Station(board, device, config)
+    station = board.stations[device_id] = DeviceSession(board, device, config)
     return station
 
 
-async def wire(station: Station, closing: AsyncExitStack, voices: dict[str, Voice]) -> None:
+async def wire(station: DeviceSession, closing: AsyncExitStack, voices: dict[str, Voice]) -> None:
     """Open the hardware. `closing` shuts it again: inputs first, then outputs, then links."""
     board, device, config = station.board, station.device, station.config
-    news, controls = News(station), Controls(station)
+    news, controls = DeviceEventHandler(station), Controls(station)
     station.controls = controls
     closing.callback(station.close_book)
     for link in (device.modem, device.wearable):
@@ -87,7 +88,7 @@ async def wire(station: Station, closing: AsyncExitStack, voices: dict[str, Voic
         closing.push_async_callback(controls.close)
         await _open_microphone(station, controls, config.microphone)
     if config.button and config.button != "wearable":
-        from lapel.speech.buttons import open_button
+        from lapel.speech.audio.buttons import open_button
 
         closing.callback(open_button(config.button, controls.press, controls.release).close)
     board.spawn(news.tell_of_interruptions())
@@ -97,7 +98,7 @@ async def wire(station: Station, closing: AsyncExitStack, voices: dict[str, Voic
         board.spawn(_expect_contacts(station))
 
 
-def advice(station: Station) -> list[str]:
+def advice(station: DeviceSession) -> list[str]:
     """What its owner should know at start about a device that will do less than they may think."""
     config, device = station.config, station.device
     notes = []
@@ -115,7 +116,7 @@ def _may_push_contacts(config: DeviceConfig) -> bool:
     return display_model(config.display or "") in ("bridge", "sim")
 
 
-def _no_contacts(station: Station) -> str:
+def _no_contacts(station: DeviceSession) -> str:
     device_id = station.device.id
     others = ", ".join(f"'{each}'" for each in devices_with_contacts(station.board.home))
     aside = f" (these have: {others})" if others else ""
@@ -125,7 +126,7 @@ def _no_contacts(station: Station) -> str:
     )
 
 
-async def _expect_contacts(station: Station) -> None:
+async def _expect_contacts(station: DeviceSession) -> None:
     """A bridge wearable gets a moment to push its own. A loop that stops sooner still warns."""
     try:
         await asyncio.sleep(PUSH_SECONDS)
@@ -135,7 +136,7 @@ async def _expect_contacts(station: Station) -> None:
             station.board.emit("notice", station.device.id, text=note)
 
 
-def _profile(board: Board, config: DeviceConfig) -> Profile:
+def _profile(board: Services, config: DeviceConfig) -> Profile:
     """The one that is named, else the display driver's namesake, else a plain one."""
     if config.profile:
         return load_profile(config.profile, board.home)
@@ -147,10 +148,10 @@ def _profile(board: Board, config: DeviceConfig) -> Profile:
 
 
 async def _open_speaker(
-    station: Station, spec: str, voices: dict[str, Voice], closing: AsyncExitStack
+    station: DeviceSession, spec: str, voices: dict[str, Voice], closing: AsyncExitStack
 ) -> None:
-    from lapel.speech.speaker import open_speaker
-    from lapel.speech.voice import load_voice
+    from lapel.speech.audio.speaker import open_speaker
+    from lapel.speech.tts.voice import load_voice
 
     name = station.config.voice
     if name not in voices:
@@ -159,8 +160,8 @@ async def _open_speaker(
     closing.push_async_callback(station.speaker.close)
 
 
-async def _open_microphone(station: Station, controls: Controls, spec: str) -> None:
-    from lapel.speech.microphone import open_microphone
+async def _open_microphone(station: DeviceSession, controls: Controls, spec: str) -> None:
+    from lapel.speech.audio.microphone import open_microphone
 
     board, wearable = station.board, station.device.wearable
     in_order = asyncio.Lock()
@@ -179,7 +180,7 @@ async def _open_microphone(station: Station, controls: Controls, spec: str) -> N
     await controls.open(microphone, await board.recogniser(station.config.stt))
 
 
-async def _keep_in_step(station: Station, settings: SyncSettings) -> None:
+async def _keep_in_step(station: DeviceSession, settings: SyncSettings) -> None:
     board, device = station.board, station.device
     last = None
     while True:

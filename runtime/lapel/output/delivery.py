@@ -6,11 +6,11 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
+from lapel.core.replies import Reply
 from lapel.output.fitting import pages
 from lapel.output.hud import Hud, characters
 from lapel.output.surfaces import Surface
-from lapel.replies import Reply
 
 T = TypeVar("T")
 

@@ -14,9 +14,9 @@ from typing import Any, Protocol
 
 import regex
 
-from lapel.errors import LapelError
-from lapel.home import private_file, private_folder
-from lapel.replies import Attachment, Reply
+from lapel.core.errors import LapelError
+from lapel.core.files import private_file, private_folder
+from lapel.core.replies import Attachment, Reply
 
 TASK_VERSION = 1
 _MEGABYTE = 2**20

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
+from lapel.core.replies import Kind, Reply
 from lapel.output.glyphs import drawable, width
 from lapel.output.hud import Hud, characters
-from lapel.replies import Kind, Reply
 
 _EARLIEST_CUT = 0.6
 _SENTENCE_END = regex.compile(

@@ -6,11 +6,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Protocol
 
-from lapel.errors import LapelError
+from lapel.config.device import OutputSettings
+from lapel.core.errors import LapelError
 from lapel.output.delivery import REPLACED, guarded, retried
 from lapel.output.fitting import beneath
 from lapel.output.hud import Hud
-from lapel.output.settings import OutputSettings
 from lapel_bridge.waiting import wait
 
 _DRAW_SECONDS = 30  # drivers give up sooner; this is for one that does not

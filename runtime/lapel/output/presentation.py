@@ -7,15 +7,15 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Protocol
 
-from lapel.errors import LapelError
+from lapel.config.device import OutputSettings
+from lapel.core.errors import LapelError
+from lapel.core.replies import Attachment, Force, Kind, Reply
 from lapel.output import fitting
 from lapel.output.delivery import REPLACED, Delivery, Drop, guarded, retried
 from lapel.output.files import Push, TaskFile
 from lapel.output.hud import Hud, characters
 from lapel.output.pager import Pager, Showing
-from lapel.output.settings import OutputSettings
 from lapel.output.surfaces import Surface, choose, forced, is_long
-from lapel.replies import Attachment, Force, Kind, Reply
 
 _PUSH_SECONDS = 60
 _VOICE_START_SECONDS = 120  # the voice may still be loading

@@ -4,13 +4,13 @@ import asyncio
 from dataclasses import replace
 from pathlib import Path
 
+from lapel.config.device import OutputSettings
+from lapel.core.replies import Kind, Reply
 from lapel.output.delivery import REPLACED
 from lapel.output.files import FolderPush, Push, TaskFile
 from lapel.output.hud import Hud
 from lapel.output.pager import Pager, Screen
 from lapel.output.presentation import Outlets, Presentation, Voice
-from lapel.output.settings import OutputSettings
-from lapel.replies import Kind, Reply
 
 __all__ = ["FolderPush", "OutputSettings", "Presentation", "Presenter", "Push", "Screen", "Voice"]
 

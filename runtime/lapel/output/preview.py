@@ -9,7 +9,7 @@ from rich.cells import cell_len
 from rich.panel import Panel
 from rich.text import Text
 
-from lapel.errors import needs_extra
+from lapel.core.errors import needs_extra
 from lapel.output.fitting import wrap
 from lapel.output.hud import Hud, characters
 

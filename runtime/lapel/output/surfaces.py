@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from enum import StrEnum
 
+from lapel.core.replies import Force, Kind, Reply
 from lapel.output.hud import characters
-from lapel.replies import Force, Kind, Reply
 
 LONG_NARRATIVE = 1_500
 

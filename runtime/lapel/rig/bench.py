@@ -10,19 +10,20 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self
 
+from lapel.app import Lapel
 from lapel.contacts.store import ContactStore
-from lapel.devices.abilities import Ability, command_for
-from lapel.errors import LapelError
-from lapel.loop.runtime import Lapel
-from lapel.loop.station import Spoken, Station
-from lapel.rig import hands
+from lapel.core.abilities import Ability
+from lapel.core.errors import LapelError
+from lapel.devices.schema import command_for
+from lapel.loop.device_session import DeviceSession, Spoken
+from lapel.rig import actions
 from lapel.rig.expect import Expect, Seen, failures, quoted
 from lapel.rig.results import StepResult
 from lapel.rig.setup import Setup, is_radio
 from lapel.rig.sound import sound_of
 from lapel.rig.steps import Step
-from lapel.rig.taps import warnings, wire_traffic
 from lapel.rig.watch import Watch, simulated_modem
+from lapel.rig.wire_log import warnings, wire_traffic
 from lapel.speech.wav import Samples
 
 SIMULATED_SECONDS, REAL_SECONDS = 5.0, 60.0
@@ -62,7 +63,7 @@ class Bench:
     async def __aexit__(self, *_: object) -> None:
         await self._closing.aclose()
 
-    def station(self, device: str | None = None) -> Station:
+    def station(self, device: str | None = None) -> DeviceSession:
         return self.lapel.board.station(device or self.setup.scenario.first_device)
 
     async def play(self, step: Step, *, patient: bool = True) -> StepResult:
@@ -88,7 +89,7 @@ class Bench:
                 await until(lambda: not failures(expect, seen()), deadline - time.monotonic())
         except TimeoutError:
             mishaps.append(f"Expected an answer within {seconds:g} s, but none came.")
-        except hands.NoCall as error:
+        except actions.NoCall as error:
             mishaps.append(str(error))
         ms = (time.monotonic() - started) * 1000
         if step.is_utterance and not mishaps:
@@ -104,14 +105,14 @@ class Bench:
         late = self.watch.seen(self.station(), 0).outgoing
         return tuple(f"Afterwards the wire carried {each}, which no step expects." for each in late)
 
-    async def _perform(self, step: Step, station: Station) -> hands.Noticed:
-        return await hands.perform(step, station, self.watch.since)
+    async def _perform(self, step: Step, station: DeviceSession) -> actions.Noticed:
+        return await actions.perform(step, station, self.watch.since)
 
-    async def _utter(self, step: Step, station: Station, sound: Samples | None) -> float:
+    async def _utter(self, step: Step, station: DeviceSession, sound: Samples | None) -> float:
         """Returns the time at which the wearer had finished, and began to wait."""
         finished = time.monotonic()
         if sound is not None and step.press:
-            finished = await hands.hold_and_speak(station, sound)
+            finished = await actions.hold_and_speak(station, sound)
             await until(lambda: bool(self.watch.since.turns), float("inf"))
         elif sound is not None:
             await station.turn(sound)
@@ -122,7 +123,7 @@ class Bench:
         return finished
 
     async def _let_the_reply_land(
-        self, step: Step, station: Station, seen: Callable[[], Seen], *, patient: bool
+        self, step: Step, station: DeviceSession, seen: Callable[[], Seen], *, patient: bool
     ) -> None:
         if patient:
             with suppress(TimeoutError):
@@ -153,7 +154,7 @@ class Bench:
             with ContactStore(home, device) as book:
                 book.add(self.setup.scenario.address_book(device, settings.region))
 
-    async def _make_ready(self, station: Station) -> None:
+    async def _make_ready(self, station: DeviceSession) -> None:
         """So that the first step's time is not that of loading and connecting."""
         self.watch.follow(station)
         await asyncio.to_thread(importlib.import_module, "jsonschema")
@@ -164,7 +165,7 @@ class Bench:
         ):
             raise LapelError(f"The display of '{device}' did not connect; bring it within range.")
 
-    async def _tidy(self, station: Station) -> None:
+    async def _tidy(self, station: DeviceSession) -> None:
         """A real call would run on, and nobody is left to read the HUD."""
         device, stations = station.device, self.lapel.board.stations.values()
         if not self.setup.simulated:  # an interrupted turn runs on, and may yet dial

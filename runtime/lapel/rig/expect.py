@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import Literal, TypeVar
 
-from lapel.phone_numbers import normalise
+from lapel.core.phone_numbers import normalise
 
 T = TypeVar("T")
 

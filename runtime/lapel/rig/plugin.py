@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import pytest
 
 if TYPE_CHECKING:
-    from lapel.rig.wearer import Wearer
+    from lapel.rig.fixture import WearableFixture
 
 
 def pytest_configure(config: pytest.Config) -> None:
@@ -19,9 +19,9 @@ def pytest_configure(config: pytest.Config) -> None:
 
 
 @pytest.fixture
-def lapel_wearable(request: pytest.FixtureRequest) -> Iterator[Wearer]:
+def lapel_wearable(request: pytest.FixtureRequest) -> Iterator[WearableFixture]:
     """A simulated wearable and modem, with the whole Lapel loop running behind them."""
-    from lapel.rig.wearer import wearing
+    from lapel.rig.fixture import wearing
 
     marks = reversed(list(request.node.iter_markers("lapel")))
     settings = {key: value for mark in marks for key, value in mark.kwargs.items()}
@@ -34,9 +34,9 @@ def lapel_scenario() -> Callable[[str | Path], None]:
     """A function that plays a scenario or a recording on simulators, and fails if that does."""
 
     def play(name: str | Path) -> None:
+        from lapel.rig.fixture import background_loop
         from lapel.rig.results import visible
         from lapel.rig.runner import find, run_file
-        from lapel.rig.wearer import background_loop
 
         with background_loop() as wait_for:
             results = [wait_for(run_file(path)) for path in find([name])]

@@ -6,16 +6,16 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lapel.contacts.model import Contact
-from lapel.devices.abilities import Ability
+from lapel.core.abilities import Ability
+from lapel.core.contacts import Contact
+from lapel.core.errors import LapelError
+from lapel.core.hearing import Reading
+from lapel.core.tables import build
 from lapel.devices.profiles import all_profiles
-from lapel.errors import LapelError
-from lapel.hearing import Reading
 from lapel.rig.expect import Expect, Text, quoted
 from lapel.rig.recording import FORMAT, VERSION
 from lapel.rig.scenario import SHIPPED, Scenario, Worn
 from lapel.rig.steps import Incoming, Step
-from lapel.tables import build
 from lapel_bridge.events import CallState
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 

@@ -13,14 +13,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from lapel.contacts.model import Contact, Found
-from lapel.devices.abilities import Ability
-from lapel.errors import LapelError
-from lapel.loop.request import DIRECT, Way
-from lapel.loop.runtime import Lapel
-from lapel.loop.station import Spoken, Station
-from lapel.loop.turn import Turn
-from lapel.rig.taps import Invocation, intercept, intercept_commands, wire_traffic
+from lapel.app import Lapel
+from lapel.core.abilities import Ability
+from lapel.core.contacts import Contact, Found
+from lapel.core.errors import LapelError
+from lapel.core.turn import Turn
+from lapel.loop.device_session import DeviceSession, Spoken
+from lapel.loop.request_options import DIRECT, RequestOptions
+from lapel.rig.wire_log import Invocation, intercept, intercept_commands, wire_traffic
 from lapel_bridge.outcome import Outcome
 
 FORMAT = "lapel-recording"
@@ -106,7 +106,7 @@ class _Recorder:
         lapel.subscribe(self._event)
         intercept(lapel.board.skills, "run", self._skill)
 
-    def follow(self, station: Station) -> None:
+    def follow(self, station: DeviceSession) -> None:
         device = station.device
         self._tape.write(
             "device",
@@ -124,7 +124,11 @@ class _Recorder:
         intercept(station.book, "search", partial(self._search, station))
 
     async def _turn(
-        self, station: Station, take: Callable[..., Awaitable[Turn]], said: Any, way: Way = DIRECT
+        self,
+        station: DeviceSession,
+        take: Callable[..., Awaitable[Turn]],
+        said: Any,
+        way: RequestOptions = DIRECT,
     ) -> Turn:
         presented = said.presented if isinstance(said, Spoken) else station.presented
         entry = {
@@ -146,7 +150,7 @@ class _Recorder:
         )
         return turn
 
-    async def _action(self, station: Station, invocation: Invocation) -> Outcome:
+    async def _action(self, station: DeviceSession, invocation: Invocation) -> Outcome:
         at, turn = self._tape.now, _turn_in_hand.get()
         outcome = await invocation.run()
         if ability := invocation.ability:
@@ -171,7 +175,7 @@ class _Recorder:
         return run(*request, **options)
 
     def _search(
-        self, station: Station, search: Callable[..., Found], *query: Any, **options: Any
+        self, station: DeviceSession, search: Callable[..., Found], *query: Any, **options: Any
     ) -> Found:
         found = search(*query, **options)
         self._keep(station, (candidate.contact for candidate in found.candidates))
@@ -182,12 +186,12 @@ class _Recorder:
             self._keep_owners(self._board.station(event["device"]), event.get("number"))
             self._tape.write("event", **event)
 
-    def _keep_owners(self, station: Station, number: object) -> None:
+    def _keep_owners(self, station: DeviceSession, number: object) -> None:
         if number and isinstance(number, str):
             with suppress(LapelError):
                 self._keep(station, station.book.by_number(number))
 
-    def _keep(self, station: Station, contacts: Iterable[Contact]) -> None:
+    def _keep(self, station: DeviceSession, contacts: Iterable[Contact]) -> None:
         """Only the people whom the conversation touched, and not the whole address book."""
         for contact in contacts:
             if (station.device.id, contact) not in self._kept:

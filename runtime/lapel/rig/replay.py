@@ -4,16 +4,16 @@ import time
 from contextlib import suppress
 from functools import partial
 
-from lapel.hearing import Reading
-from lapel.loop.station import Spoken, Station
-from lapel.rig import hands
+from lapel.core.hearing import Reading
+from lapel.loop.device_session import DeviceSession, Spoken
+from lapel.rig import actions
 from lapel.rig.bench import Bench
 from lapel.rig.recorded import Deed, RecordedStep
 from lapel.rig.results import StepResult
 from lapel.rig.setup import Setup
 from lapel.rig.steps import Step
-from lapel.rig.taps import Invocation, intercept_commands
 from lapel.rig.watch import simulated_modem
+from lapel.rig.wire_log import Invocation, intercept_commands
 from lapel.speech.wav import Samples
 from lapel_bridge.outcome import Outcome
 from lapel_bridge.sim.modem.calls import Stat
@@ -31,11 +31,11 @@ class Replayer(Bench):
         result = await super().play(step, patient=patient)
         return result.failing(*(f"Expected {deed}, but it was not tried." for deed in self._deeds))
 
-    async def _make_ready(self, station: Station) -> None:
+    async def _make_ready(self, station: DeviceSession) -> None:
         intercept_commands(station.device, partial(self._as_recorded, station.device.id))
         await super()._make_ready(station)
 
-    async def _utter(self, step: Step, station: Station, sound: Samples | None) -> float:
+    async def _utter(self, step: Step, station: DeviceSession, sound: Samples | None) -> float:
         if not self._step.early:
             return await super()._utter(step, station, sound)
         finished = time.monotonic()
@@ -43,7 +43,7 @@ class Replayer(Bench):
         await station.turn(Spoken(readings, station.conversation.question, presented=False))
         return finished
 
-    async def _perform(self, step: Step, station: Station) -> hands.Noticed:
+    async def _perform(self, step: Step, station: DeviceSession) -> actions.Noticed:
         modem = simulated_modem(station)
         if self._step.invoked:
             deed = self._deeds[0]
@@ -56,7 +56,7 @@ class Replayer(Bench):
             return lambda: bool(station.device.call and station.device.call.number)
         else:
             # A call that was under way before the recording began is not there to end.
-            with suppress(hands.NoCall):
+            with suppress(actions.NoCall):
                 return await super()._perform(step, station)
         return lambda: True
 

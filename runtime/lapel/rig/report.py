@@ -7,7 +7,7 @@ from datetime import datetime
 from itertools import groupby
 from pathlib import Path
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 from lapel.output.hud import Hud, characters
 from lapel.output.preview import picture
 from lapel.rig.expect import Expect, Page, Text, quoted, several

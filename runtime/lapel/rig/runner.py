@@ -4,7 +4,7 @@ import time
 from collections.abc import Iterable
 from pathlib import Path
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 from lapel.rig.bench import Bench
 from lapel.rig.recorded import Recording, is_recording, read_recording
 from lapel.rig.replay import Replayer

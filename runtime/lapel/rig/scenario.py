@@ -5,13 +5,13 @@ from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any
 
+from lapel.config.device import ConfirmMessages
 from lapel.contacts.cards import BrokenCard, Card
-from lapel.contacts.model import Contact
-from lapel.dialogue.scene import ConfirmMessages
-from lapel.errors import LapelError
+from lapel.core.contacts import Contact
+from lapel.core.errors import LapelError
+from lapel.core.tables import build, read_toml, suggest
 from lapel.rig.expect import several
 from lapel.rig.steps import NOISES, Step
-from lapel.tables import build, read_toml, suggest
 
 VERSION = 1
 LONE_DEVICE = "glasses"

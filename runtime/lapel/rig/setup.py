@@ -7,15 +7,15 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
-from lapel.config import Config, DeviceConfig, load_config
-from lapel.errors import LapelError
-from lapel.home import default_home
-from lapel.phone_numbers import NumberKind, classify, normalise
+from lapel.config.loading import load_config
+from lapel.config.settings import Config, DeviceConfig, RigSettings
+from lapel.core.errors import LapelError
+from lapel.core.files import default_home
+from lapel.core.phone_numbers import NumberKind, classify, normalise
+from lapel.core.tables import build
 from lapel.rig.expect import several
 from lapel.rig.scenario import Scenario, Worn
-from lapel.rig.settings import RigSettings
 from lapel.rig.steps import Step
-from lapel.tables import build
 from lapel_bridge.displays.setting import Setting
 
 _BEHAVIOUR = ("name", "purpose", "region", "confirm_messages", "question_timeout")

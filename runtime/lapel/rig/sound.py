@@ -9,11 +9,11 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
+from lapel.core.tables import suggest
 from lapel.rig.steps import NOISES, Step
-from lapel.speech.voice import DEFAULT_VOICE, Voice, load_voice
+from lapel.speech.tts.voice import DEFAULT_VOICE, Voice, load_voice
 from lapel.speech.wav import MAX_SECONDS, RATE, Samples, read_wav
-from lapel.tables import suggest
 
 _MARGIN = np.zeros(RATE // 4, np.float32)
 _FRAME = RATE // 50

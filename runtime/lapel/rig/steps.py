@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
 
-from lapel.errors import LapelError
-from lapel.hearing import Reading
+from lapel.core.errors import LapelError
+from lapel.core.hearing import Reading
 from lapel.rig.expect import Expect, quoted
 from lapel_bridge.sim.modem.faults import Fault
 

@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 from functools import partial
 from typing import Any
 
-from lapel.devices.abilities import Ability
-from lapel.loop.station import Station
-from lapel.loop.turn import Turn
-from lapel.replies import Reply
+from lapel.core.abilities import Ability
+from lapel.core.replies import Reply
+from lapel.core.turn import Turn
+from lapel.loop.device_session import DeviceSession
 from lapel.rig.expect import Outgoing, Page, Seen
-from lapel.rig.taps import Invocation, intercept, intercept_commands
+from lapel.rig.wire_log import Invocation, intercept, intercept_commands
 from lapel_bridge.events import CallState
 from lapel_bridge.modem.sms.fields import joined
 from lapel_bridge.outcome import Outcome, Verdict
@@ -22,11 +22,11 @@ _ORDERS = ("dial", "prompt", "answer", "hangup", "tones")
 _CALLS = {CallState.INCOMING: "incoming", CallState.ACTIVE: "active"}
 
 
-def simulated_modem(station: Station) -> SimulatedModem | None:
+def simulated_modem(station: DeviceSession) -> SimulatedModem | None:
     return getattr(station.device.modem, "simulator", None)
 
 
-def simulated_wearable(station: Station) -> SimulatedWearable | None:
+def simulated_wearable(station: DeviceSession) -> SimulatedWearable | None:
     return getattr(station.device.wearable, "simulator", None)
 
 
@@ -60,7 +60,7 @@ class Watch:
         self._counted: dict[str, tuple[int, int]] = {}
         """For each simulated modem, the calls and message parts that earlier steps had."""
 
-    def follow(self, station: Station) -> None:
+    def follow(self, station: DeviceSession) -> None:
         device = station.device
         intercept(station, "turn", self._turn)
         intercept(station.presenter, "present", partial(self._present, device.id))
@@ -75,7 +75,7 @@ class Watch:
         elif device.wearable:
             intercept(device.wearable, "show", partial(self._show, station))
 
-    def seen(self, station: Station, ms: float, *, utterance: bool = False) -> Seen:
+    def seen(self, station: DeviceSession, ms: float, *, utterance: bool = False) -> Seen:
         since, device, question = self.since, station.device, station.conversation.question
         turns = [turn for turn in since.turns if turn.device == device.id]
         answers = [turn.reply.text for turn in turns if turn.reply]
@@ -130,14 +130,14 @@ class Watch:
         if line.startswith("> ") and any(is_step(line[2:], order) for order in _ORDERS):
             self.since.commands.append(line[2:])
 
-    def _page(self, station: Station, page: object) -> None:
+    def _page(self, station: DeviceSession, page: object) -> None:
         if page and isinstance(page, str):
             shown = Page(station.device.id, page, station.presenter.hud.holds(page))
             if shown not in self.since.pages:
                 self.since.pages.append(shown)
 
     async def _show(
-        self, station: Station, show: Callable[[str], Awaitable[None]], page: str
+        self, station: DeviceSession, show: Callable[[str], Awaitable[None]], page: str
     ) -> None:
         await show(page)
         self._page(station, page)
@@ -157,7 +157,7 @@ class Watch:
         self.since.turns.append(turn)
         return turn
 
-    async def _run(self, station: Station, invocation: Invocation) -> Outcome:
+    async def _run(self, station: DeviceSession, invocation: Invocation) -> Outcome:
         """Real hardware has no far end to ask, so there the driver's word is taken."""
         ability = invocation.ability
         if ability in (Ability.CALL, Ability.ANSWER) and not simulated_modem(station):

@@ -9,11 +9,11 @@ import time
 from collections import deque
 from collections.abc import Sequence
 
-from lapel.language.tags import scrub, split_markers
-from lapel.replies import Kind, Reply
+from lapel.config.network import AgentSettings
+from lapel.core.replies import Kind, Reply
+from lapel.core.tags import scrub, split_markers
 from lapel.skills.completions import Completions, Message, NoAnswer
 from lapel.skills.markers import path_of
-from lapel.skills.settings import AgentSettings
 from lapel.skills.skill import Result
 from lapel_bridge.wearable import Command
 

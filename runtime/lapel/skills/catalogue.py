@@ -8,8 +8,7 @@ from dataclasses import dataclass, field
 from functools import partial
 from importlib.metadata import EntryPoint, entry_points
 
-from lapel.language.intents import Control
-from lapel.skills.apart import Job, on_a_thread
+from lapel.core.intents import Control
 from lapel.skills.builtin.calls import CallHistory, RecentCalls
 from lapel.skills.builtin.clock import Date, Time
 from lapel.skills.builtin.help import Help
@@ -18,6 +17,7 @@ from lapel.skills.builtin.light import Light
 from lapel.skills.builtin.readings import Battery, Signal
 from lapel.skills.phrasings import Phrasings
 from lapel.skills.skill import Skill
+from lapel.skills.threads import Job, on_a_thread
 
 GROUP = "lapel.skills"
 LOADING_SECONDS = 3.0

@@ -9,8 +9,8 @@ import os
 from collections.abc import AsyncIterator
 from typing import TYPE_CHECKING, TypedDict
 
-from lapel.errors import LapelError, needs_extra
-from lapel.skills.settings import AgentSettings
+from lapel.config.network import AgentSettings
+from lapel.core.errors import LapelError, needs_extra
 
 if TYPE_CHECKING:
     import aiohttp

@@ -3,11 +3,11 @@
 import logging
 from dataclasses import replace
 
-from lapel.dialogue.turn import Status
-from lapel.replies import Attachment, Force, Kind, Reply
-from lapel.skills.apart import Crashed, Job
+from lapel.core.replies import Attachment, Force, Kind, Reply
+from lapel.core.response import Status
 from lapel.skills.catalogue import Listed
 from lapel.skills.skill import Request, Result
+from lapel.skills.threads import Crashed, Job
 from lapel_bridge.outcome import Verdict
 
 MOST_STUCK = 3

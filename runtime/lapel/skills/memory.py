@@ -7,8 +7,8 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-from lapel.errors import LapelError
-from lapel.home import private_file, private_folder
+from lapel.core.errors import LapelError
+from lapel.core.files import private_file, private_folder
 
 VERSION = 1
 MOST_NOTES = 500

@@ -10,15 +10,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING, Any, Literal, TypeVar
 
-from lapel.devices.abilities import touches_the_phone
+from lapel.core.errors import LapelError
 from lapel.devices.device import MODEM_STATUS
-from lapel.errors import LapelError
+from lapel.devices.schema import touches_the_phone
 from lapel_bridge.events import CallState
 from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.wearable import Command
 
 if TYPE_CHECKING:
-    from lapel.loop.station import Station
+    from lapel.loop.device_session import DeviceSession
 
 T = TypeVar("T")
 Way = Literal["made", "answered", "missed", "unconfirmed"]
@@ -45,7 +45,7 @@ class PastCall:
 class Origin:
     """Made on the loop's thread for one clause, and safe to use from a skill's own."""
 
-    def __init__(self, station: Station, *, read_only: bool = False) -> None:
+    def __init__(self, station: DeviceSession, *, read_only: bool = False) -> None:
         device = station.device
         self.id, self.name, self.region = device.id, device.name, device.region
         self.commands: tuple[Command, ...] = tuple(

@@ -13,10 +13,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from itertools import takewhile
 
-from lapel.language import courtesy
-from lapel.language.numbers import quantity
-from lapel.language.tags import scrub
-from lapel.language.words import Words
+from lapel.core.phrases import Words
+from lapel.core.tags import scrub
+from lapel.locales.en import fillers
+from lapel.locales.en.numbers import quantity
 
 MOST_WORDS = 40
 """In a clause that a skill can take."""
@@ -79,10 +79,10 @@ def _clause(text: str) -> _Clause:
     if len(words) > MOST_WORDS:
         return _Clause(words, (), (), (), frozenset())
     starts, ends, rest = [0], [len(words)], words
-    while (later := rest.after(courtesy.OPENING)) and len(later) < len(rest):
+    while (later := rest.after(fillers.OPENING)) and len(later) < len(rest):
         starts.append(len(words) - len(rest := later))
     rest = words
-    while earlier := rest.before(courtesy.CLOSING):
+    while earlier := rest.before(fillers.CLOSING):
         ends.append(len(rest := earlier))
     keys = tuple(map(_key, words))
     bare = frozenset(keys[starts[-1] : ends[-1]]) - {"a", "and", "oh", "o"}

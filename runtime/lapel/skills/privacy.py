@@ -7,11 +7,11 @@ import re
 from itertools import pairwise
 
 from lapel.contacts.store import ContactStore
-from lapel.errors import LapelError
-from lapel.language import courtesy, lexicon
-from lapel.language.numbers import is_numeric
-from lapel.language.tags import scrub
-from lapel.language.words import Phrase, Words
+from lapel.core.errors import LapelError
+from lapel.core.phrases import Phrase, Words
+from lapel.core.tags import scrub
+from lapel.locales.en import fillers, lexicon
+from lapel.locales.en.numbers import is_numeric
 
 _DIGIT = r"(?:\d|\b(?:zero|oh|one|two|three|four|five|six|seven|eight|nine|double|triple)\b)"
 _NUMBER = re.compile(rf"(?:{_DIGIT}(?:[\s().–/-]|, ){{0,3}}){{7}}", re.IGNORECASE)
@@ -79,7 +79,7 @@ def _is_phoning(words: Words) -> bool:
 
 
 def _addresses_someone(words: Words) -> bool:
-    request = words.skip(courtesy.OPENING)
+    request = words.skip(fillers.OPENING)
     for place, tail in enumerate(request.tails()):
         if tail.start_with(_LETTING_KNOW) and tail.word(1) not in ("me", "us"):
             return True
@@ -95,7 +95,7 @@ def _addresses_someone(words: Words) -> bool:
 
 def _names_a_contact(words: Words, book: ContactStore) -> bool:
     """By a whole name, or as the head of a message whose verb was misheard: "tax Bob I'm late"."""
-    pairs = list(pairwise(words.skip(courtesy.OPENING)))
+    pairs = list(pairwise(words.skip(fillers.OPENING)))
     heads = [first for first, second in pairs[:4] if second in _OPENS_A_BODY]
     heads += [first[:-2] for first, second in pairs if first.endswith("'s") and second in _DETAILS]
     names = [(name,) for name in heads] + [

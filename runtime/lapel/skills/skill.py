@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from lapel.dialogue.turn import Status
-from lapel.replies import Reply
+from lapel.core.replies import Reply
+from lapel.core.response import Status
 from lapel_bridge.outcome import Outcome, Verdict
 
 if TYPE_CHECKING:
@@ -48,7 +48,7 @@ class Result:
     @classmethod
     def of(cls, outcome: Outcome, reply: Reply | str, doing: str = "do that") -> Result:
         """`reply` if the command succeeded. Otherwise the truth, as in "I couldn't `doing`"."""
-        from lapel.dialogue import wording
+        from lapel.locales.en import wording
 
         if outcome.ok:
             return cls.done(reply)

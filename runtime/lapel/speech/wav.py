@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 
 RATE = 16_000
 MAX_SECONDS = 30

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from lapel.contacts.cards import BrokenCard, Card, check_count, clean
-from lapel.contacts.model import Contact
+from lapel.core.contacts import Contact
 
 
 @dataclass

@@ -11,7 +11,7 @@ from typing import BinaryIO
 from lapel.contacts.cards import check_count
 from lapel.contacts.readers import encodings, sheet, vcard
 from lapel.contacts.readers.book import Book
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 
 MAX_VCARD_BYTES = 2 * 2**30
 MAX_SHEET_BYTES = 64 * 2**20

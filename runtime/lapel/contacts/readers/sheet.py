@@ -11,8 +11,8 @@ from lapel.contacts.readers.book import Book
 from lapel.contacts.readers.columns import Column, column
 from lapel.contacts.vocabulary import TITLES
 from lapel.contacts.words import words
-from lapel.errors import LapelError
-from lapel.phone_numbers import diallable, normalise
+from lapel.core.errors import LapelError
+from lapel.core.phone_numbers import diallable, normalise
 
 _SEPARATORS = ",;\t|"
 _NAMES = {"name", "given", "family", "organization"}

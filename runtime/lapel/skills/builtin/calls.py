@@ -5,9 +5,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
-from lapel.devices.abilities import Ability
-from lapel.language.tags import scrub
-from lapel.replies import Kind, Reply
+from lapel.core.abilities import Ability
+from lapel.core.replies import Kind, Reply
+from lapel.core.tags import scrub
 from lapel.skills.builtin import chart
 from lapel.skills.builtin.asking import TELL_ME, THE, WHAT_IS
 from lapel.skills.builtin.clock import calendar_day, clock_time

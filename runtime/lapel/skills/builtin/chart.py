@@ -9,7 +9,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from lapel.replies import Attachment
+from lapel.core.replies import Attachment
 
 WIDTH, HEIGHT = 1600, 900
 COLOURS = {"made": "#5aa9f5", "answered": "#56d4b0", "missed": "#ff9352"}

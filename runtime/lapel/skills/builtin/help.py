@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from lapel.devices.abilities import Ability
-from lapel.replies import Kind, Reply
+from lapel.core.abilities import Ability
+from lapel.core.replies import Kind, Reply
 from lapel.skills.builtin.asking import TELL_ME
 from lapel.skills.origin import Origin
 from lapel.skills.skill import Request, Result, Skill

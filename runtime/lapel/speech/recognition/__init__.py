@@ -1,6 +1,6 @@
 """Speech to scored readings, steered by the address book and by what the dialogue expects."""
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 from lapel.speech.recognition.base import Recogniser, Utterance
 from lapel.speech.recognition.vosk.download import download_vosk_model, vosk_model_folder
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Protocol
 
 if TYPE_CHECKING:
     from lapel.contacts.store import ContactStore
-    from lapel.hearing import Expectation, Reading
+    from lapel.core.hearing import Expectation, Reading
     from lapel.speech.wav import Samples
 
 

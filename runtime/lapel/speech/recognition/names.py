@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from lapel.contacts import short_names
-from lapel.contacts.model import Contact
 from lapel.contacts.vocabulary import GENERIC, RELATIVES, SUFFIXES, TITLES
 from lapel.contacts.words import romanise
+from lapel.core.contacts import Contact
 
 _ASIDE = re.compile(r'[(\["“].*?[)\]"”]|\s[-–—/|]\s.*')
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")

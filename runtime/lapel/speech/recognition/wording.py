@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from lapel.errors import LapelError
-from lapel.hearing import Expectation, Expecting
+from lapel.core.errors import LapelError
+from lapel.core.hearing import Expectation, Expecting
+from lapel.core.intents import Call, Delegation, Intent, Message, Other, Recipient
 from lapel.language import answers, understand
-from lapel.language.intents import Call, Delegation, Intent, Message, Other, Recipient
-from lapel.language.numbers import DIGITS, ORDINALS
+from lapel.locales.en.numbers import DIGITS, ORDINALS
 
 IsName = Callable[[str], bool]
 

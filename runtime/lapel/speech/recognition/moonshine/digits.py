@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from lapel.contacts.sounds import phonemes
-from lapel.language.numbers import DIGITS, is_numeric
+from lapel.locales.en.numbers import DIGITS, is_numeric
 from lapel.speech.recognition.moonshine.alignment import Track
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.network import Floats

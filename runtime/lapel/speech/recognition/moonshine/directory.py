@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein, Prefix
 
-from lapel.contacts.model import Contact
+from lapel.core.contacts import Contact
 from lapel.speech.recognition.moonshine.alignment import IMPOSSIBLE, Track
 from lapel.speech.recognition.moonshine.network import Floats
 from lapel.speech.recognition.moonshine.pronounce import Sounds, pronounce

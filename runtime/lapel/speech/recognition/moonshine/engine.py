@@ -6,9 +6,9 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
-from lapel import heap
 from lapel.contacts.store import ContactStore
-from lapel.hearing import Expectation, Expecting, Reading
+from lapel.core import heap
+from lapel.core.hearing import Expectation, Expecting, Reading
 from lapel.speech.recognition.base import Recogniser, Utterance
 from lapel.speech.recognition.clip import pieces
 from lapel.speech.recognition.moonshine.directory import Directory

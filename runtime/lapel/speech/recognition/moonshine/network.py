@@ -9,7 +9,7 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 from lapel.speech.recognition.moonshine.tokeniser import END, START, Tokeniser
 from lapel.speech.wav import RATE, Samples
 

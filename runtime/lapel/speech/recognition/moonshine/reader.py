@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 from functools import cache, cached_property
 
 from lapel.contacts.store import ContactStore
-from lapel.hearing import Expectation, Expecting, Reading
+from lapel.core.hearing import Expectation, Expecting, Reading
+from lapel.core.intents import Call, Control, Intent, Message, Other
 from lapel.language import answers
-from lapel.language.intents import Call, Control, Intent, Message, Other
 from lapel.speech.recognition.moonshine import digits, recipients, replies
 from lapel.speech.recognition.moonshine.confidence import Candidate, confidence
 from lapel.speech.recognition.moonshine.directory import Directory

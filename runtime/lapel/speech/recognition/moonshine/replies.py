@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
-from lapel.hearing import Expectation
+from lapel.core.hearing import Expectation
 from lapel.speech.recognition.moonshine import spotter
 from lapel.speech.recognition.moonshine.confidence import Candidate
 from lapel.speech.recognition.moonshine.evidence import Evidence

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from lapel.language.numbers import DIGITS
+from lapel.locales.en.numbers import DIGITS
 from lapel.speech.recognition.moonshine.network import Floats, open_session
 from lapel.speech.recognition.moonshine.pronounce import Sounds, pronounce
 from lapel.speech.wav import RATE, Samples

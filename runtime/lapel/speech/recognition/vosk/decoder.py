@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lapel.errors import LapelError, needs_extra
+from lapel.core.errors import LapelError, needs_extra
 from lapel.speech.wav import RATE, Samples, pcm16
 
 with needs_extra("vosk", "The Vosk recogniser"):

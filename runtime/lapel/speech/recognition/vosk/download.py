@@ -6,7 +6,7 @@ from pathlib import Path
 
 import platformdirs
 
-from lapel.errors import LapelError
+from lapel.core.errors import LapelError
 
 MODEL = "vosk-model-small-en-us-0.15"
 URL = f"https://alphacephei.com/vosk/models/{MODEL}.zip"

@@ -11,9 +11,9 @@ from dataclasses import dataclass
 from rapidfuzz.distance import Levenshtein
 
 from lapel.contacts.sounds import phonemes, sound_alike
-from lapel.hearing import Expectation, Expecting, Reading
+from lapel.core.hearing import Expectation, Expecting, Reading
+from lapel.core.intents import Call, Delegation, Message, Other
 from lapel.language import answers
-from lapel.language.intents import Call, Delegation, Message, Other
 from lapel.speech.recognition.vosk.decoder import Alternative, Word
 from lapel.speech.recognition.wording import (
     IsName,

@@ -1,0 +1,54 @@
+"""Reading the configuration file."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from lapel.config.settings import VERSION, Config, DeviceConfig, Shared, shared_in
+from lapel.core.errors import LapelError
+from lapel.core.tables import build, read_toml
+
+
+def load_config(source: Path | str | Mapping[str, Any]) -> Config:
+    """Read a TOML file, or a mapping of the same shape. Paths in a file count from its folder."""
+    if isinstance(source, Mapping):
+        table, where, folder = dict(source), "the configuration", Path.cwd()
+    else:
+        table, where, folder = read_toml(Path(source)), str(source), Path(source).absolute().parent
+    if isinstance(version := table.get("version"), int) and version > VERSION:
+        raise LapelError(f"{where} is for a newer Lapel (version {version}); upgrade this one.")
+    devices = table.get("devices")
+    # The top level is checked alone first, so that its mistakes are not laid to a device.
+    build(Shared, shared_in(table), where)
+    if isinstance(devices, Mapping):
+        table["devices"] = {
+            name: {**shared_in(table), **each} if isinstance(each, Mapping) else each
+            for name, each in devices.items()
+        }
+    config = build(Config, table, where, folder)
+    return replace(
+        config, devices={name: _anchored(d, folder) for name, d in config.devices.items()}
+    )
+
+
+def _anchored(device: DeviceConfig, folder: Path) -> DeviceConfig:
+    """Make absolute the paths that stand inside strings."""
+
+    def beside(path: str) -> str:
+        return str(folder / Path(path).expanduser())
+
+    def after_colon(setting: str) -> str:
+        scheme, _, path = setting.partition(":")
+        return f"{scheme}:{beside(path)}" if path else setting
+
+    changes: dict[str, Any] = {"stt": after_colon(device.stt)}
+    if device.profile and ("/" in device.profile or device.profile.endswith(".toml")):
+        changes["profile"] = beside(device.profile)
+    if "/" in device.voice:
+        changes["voice"] = beside(device.voice)
+    if device.speaker and device.speaker.startswith("wav:"):
+        changes["speaker"] = after_colon(device.speaker)
+    if device.contacts and "://" not in device.contacts.source:
+        changes["contacts"] = replace(device.contacts, source=beside(device.contacts.source))
+    return replace(device, **changes)

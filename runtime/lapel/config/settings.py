@@ -1,0 +1,133 @@
+"""The configuration file, as data."""
+
+from __future__ import annotations
+
+import dataclasses
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from itertools import combinations
+from typing import Any
+
+from lapel.config.device import (
+    ConfirmMessages,
+    ListeningSettings,
+    OutputSettings,
+    SyncSettings,
+    check_device_id,
+)
+from lapel.config.network import AgentSettings, GatewaySettings, JoinSettings
+from lapel.core.errors import LapelError
+from lapel.core.phone_numbers import check_region
+
+VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Shared:
+    """Settings that stand at the top of the file, and that a device may set differently."""
+
+    region: str = "US"
+    stt: str = "moonshine"
+    voice: str = "en_US-ljspeech-medium"
+    confirm_messages: ConfirmMessages = "unsure"
+    question_timeout: float = 30.0
+    send_timeout: float = 120.0
+    routing_preferences: str = "ask"
+
+    def __post_init__(self) -> None:
+        try:
+            object.__setattr__(self, "region", check_region(self.region))
+        except LapelError as error:
+            raise ValueError(f"region is wrong: {error}") from error
+        for key in ("question_timeout", "send_timeout"):
+            if not 0 < getattr(self, key) <= 3600:
+                raise ValueError(f"{key} must be above 0 and at most 3600 seconds")
+        if not is_routing_preference(self.routing_preferences):
+            raise ValueError('routing_preferences must be "ask", "auto" or "specific:DEVICE"')
+
+
+@dataclass(frozen=True, kw_only=True)
+class DeviceConfig(Shared):
+    profile: str | None = None
+    name: str | None = None
+    purpose: str | None = None
+    modem: str | None = None
+    display: str | None = None
+    microphone: str | None = None
+    button: str | None = None
+    wake_word: str | None = None
+    speaker: str | None = None
+    owner: str = ""
+    hidden: bool = False
+    may_use: tuple[str, ...] = ()
+    """Devices whose contacts and modem this one's gateway token may ask for by name."""
+    contacts: SyncSettings | None = None
+    output: OutputSettings = field(default_factory=OutputSettings)
+    listening: ListeningSettings = field(default_factory=ListeningSettings)
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for key in ("microphone", "button"):
+            if getattr(self, key) == "wearable" and not self.display:
+                raise ValueError(f'{key} is "wearable", so set display to that wearable')
+        if self.wake_word and not self.microphone:
+            raise ValueError('wake_word needs a microphone; add microphone = "default"')
+
+
+@dataclass(frozen=True)
+class MemorySettings:
+    enabled: bool = True
+
+
+@dataclass(frozen=True)
+class RigSettings:
+    allow: tuple[str, ...] = ()
+    """The only numbers that real hardware may call or text."""
+    numbers: Mapping[str, str] = field(default_factory=dict)
+    """For a number in a scenario, the real one that takes its place."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Config(Shared):
+    devices: Mapping[str, DeviceConfig] = field(default_factory=dict)
+    gateway: GatewaySettings | None = None
+    join: JoinSettings | None = None
+    agent: AgentSettings | None = None
+    memory: MemorySettings = field(default_factory=MemorySettings)
+    rig: RigSettings | None = None
+    version: int = VERSION
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for device_id in self.devices:
+            check_device_id(device_id)
+        for (first, one), (second, other) in combinations(self.devices.items(), 2):
+            if key := _shared_activation(one, other):
+                raise ValueError(
+                    f"devices {first} and {second} have the same {key}, so one request would be "
+                    "acted on twice; give each its own"
+                )
+
+    def device(self, device_id: str) -> DeviceConfig:
+        """A device's settings. One that is not in the file has the shared ones."""
+        return self.devices.get(device_id) or DeviceConfig(**shared_in(vars(self)))
+
+
+def is_routing_preference(value: str) -> bool:
+    return bool(re.fullmatch(r"ask|auto|specific:\S+", value))
+
+
+def _shared_activation(one: DeviceConfig, other: DeviceConfig) -> str | None:
+    if one.button == other.button and one.button not in (None, "wearable"):
+        return "button"
+    one_microphone = one.microphone == other.microphone != "wearable"
+    if one_microphone and one.wake_word and one.wake_word == other.wake_word:
+        return "wake_word"
+    return None
+
+
+def shared_in(table: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        each.name: table[each.name] for each in dataclasses.fields(Shared) if each.name in table
+    }

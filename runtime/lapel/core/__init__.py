@@ -1,0 +1,1 @@
+"""What every layer shares: errors, data types, events, phrase matching and storage."""

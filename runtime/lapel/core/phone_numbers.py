@@ -1,0 +1,188 @@
+"""Phone numbers, as people write them on cards and say them aloud."""
+
+import re
+import unicodedata
+from enum import StrEnum
+from urllib.parse import unquote
+
+import phonenumbers
+from phonenumbers import PhoneNumber, PhoneNumberFormat, ShortNumberCost, ValidationResult
+
+from lapel.core.errors import LapelError
+
+_ALWAYS_EMERGENCY = ("112", "911")
+_BEST_KNOWN_EMERGENCY = {"GB": "999", "AU": "000", "NZ": "111", "MX": "911", "HK": "999"}
+_LONGEST_SHORT_CODE = 6
+_DIGITS = re.compile(r"\+?[0-9]{2,20}")
+_DIALLABLE = re.compile(r"\+?[0-9]{3,15}")
+_PUNCTUATION = re.compile(r"[\s()\[\]./-]")
+_SCHEME = re.compile(r"(?:tel|callto|sms):/*", re.IGNORECASE)
+_CONTEXT = re.compile(r";phone-context=([^;]*)", re.IGNORECASE)
+_EXTENSION = re.compile(
+    r"(?<=[0-9)])[\s(-]*"
+    r"(?:[,;]?\s*(?:extension|extn|ext|x|#)[\s.:=]*(?=[0-9])|[,;~]|[pw]+(?=[\s0-9#*,;]))",
+    re.IGNORECASE,
+)
+_REMARKS = re.compile(r"^[^\W\d_][^\d+*#]*[:\s]\s*(?=[+(0-9])|\s+\(?[^\W\d_][^\d]*$|\([^\d]+\)$")
+_AS_A_SUM = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){3,4}")
+_VANITY = re.compile(r"\+?[0-9\s().-]{4,}[A-Z][A-Z0-9\s.-]*")
+
+
+class NumberKind(StrEnum):
+    EMERGENCY = "emergency"
+    COMPLETE = "complete"
+    SHORT_CODE = "short_code"
+    UNASSIGNED = "unassigned"
+    """Long enough to be whole, but in no range known to be in use."""
+    PARTIAL = "partial"
+
+
+def check_region(region: str) -> str:
+    code = region.strip().upper()
+    code = "GB" if code == "UK" else code
+    if code not in phonenumbers.SUPPORTED_REGIONS:
+        raise LapelError(
+            f"The region {region!r:.40} is not known; use a country code such as US or GB."
+        )
+    return code
+
+
+def emergency_number(region: str) -> str:
+    """The one to dial for "call emergency services". Any mobile network takes 112."""
+    if region in _BEST_KNOWN_EMERGENCY:
+        return _BEST_KNOWN_EMERGENCY[region]
+    uses_911 = phonenumbers.country_code_for_region(region) == 1 or (
+        phonenumbers.is_emergency_number("911", region)
+        and not phonenumbers.is_emergency_number("112", region)
+    )
+    return "911" if uses_911 else "112"
+
+
+def normalise(raw: str, region: str) -> str:
+    """E.164 where it can be, otherwise as written. An extension is left off."""
+    return split_extension(raw, region)[0]
+
+
+def split_extension(raw: str, region: str) -> tuple[str, str]:
+    """The normalised number, and the keys to press once it answers."""
+    written = _tidy(raw)
+    number, *rest = _EXTENSION.split(written, maxsplit=1)
+    extension = re.sub(r"[^0-9#*,;]", "", re.sub("[pwPW]", ",", "".join(rest))).strip(",;")
+    if _VANITY.fullmatch(number):
+        keyed = _PUNCTUATION.sub("", phonenumbers.convert_alpha_characters_in_number(number))
+        kind, dialled = classify(keyed, region)
+        if kind is NumberKind.COMPLETE and not _whole(_REMARKS.sub("", number), region):
+            return dialled, extension
+    number = _REMARKS.sub("", number).strip()
+    if whole := _whole(number, region):
+        return whole, extension
+    return (number, extension) if diallable(number) else (written, "")
+
+
+def diallable(number: str) -> str | None:
+    """A normalised number as a modem takes it. Service codes, pauses and words give None."""
+    digits = _PUNCTUATION.sub("", number)
+    is_placeholder = "0000" in digits and not digits.strip("+0")
+    return digits if _DIALLABLE.fullmatch(digits) and not is_placeholder else None
+
+
+def classify(digits: str, region: str, *, texting: bool = False) -> tuple[NumberKind, str]:
+    """What a typed or spoken number is, and the string to dial.
+
+    Nearly any five or six digits may be a short code for texts, so those count only if `texting`.
+    """
+    digits = _PUNCTUATION.sub("", _tidy(digits))
+    if not _DIGITS.fullmatch(digits):
+        return NumberKind.PARTIAL, digits
+    if digits in _ALWAYS_EMERGENCY or phonenumbers.is_emergency_number(digits, region):
+        return NumberKind.EMERGENCY, digits
+    if _is_short_code(digits, region, texting):
+        return NumberKind.SHORT_CODE, digits
+    number = _parse(digits, region)
+    if number is None:
+        return NumberKind.PARTIAL, digits
+    whole = phonenumbers.is_valid_number(number) or _is_like_a_mobile(number)
+    kind = NumberKind.COMPLETE if whole else NumberKind.UNASSIGNED
+    if kind is NumberKind.COMPLETE and _lacks_trunk_prefix(digits, number):
+        kind = NumberKind.UNASSIGNED  # not diallable as it stands, so it takes a yes
+    return kind, phonenumbers.format_number(number, PhoneNumberFormat.E164)
+
+
+def _tidy(raw: str) -> str:
+    """Plain digits and dashes, without invisible marks or the wrapping of URIs and spreadsheets."""
+    text = raw if raw.isascii() else "".join(map(_plain, unicodedata.normalize("NFKC", raw)))
+    text = " ".join(text.split()).lstrip("'=").strip('"')
+    if scheme := _SCHEME.match(text):
+        text = unquote(text[scheme.end() :]).strip()
+        if context := _CONTEXT.search(text):
+            is_local = context[1].startswith("+") and not text.startswith("+")
+            text = (context[1] if is_local else "") + _CONTEXT.sub("", text)
+    if _AS_A_SUM.fullmatch(text):
+        return text.replace(",", "")
+    return re.sub(r"^(\+?[0-9]{7,})[.,]00?$", r"\1", text)
+
+
+def _plain(character: str) -> str:
+    category = unicodedata.category(character)
+    if category == "Nd":
+        return str(unicodedata.digit(character))
+    if category == "Pd" or character in "−ー·":
+        return "-"
+    return "" if category in ("Cf", "Mn", "So") else character
+
+
+def _whole(number: str, region: str) -> str | None:
+    if number.lstrip("(").startswith(("+", "00")):
+        number = re.sub(r"\(\s*0\s*\)", "", number)
+    digits = _PUNCTUATION.sub("", number)
+    if len(digits) <= _LONGEST_SHORT_CODE:
+        kind, dialled = classify(digits, region)
+        return dialled if kind is NumberKind.COMPLETE else None
+    parsed = _parse(digits, region) if _DIGITS.fullmatch(digits) else None
+    return phonenumbers.format_number(parsed, PhoneNumberFormat.E164) if parsed else None
+
+
+def _parse(digits: str, region: str) -> PhoneNumber | None:
+    """The number, if it has a full length. One that lacks its area code is never given one."""
+    readings = [digits, f"+{digits[2:]}"] if digits.startswith("00") else [digits]
+    for reading in readings:
+        try:
+            number = phonenumbers.parse(reading, region)
+        except phonenumbers.NumberParseException:
+            continue
+        if phonenumbers.is_possible_number_with_reason(number) != ValidationResult.IS_POSSIBLE:
+            continue
+        if len(digits) >= 9 or not _lacks_trunk_prefix(digits, number):
+            return number
+    return None
+
+
+def _is_like_a_mobile(number: PhoneNumber) -> bool:
+    """Whether it has the length and first digit of one. New ranges reach the metadata late."""
+    region = phonenumbers.region_code_for_country_code(number.country_code or 0)
+    example = phonenumbers.example_number_for_type(region, phonenumbers.PhoneNumberType.MOBILE)
+    if example is None or number.country_code == 1:  # there, mobiles have no range of their own
+        return False
+    given, usual = map(phonenumbers.national_significant_number, (number, example))
+    return len(given) == len(usual) and given[0] == usual[0]
+
+
+def _lacks_trunk_prefix(digits: str, number: PhoneNumber) -> bool:
+    """Whether this is a bare national number in a country that dials a 0 before those."""
+    if digits != phonenumbers.national_significant_number(number) or number.country_code == 1:
+        return False
+    region = phonenumbers.region_code_for_country_code(number.country_code or 0)
+    if not phonenumbers.ndd_prefix_for_region(region, True):
+        return False
+    national = phonenumbers.format_number(number, PhoneNumberFormat.NATIONAL)
+    return _PUNCTUATION.sub("", national) != digits or not phonenumbers.is_valid_number(number)
+
+
+def _is_short_code(digits: str, region: str, texting: bool) -> bool:
+    if len(digits) > _LONGEST_SHORT_CODE or digits[0] in "+0":
+        return False
+    number = PhoneNumber(phonenumbers.country_code_for_region(region), int(digits))
+    if not phonenumbers.is_valid_short_number_for_region(number, region):
+        return False
+    cost = phonenumbers.expected_cost_for_region(number, region)
+    return texting or len(digits) <= 4 or cost != ShortNumberCost.UNKNOWN_COST

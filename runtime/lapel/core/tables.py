@@ -1,0 +1,126 @@
+"""TOML read into dataclasses, strictly: a misspelt key or a wrong type is an error that names it.
+
+A dataclass checks its own values by raising `ValueError` in `__post_init__`.
+"""
+
+import dataclasses
+import difflib
+import tomllib
+from collections.abc import Iterable, Mapping
+from enum import Enum
+from pathlib import Path
+from types import NoneType, UnionType
+from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
+
+from lapel.core.errors import LapelError
+
+T = TypeVar("T")
+
+MAX_BYTES = 16 * 2**20
+_KINDS: dict[Any, str] = {
+    bool: "true or false",
+    int: "a whole number",
+    float: "a number",
+    str: "text in quotes",
+    tuple: "a list",
+    dict: "a table",
+}
+
+
+def read_toml(path: Path) -> dict[str, Any]:
+    try:
+        with path.open("rb") as file:
+            raw = file.read(MAX_BYTES + 1)
+    except OSError as error:
+        raise LapelError(f"{path} cannot be read ({error.strerror}); check the path.") from error
+    if len(raw) > MAX_BYTES:
+        raise LapelError(f"{path} is larger than {MAX_BYTES >> 20} MB; check the path.")
+    try:
+        encoding = "utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
+        return tomllib.loads(raw.decode(encoding))
+    except UnicodeDecodeError as error:
+        raise LapelError(f"{path} is not UTF-8 text; save it as UTF-8.") from error
+    except tomllib.TOMLDecodeError as error:
+        raise LapelError(f"{path} is not valid TOML: {error}; correct that line.") from error
+
+
+def build(kind: type[T], table: Mapping[str, Any], source: object, folder: Path | None = None) -> T:
+    """Make the dataclass `kind` from `table`.
+
+    `source` names the file in errors, and relative paths count from `folder`.
+    """
+    try:
+        return cast(T, _convert(kind, table, "", folder or Path()))
+    except ValueError as error:
+        raise LapelError(f"In {source}, {str(error).rstrip('.')}.") from error
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """The fix for an unknown word: the nearest known one, or all of them."""
+    choices = sorted(known)
+    close = difflib.get_close_matches(word, choices, n=1, cutoff=0.7)
+    return f"use '{close[0]}' if you meant that" if close else f"use one of {', '.join(choices)}"
+
+
+def _convert(kind: Any, value: Any, key: str, folder: Path) -> Any:
+    origin, arguments = get_origin(kind), get_args(kind)
+    if kind is Any:
+        return value
+    if origin in (Union, UnionType):
+        kinds = [each for each in arguments if each is not NoneType]
+        return _convert(
+            next((each for each in kinds if _fits(each, value)), kinds[0]), value, key, folder
+        )
+    if origin is Literal or (isinstance(kind, type) and issubclass(kind, Enum)):
+        choices = list(arguments or kind)
+        if value not in choices:
+            raise ValueError(f"{key} cannot be {value!r}; {suggest(str(value), map(str, choices))}")
+        return choices[choices.index(value)]
+    if not _fits(kind, value):
+        raise ValueError(f"{key} must be {_KINDS[_shape(kind)]}, not {value!r:.60}")
+    if dataclasses.is_dataclass(kind):
+        return _dataclass(kind, value, key, folder)
+    if origin is tuple:
+        return tuple(
+            _convert(arguments[0], each, f"{key}[{n}]", folder) for n, each in enumerate(value, 1)
+        )
+    if origin in (dict, Mapping):
+        return {
+            name: _convert(arguments[1], each, f"{key}.{name}", folder)
+            for name, each in value.items()
+        }
+    return folder / Path(value).expanduser() if kind is Path else kind(value)
+
+
+def _dataclass(kind: Any, table: Mapping[str, Any], key: str, folder: Path) -> Any:
+    prefix = f"{key}." if key else ""
+    hints = get_type_hints(kind)
+    fields = {field.name: field for field in dataclasses.fields(kind) if field.init}
+    for name in table:
+        if name not in fields:
+            raise ValueError(f"{prefix}{name} is not a known key; {suggest(name, fields)}")
+    for name, field in fields.items():
+        required = field.default is field.default_factory is dataclasses.MISSING
+        if required and name not in table:
+            raise ValueError(f"{prefix}{name} is missing; add it")
+    values = {
+        name: _convert(hints[name], value, prefix + name, folder) for name, value in table.items()
+    }
+    try:
+        return kind(**values)
+    except ValueError as error:
+        raise ValueError(f"{prefix}{error}") from error
+
+
+def _shape(kind: Any) -> Any:
+    """The TOML type that spells `kind`."""
+    origin = get_origin(kind) or kind
+    if origin is Mapping or dataclasses.is_dataclass(kind):
+        return dict
+    return origin if origin in _KINDS else str
+
+
+def _fits(kind: Any, value: Any) -> bool:
+    shape = _shape(kind)
+    accepted = {float: (int, float), tuple: (list, tuple)}.get(shape, shape)
+    return isinstance(value, accepted) and (shape is bool or not isinstance(value, bool))

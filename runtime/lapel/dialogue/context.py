@@ -1,0 +1,85 @@
+"""What goes into a turn: the words that were heard, and the devices as they are right now."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass, field
+
+from lapel.config.device import ConfirmMessages
+from lapel.core.abilities import Ability
+from lapel.core.hearing import Reading
+from lapel_bridge.events import CallChanged
+
+
+@dataclass(frozen=True)
+class DeviceView:
+    id: str
+    name: str
+    type: str = ""
+    purpose: str = ""
+    region: str = "US"
+    abilities: frozenset[Ability] = frozenset()
+    call: CallChanged | None = None
+    """The call that is ringing or under way."""
+    shows_images: bool = False
+
+
+@dataclass(frozen=True)
+class Routing:
+    """Where replies that the origin cannot present should go."""
+
+    preference: str = "ask"
+    """ "ask", "auto" or "specific:ID"."""
+    target: str | None = None
+    """A device that the request itself named for its reply."""
+    chosen: tuple[str, ...] = ()
+    """The displays that the user picked before, latest first."""
+    own_words: Mapping[str, str] = field(default_factory=dict)
+    """The user's words for devices, with each one's id."""
+    departed: tuple[DeviceView, ...] = ()
+    """Devices that were here and have left, so that their names are still understood."""
+    showing: str | None = None
+    """The device that has the origin's last picture."""
+    is_follow_up: Callable[[str], bool] = lambda words: False
+    """Whether a skill's words make sense only after its last answer."""
+
+
+@dataclass(frozen=True)
+class DialogueContext:
+    origin: DeviceView | None
+    others: Iterable[DeviceView] = ()
+    """The other devices that the origin may know of, with the abilities that it may use."""
+    borrowed: str | None = None
+    """The other device from which the origin last had a call placed."""
+    is_name: Callable[[str], bool] = lambda words: False
+    skill_for: Callable[[str], str | None] = lambda words: None
+    has_agent: bool = False
+    confirm_messages: ConfirmMessages = "unsure"
+    routing: Routing = Routing()
+
+    @property
+    def devices(self) -> tuple[DeviceView, ...]:
+        return (self.origin, *self.others) if self.origin else ()
+
+    def device(self, device_id: str) -> DeviceView | None:
+        if self.origin and self.origin.id == device_id:
+            return self.origin
+        return next((device for device in self.devices if device.id == device_id), None)
+
+
+@dataclass(frozen=True)
+class Heard:
+    readings: tuple[Reading, ...]
+    """Best first. Typed text is one sure reading; silence is none."""
+    presented: bool = True
+    """The question before it had reached the user whole."""
+    secondhand: bool = False
+    """Only another agent's raw transcript, which never calls or sends without a yes."""
+    aloud: bool = False
+    """The words were spoken, so how they are spelled is only the recogniser's guess."""
+
+    @property
+    def text(self) -> str:
+        return self.readings[0].text if self.readings else ""
+
+    @property
+    def sure(self) -> bool:
+        return bool(self.readings) and self.readings[0].sure

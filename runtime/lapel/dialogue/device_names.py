@@ -1,0 +1,116 @@
+"""Devices as people name them: "my phone", "the living room TV", "my big screen"."""
+
+import re
+import unicodedata
+from collections.abc import Mapping, Sequence
+from functools import lru_cache
+
+from lapel.core.replies import Reply
+from lapel.core.response import Awaiting, Option
+from lapel.dialogue.clause_state import again, agreement, by_place
+from lapel.dialogue.context import DeviceView, Heard
+from lapel.dialogue.effects import Flow, Question
+from lapel.locales.en import wording
+
+_LEAD_IN = re.compile(
+    r"^(?:(?:please|ok|okay|yes|no|um|uh|just|(?:show|put|display|bring)(?: me)? (?:it|that|this)"
+    r"|up|on|from|use|using|my|the|our|your) )*"
+)
+_COURTESY = re.compile(r"(?: (?:please|thanks|thank you|then|instead))+$")
+_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
+_SAME = {
+    **dict.fromkeys(["television", "telly"], "tv"),
+    **dict.fromkeys(["cell", "cellphone", "mobile", "smartphone", "telephone"], "phone"),
+    "display": "screen",
+    **{word: str(number) for number, word in enumerate(_NUMBERS, 1)},
+}
+_LINKS = {"in", "at", "for", "the", "my", "our"}  # "the TV in the living room"
+_LONGEST = 200
+
+
+def bare(words: str) -> str:
+    """A device's name less "my" and the like, as it is compared and remembered."""
+    return _bare(words[:_LONGEST])
+
+
+def exactly(words: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
+    """The devices that have just this id, else just this name."""
+    said = bare(words)
+    return (
+        [device for device in devices if device.id == words]
+        or [device for device in devices if said and said == _bare(device.id)]
+        or [device for device in devices if said and said == _bare(device.name)]
+    )
+
+
+def named(words: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
+    """The devices that fit, by id, else by name, else by purpose, else by type."""
+    said = bare(words)
+    return (
+        exactly(words, devices)
+        or _described(said, devices)
+        or _described(said.removesuffix(" 1"), devices)  # "the big one"
+    )
+
+
+def meant(
+    words: str, devices: Sequence[DeviceView], own_words: Mapping[str, str]
+) -> list[DeviceView]:
+    """As `named`, with the user's own words. When one is also a device's name, both fit."""
+    if (taught := own_words.get(bare(words))) is None:
+        return named(words, devices)
+    fits = exactly(words, devices)
+    if any(device.id == words for device in fits):
+        return fits
+    return [device for device in devices if device.id == taught or device in fits]
+
+
+def device_question(devices: Sequence[DeviceView], prompt: Reply) -> Question:
+    return Question(Awaiting.DEVICE, prompt, tuple(map(Option, labels(devices))))
+
+
+def picked(devices: Sequence[DeviceView], answer: Heard) -> DeviceView | None:
+    """The one device that an answer picks: by name, by place, or by a yes when it is alone."""
+    if len(fits := named(answer.text, devices)) == 1:
+        return fits[0]
+    if len(devices) == 1 and agreement(answer):
+        return devices[0]
+    if answer.sure and answer.presented and (device := by_place(devices, answer.text)):
+        return device
+    return None
+
+
+def ask_device(devices: Sequence[DeviceView], prompt: Reply) -> Flow[DeviceView | None]:
+    """None when the user says no."""
+    question = device_question(devices, prompt)
+    answer: Heard = yield question
+    while not (device := picked(devices, answer)) and agreement(answer) is not False:
+        answer = yield again(question, wording.FITS_NONE)
+    return device
+
+
+def labels(devices: Sequence[DeviceView]) -> list[str]:
+    """Names to say. Devices of one name are told apart by id."""
+    names = [bare(device.name) for device in devices]
+    return [each.name if names.count(bare(each.name)) == 1 else each.id for each in devices]
+
+
+@lru_cache(maxsize=4096)
+def _bare(words: str) -> str:
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", words.casefold()))
+    plain = re.sub(r"['’]s\b", "s", re.sub(r"\bt\.? ?v\b", "tv", plain))
+    said = _COURTESY.sub("", _LEAD_IN.sub("", " ".join(re.findall(r"[^\W\d_]+|\d+", plain))))
+    return re.sub(r"\bphone phone\b", "phone", " ".join(_SAME.get(w, w) for w in said.split()))
+
+
+def _described(said: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
+    wanted = set(said.split()) - _LINKS
+
+    def fits(*description: str) -> bool:
+        return bool(wanted) and wanted.issubset(" ".join(map(_bare, description)).split())
+
+    return (
+        [device for device in devices if fits(device.name)]
+        or [device for device in devices if fits(device.purpose)]
+        or [device for device in devices if fits(device.name, device.purpose, device.type)]
+    )

@@ -1,0 +1,121 @@
+"""The loop's side of the owner-only socket in the state folder."""
+
+from __future__ import annotations
+
+import asyncio
+import base64
+import json
+from collections.abc import AsyncIterator, Mapping
+from contextlib import asynccontextmanager, suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal
+
+from lapel.core.errors import LapelError
+from lapel.core.replies import Attachment, Force, Kind, Reply
+from lapel.core.tables import build
+from lapel.ipc.client import MAX_BYTES, SOCKET, VERSION, address
+from lapel.loop import health
+from lapel.loop.services import report
+
+if TYPE_CHECKING:
+    from lapel.app import Lapel
+
+
+@dataclass(frozen=True)
+class _File:
+    name: str
+    base64: str
+    media_type: str = "application/octet-stream"
+
+
+@dataclass(frozen=True)
+class _Request:
+    method: Literal["device.list", "device.describe", "device.invoke", "health", "hear", "reply"]
+    version: int = VERSION
+    device: str | None = None
+    command: str = ""
+    arguments: Mapping[str, Any] = field(default_factory=dict)
+    key: str | None = None
+    text: str = ""
+    kind: Kind = Kind.SHORT
+    force: Force | None = None
+    attachments: tuple[_File, ...] = ()
+
+
+@asynccontextmanager
+async def serving(lapel: Lapel, home: Path) -> AsyncIterator[None]:
+    clients: set[asyncio.Task[Any]] = set()
+
+    async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        task = asyncio.current_task()
+        assert task
+        clients.add(task)
+        try:
+            with suppress(OSError, ValueError, asyncio.CancelledError):  # gone, oversized, stopping
+                while line := await reader.readline():
+                    writer.write(json.dumps(await _answer(lapel, line)).encode() + b"\n")
+                    await writer.drain()
+        finally:
+            clients.discard(task)
+            writer.close()
+
+    (home / SOCKET).unlink(missing_ok=True)  # left by a crash; the lock proves that it is nobody's
+    # The name must outlive the server: from Python 3.13, closing it looks the name up again.
+    with address(home) as path:
+        server = await asyncio.start_unix_server(serve, path, limit=MAX_BYTES)
+        (home / SOCKET).chmod(0o600)
+        try:
+            yield
+        finally:
+            server.close()
+            (home / SOCKET).unlink(missing_ok=True)
+            for task in clients:
+                task.cancel()
+
+
+async def _answer(lapel: Lapel, line: bytes) -> dict[str, Any]:
+    try:
+        return {"result": await _dispatch(lapel, _read(line))}
+    except LapelError as error:
+        return {"error": str(error)}
+    except Exception as error:
+        return {"error": report(error)}
+
+
+def _read(line: bytes) -> _Request:
+    try:
+        table = json.loads(line)
+        given = {key: value for key, value in table.items() if value is not None}
+    except (ValueError, AttributeError, RecursionError) as error:
+        raise LapelError("That request is not a JSON object; send one on each line.") from error
+    if given.get("version", VERSION) != VERSION:
+        raise LapelError("This command and the running loop differ in version; restart the loop.")
+    return build(_Request, given, "that request")
+
+
+async def _dispatch(lapel: Lapel, request: _Request) -> Any:
+    match request.method:
+        case "device.list":
+            return lapel.devices(request.device)
+        case "device.describe":
+            return lapel.describe(request.device)
+        case "device.invoke":
+            outcome = await lapel.invoke(
+                request.command, request.arguments, request.device, key=request.key
+            )
+            return {
+                "outcome": outcome.verdict,
+                "reason": outcome.reason,
+                "data": dict(outcome.data),
+            }
+        case "health":
+            return await health.examine(lapel.board, Path(str(request.arguments.get("clip"))))
+        case "hear":
+            return (await lapel.hear(request.text, request.device)).as_json()
+    files = tuple(
+        Attachment(file.name, base64.b64decode(file.base64), file.media_type)
+        for file in request.attachments
+    )
+    reply = Reply(request.text, request.kind, files, request.force)
+    return (await lapel.reply(reply, request.device)).as_json()

@@ -1,0 +1,124 @@
+"""The MCP tools. They act only through the running loop, and so through its checks and journal."""
+
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import CallToolResult, TextContent, ToolAnnotations
+from pydantic import Field
+
+from lapel.contacts.evidence import evidence
+from lapel.contacts.store import ContactStore, devices_with_contacts
+from lapel.core.errors import LapelError
+from lapel.ipc.client import NotRunning, ask
+
+_INSTRUCTIONS = """\
+Act on the device that device.list marks is_request_origin, unless the user names another, and use \
+the same device for the search and the action. Take command names and arguments from \
+device.describe. Search results are candidates: ask the user when the search is incomplete, the \
+match is fuzzy, or any requires_*_clarification is true. Report success only for the outcome \
+"succeeded". Never repeat an action whose outcome is "uncertain" or "partial"."""
+_NEVER_AGAIN = "It may have gone through. Tell the user so, and do not try again."
+
+_Device = Annotated[str | None, Field(description="An id from device.list. Default: the origin.")]
+_Key = Annotated[
+    str | None,
+    Field(description="Unique to this action. Used again, it gives the first outcome and no act."),
+]
+
+
+def server(home: Path, origin: str | None) -> MCPServer:
+    tools = _Tools(home, origin)
+    mcp = MCPServer(
+        "lapel", instructions=_INSTRUCTIONS, version=version("lapel"), log_level="ERROR"
+    )
+    reads = ToolAnnotations(read_only_hint=True)
+    acts = ToolAnnotations(read_only_hint=False, idempotent_hint=False, open_world_hint=True)
+    mcp.add_tool(tools.list_devices, "device.list", annotations=reads)
+    mcp.add_tool(tools.describe, "device.describe", annotations=reads)
+    mcp.add_tool(tools.invoke, "device.invoke", annotations=acts)
+    mcp.add_tool(tools.search, "contacts.search", annotations=reads)
+    return mcp
+
+
+class _Tools:
+    """The docstrings are what the agent reads. The SDK runs each call on a thread."""
+
+    def __init__(self, home: Path, origin: str | None) -> None:
+        self._home, self._origin = home, origin
+
+    def list_devices(self) -> CallToolResult:
+        """List the connected devices. The one that heard the user has is_request_origin."""
+        with _refusals():
+            return _result({"devices": ask("device.list", home=self._home, device=self._origin)})
+
+    def describe(self, device: _Device = None) -> CallToolResult:
+        """Give a device's live commands, each with the JSON Schema of its arguments."""
+        with _refusals():
+            return _result(ask("device.describe", home=self._home, device=self._chosen(device)))
+
+    def invoke(
+        self,
+        command: str,
+        arguments: dict[str, Any] | None = None,
+        device: _Device = None,
+        idempotency_key: _Key = None,
+    ) -> CallToolResult:
+        """Run one of a device's commands, such as a call or a text. It is never retried."""
+        with _refusals():
+            result = ask(
+                "device.invoke",
+                home=self._home,
+                device=self._chosen(device),
+                command=command,
+                arguments=arguments,
+                key=idempotency_key,
+            )
+        if result["outcome"] in ("uncertain", "partial"):
+            result["advice"] = _NEVER_AGAIN
+        return _result(result, failed=result["outcome"] != "succeeded")
+
+    def search(
+        self,
+        query: Annotated[str, Field(description="The name, as the user said it.")],
+        device: _Device = None,
+        phone_label: Annotated[str | None, Field(description="Such as mobile or work.")] = None,
+        locale: Annotated[str | None, Field(description="The user's, in BCP 47.")] = None,
+    ) -> CallToolResult:
+        """Rank a device's stored contacts against a name, with what says whether to ask."""
+        with _refusals():
+            if not query.strip():
+                raise LapelError("The query is empty; give a name.")
+            with ContactStore(self._home, self._book_of(self._chosen(device))) as book:
+                found = book.search(query, label=phone_label, locale=locale)
+        return _result(evidence(found, phone_label))
+
+    def _chosen(self, device: str | None) -> str | None:
+        return self._origin if device is None else device
+
+    def _book_of(self, device: str | None) -> str:
+        """The loop knows its devices. Without one, a named device may still have a book."""
+        try:
+            return str(ask("device.describe", home=self._home, device=device)["id"])
+        except NotRunning:
+            if device is None or device not in devices_with_contacts(self._home):
+                raise
+            return device
+
+
+@contextmanager
+def _refusals() -> Iterator[None]:
+    try:
+        yield
+    except LapelError as error:
+        raise ToolError(str(error)) from error
+
+
+def _result(value: dict[str, Any], *, failed: bool = False) -> CallToolResult:
+    text = TextContent(type="text", text=json.dumps(value))
+    return CallToolResult(content=[text], structured_content=value, is_error=failed)

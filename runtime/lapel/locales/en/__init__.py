@@ -1,0 +1,1 @@
+"""English: word lists, phrasings and wording."""

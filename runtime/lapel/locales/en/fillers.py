@@ -1,0 +1,57 @@
+"""The words around a request that add nothing to it."""
+
+from lapel.core.phrases import Phrase, Words
+
+HESITATION = Phrase("um|umm|uh|uhh|uhm|er|erm|ah|hm|hmm|mm")
+_WISH = Phrase(
+    "(i|we) [really|just|urgently] (want|need|have|wish|would like|would love) [for] [you] to",
+    "(i'd|we'd) [really] (like|love) [for] [you] to",
+    "(i've|we've|i|we) got to",
+    "[i|we] (wanna|gotta)",
+    "(i|we) (must|should)",
+    "(need|want|would like) to|(what|all) i (need|want) [to do] is [to]",
+    "(i'm|i am) ((trying|looking|going|ready|wanting|needing|hoping) to|gonna)",
+    "(i'm|i am) going to need you to",
+    "you (need|have) to",
+    "(it's|it is) (time|necessary|important|urgent) (to|that i|that you|for me to)",
+    "time to",
+)
+_FAVOUR = Phrase(
+    "(can|could|would|will|won't) (you|u|ya) [maybe|perhaps]",
+    "(can|could|may) (i|we) [(get|have|ask) you [to]]",
+    "(would|do) you mind",
+    "(are you|would you be) able to",
+    "(is it|would it be) possible [for you] to",
+    "(do you think|i wonder if|i was wondering if) you (can|could|would)",
+    "(i'd|i would) (like|appreciate|love) it if you [could|would]",
+    "be so kind as to",
+    "do me a (favor|favour) [and]",
+    "(go ahead|go|try|hurry up|hurry) and",
+    "try to|try|go",
+    "help [me] [to]",
+    "let's|let me|why don't you|how about [you]",
+)
+OPENING = Phrase(
+    str(HESITATION),
+    str(_WISH),
+    str(_FAVOUR),
+    "hey|hi|hello|yo|ok|okay|alright|all right|oh|well|so|now|and|then|also|next|first|finally",
+    "lapel|assistant|computer|somebody|someone|please|pls|kindly|just|actually|possibly",
+    "quick|quickly|immediately|urgently|right now|(be|make) sure (to|you)",
+    "(using|by|via|in) [a] text [message]",
+    "yes|yeah|no|[i'm] sorry|oops|wait|hold on|excuse me|instead",
+)
+THANKS = Phrase(str(HESITATION), "please|pls|thanks|thank you [very much]|lapel")
+CLOSING = Phrase(
+    str(THANKS),
+    "for (me|us)",
+    "[right] now|right away|straight away|immediately|at once|asap|as soon as (possible|you can)",
+    "quickly|[real] quick|instead|then|too|as well|ok|okay",
+    "(will|would|can|could) you",
+    "if you (can|could|would|don't mind)",
+)
+
+
+def request(words: Words) -> Words:
+    """Without the courtesy before and after it."""
+    return words.skip(OPENING).trim(CLOSING)

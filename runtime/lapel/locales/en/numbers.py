@@ -1,0 +1,138 @@
+"""Numbers as people say them: digit strings, keypad keys and quantities."""
+
+import re
+import unicodedata
+
+from lapel.core.phrases import Words
+from lapel.locales.en.lexicon import vocabulary
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
+    "fifteen sixteen seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_VALUES = {word: value for value, word in enumerate(_SMALL.split())}
+_VALUES |= {word: 20 + 10 * place for place, word in enumerate(_TENS.split())}
+_VALUES |= {"oh": 0, "o": 0, "nought": 0, "naught": 0, "niner": 9}
+_SCALES = {"hundred": 100, "thousand": 1000}
+_REPEATS = {"double": 2, "triple": 3, "treble": 3}
+_SILENT = vocabulary("dash hyphen dot um uh er erm")
+_KEYS = {"star": "*", "asterisk": "*", "*": "*", "pound": "#", "hash": "#", "#": "#"}
+_PIECE = re.compile(r"\d+|[^\W\d]+|[^\s./‐‑‒−-]")
+
+DIGITS = tuple(_SMALL.split()[:10])
+ORDINALS = (
+    "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
+)  # fmt: skip
+HOMOPHONES = {
+    "won": "one",
+    "to": "two",
+    "too": "two",
+    "for": "four",
+    "fore": "four",
+    "ate": "eight",
+}
+
+
+def is_numeric(word: str) -> bool:
+    """Whether the word can be part of a phone number."""
+    known = (_VALUES, _SCALES, _REPEATS, ("plus", "+", "dash", "hyphen"))
+    pieces = _PIECE.findall(word)
+    return bool(pieces) and all(
+        piece.isdecimal() or any(piece in words for words in known) for piece in pieces
+    )
+
+
+def phone_number(words: Words) -> str | None:
+    """The digits, perhaps after a plus, when the words are nothing else."""
+    pieces = _pieces(words)
+    if pieces[:1] in (["plus"], ["+"]):
+        return (digits := _digits(pieces[1:])) and f"+{digits}"
+    return _digits(pieces)
+
+
+def keys(words: Words) -> str | None:
+    """Keypad keys, when the words are nothing else."""
+    pressed = ""
+    run: list[str] = []
+    for piece in [*_pieces(words), "then"]:
+        if piece not in _KEYS and piece not in ("then", "and"):
+            run.append(piece)
+            continue
+        digits = _digits(run) if run else ""
+        if digits is None:
+            return None
+        pressed += digits + _KEYS.get(piece, "")
+        run = []
+    return pressed or None
+
+
+def quantity(text: str) -> int | None:
+    """One whole number, in figures or words: "seventy five", "a hundred and ten"."""
+    pieces = _pieces(Words.of(re.sub(r"(?<=\d),(?=\d{3}\b)", "", text)))
+    if pieces[:1] == ["a"] and pieces[1:2] and pieces[1] in _SCALES:
+        pieces[0] = "one"
+    if not pieces or len(pieces[0]) > 18 or re.search(r"(?<!\w)[-−.]\d", text):
+        return None
+    if len(pieces) == 1 and pieces[0].isdecimal():
+        return int(pieces[0])
+    if pieces[0] in _SCALES:
+        pieces.insert(0, "one")
+    if pieces[0] in ("oh", "o") or pieces[0] not in _VALUES:
+        return None
+    value = _take_number(pieces)
+    return None if pieces else value
+
+
+def _pieces(words: Words) -> list[str]:
+    return [piece for word in words for piece in _PIECE.findall(word) if piece not in _SILENT]
+
+
+def _digits(pieces: list[str]) -> str | None:
+    # A recogniser may write "to" for "two". Only between number words is that beyond doubt.
+    pieces = [
+        HOMOPHONES.get(piece, piece)
+        if 0 < index < len(pieces) - 1 and {pieces[index - 1], pieces[index + 1]} <= _VALUES.keys()
+        else piece
+        for index, piece in enumerate(pieces)
+    ]
+    digits = ""
+    while pieces:
+        times = _REPEATS[pieces.pop(0)] if pieces[0] in _REPEATS else 1
+        if pieces and pieces[0].isdecimal():
+            group = "".join(str(unicodedata.decimal(figure)) for figure in pieces.pop(0))
+        elif pieces and pieces[0] in _VALUES:
+            group = str(_take_number(pieces))
+        else:
+            return None
+        digits += group[0] * times + group[1:]
+    return digits or None
+
+
+def _take_number(pieces: list[str]) -> int:
+    """Remove the number that the pieces start with, and give its value."""
+    value = _VALUES[pieces.pop(0)]
+    if value >= 20 and pieces and 0 < _VALUES.get(pieces[0], 0) < 10:
+        value += _VALUES[pieces.pop(0)]
+    total = 0
+    if pieces[:1] == ["thousand"]:
+        del pieces[0]
+        total, value = value * 1000, _take_remainder(pieces)
+    if pieces[:1] == ["hundred"]:
+        del pieces[0]
+        value = value * 100 + _take_remainder(pieces)
+    return total + value
+
+
+def _take_remainder(pieces: list[str]) -> int:
+    """The "twelve" of "two hundred twelve", but not the first five of "eight hundred five five"."""
+    joined = pieces[:1] == ["and"]
+    rest = pieces[1:] if joined else pieces[:]
+    value = _VALUES.get(rest[0], 0) if rest else 0
+    if not value or not (joined or value >= 10 or rest[1:2] in ([], ["hundred"])):
+        return 0
+    del rest[0]
+    if value >= 20 and rest and 0 < _VALUES.get(rest[0], 0) < 10:
+        value += _VALUES[rest.pop(0)]
+    pieces[:] = rest
+    return value

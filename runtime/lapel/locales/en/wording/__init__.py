@@ -1,0 +1,22 @@
+"""Everything that the dialogue says. `text` is for the voice, `screen` is its compact twin.
+
+The sentences are filed by topic, and all are used as `wording.NAME`.
+"""
+
+# ruff: noqa: F403, F405
+
+from lapel.locales.en.wording.calls import *
+from lapel.locales.en.wording.devices import *
+from lapel.locales.en.wording.general import *
+from lapel.locales.en.wording.news import *
+from lapel.locales.en.wording.people import *
+
+OPENINGS = (
+    *("Calling", "Texted", "Call", "Text", "Send", "1,"),
+    *("Did you mean", "I found no", "I couldn't"),
+    *("Which one should I call?", "Which one should I message?", "Who should I call?"),
+    *("Who should I message?", "What should I say to", "Call from", "Message from", "Cancelled."),
+    *(NOT_CAUGHT, NOT_FINISHED, FITS_SEVERAL, FITS_NONE, DECLINED.text, CANNOT.text),
+    *(CALL_ENDED.text, CALL_DECLINED.text, ANSWERED.text, ASK_NUMBER.text),
+)
+"""The fixed phrases that usual replies begin with, which the voice keeps ready."""

@@ -1,0 +1,119 @@
+"""Calls and messages, and how they ended."""
+
+from dataclasses import replace
+from typing import Literal
+
+from lapel.core.abilities import Ability
+from lapel.core.replies import Kind, Reply
+from lapel.core.response import Option
+from lapel.core.tags import scrub
+from lapel.dialogue.effects import Inbox
+from lapel.locales.en.wording.filling import about, singly, uncut, why_not
+from lapel.locales.en.wording.general import Verb
+from lapel_bridge.events import CallChanged, CallState
+from lapel_bridge.outcome import Outcome, Reason, Verdict
+
+NO_CALL = Reply("There's no call right now.")
+NOBODY_CALLING = Reply("Nobody is calling.")
+CALL_ENDED = Reply("Call ended.", Kind.STATUS)
+CALL_DECLINED = Reply("Call declined.", Kind.STATUS)
+ANSWERED = Reply("Call answered.", Kind.STATUS)
+TONES_SENT = Reply("Sent the tones.", Kind.STATUS)
+ALREADY_CALLING_FOR_HELP = Reply("The emergency call is already under way.")
+NO_DELEGATION = "I can't talk on a call for you."
+OFFER_TO_DIAL = Reply(f"{NO_DELEGATION} I can just dial: say call, and a name or a number.")
+PROGRESS = {Ability.CALL: "Dialling…", Ability.SMS: "Sending…"}
+
+_RESULTS = {
+    ("call", Verdict.SUCCEEDED): "Calling {who}{via}.",
+    ("call", Verdict.FAILED): "I couldn't call {who}{via}{why}.",
+    ("message", Verdict.SUCCEEDED): "Texted {who}{via}.",
+    ("message", Verdict.FAILED): "I couldn't text {who}{via}{why}.",
+    ("message", Verdict.PARTIAL): "Only part of the message to {who}{via} was confirmed."
+    " The rest may have gone through. I won't send it again.",
+}
+_NOBODY_RECENT = {
+    "dialled": "There's no call to redial.",
+    "rang": "There's no call to return.",
+    "wrote": "There's no message to reply to.",
+}
+
+
+def unavailable(verb: Verb, device: str | None) -> Reply:
+    doing = "Calling" if verb == "call" else "Texting"
+    return Reply(f"{doing} is unavailable on {device or 'this device'}.")
+
+
+def offer_to_dial(name: str) -> Reply:
+    return Reply(f"{NO_DELEGATION} Shall I just dial {scrub(name)}?", question=True)
+
+
+def end_call_first(option: Option, call: CallChanged) -> Reply:
+    ringing = call.state is CallState.INCOMING
+    first = "A call is coming in. Decline it" if ringing else "You're on a call. End it"
+    return about(option, "{first} and call {who}?", question=True, first=first)
+
+
+def ask_text(option: Option) -> Reply:
+    return about(option, "What should I say to {who}?", question=True)
+
+
+def read_back(option: Option, text: str) -> Reply:
+    return about(option, 'Send "{text}" to {who}?', question=True, text=text)
+
+
+def ask_split(option: Option, text: str, command: str) -> Reply:
+    template = 'Send "{text}" to {who}, and then {command}?'
+    return about(option, template, question=True, text=text, command=scrub(command))
+
+
+def result(verb: Verb, option: Option, outcome: Outcome, device: str | None) -> Reply:
+    """How a call or message ended. `device` is named when it is not the one that was asked."""
+    doubt = f"The {verb} to {{who}}{{via}} may have gone through, but I can't tell."
+    template = _RESULTS.get((verb, outcome.verdict), f"{doubt} I won't try again.")
+    pause = "," if option.line_count > 1 and option.label else ""
+    via = f"{pause} from {device}" if device else ""
+    reply = about(option, template, via=via, why=why_not(outcome))
+    if verb == "call" and option.extension and outcome.verdict is not Verdict.FAILED:
+        return _with_extension_left(reply, option.extension)
+    return reply if outcome.ok else uncut(reply)
+
+
+def trouble(doing: str, outcome: Outcome) -> Reply:
+    """For the keys of a phone: `doing` is "end the call", "answer" or "send the tones"."""
+    if outcome.reason is Reason.NO_CALL:
+        return NO_CALL
+    if outcome.verdict is Verdict.FAILED:
+        return uncut(Reply(f"I couldn't {doing}{why_not(outcome)}."))
+    return uncut(Reply(f"I tried to {doing}, but I can't tell whether it worked."))
+
+
+def nobody_recent(who: Literal["dialled", "rang", "wrote"]) -> Reply:
+    return Reply(_NOBODY_RECENT[who])
+
+
+def no_way_back(name: str) -> Reply:
+    return Reply(f"I have no whole number for {name}." if name else "That number was withheld.")
+
+
+def inbox(unread: Inbox) -> Reply:
+    if not unread.texts:
+        return Reply("No new messages.")
+    texts = [
+        about(Option(sender.name, sender.number), "From {who}: {text}", text=_closed(text))
+        for sender, text in unread.texts
+    ]
+    if unread.more:
+        texts.append(Reply(f"{unread.more} more unread."))
+    screen = tuple(line for each in texts for line in each.screen or (each.text,))
+    return Reply(" ".join(each.text for each in texts), Kind.NARRATIVE, screen=screen)
+
+
+def _with_extension_left(reply: Reply, keys: str) -> Reply:
+    note = "I didn't dial extension {}."
+    screen = (*uncut(reply).screen, note.format(keys))
+    return replace(reply, text=f"{reply.text} {note.format(singly(keys))}", screen=screen)
+
+
+def _closed(text: str) -> str:
+    return text if text.rstrip().endswith((".", "!", "?", "…")) else f"{text}."

@@ -1,0 +1,32 @@
+"""Choosing a device."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from lapel.core.replies import Reply
+from lapel.core.tags import scrub
+
+
+def unknown_device(words: str) -> Reply:
+    return Reply(f"I don't know a device called {scrub(words)}.")
+
+
+def which_device(names: Sequence[str], preposition: Literal["On", "From"]) -> Reply:
+    listed = f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else names[0]
+    return Reply(f"{preposition} your {listed}?", question=True)
+
+
+def is_that_device(words: str, name: str) -> Reply:
+    return Reply(f"By {scrub(words)}, do you mean your {name}?", question=True)
+
+
+def shown_on(name: str) -> Reply:
+    return Reply(f"It's on your {name}.")
+
+
+def cannot_show(name: str) -> str:
+    return f"Your {name} can't show pictures."
+
+
+def device_gone(name: str) -> str:
+    return f"I couldn't reach your {name}."

@@ -1,0 +1,74 @@
+"""Putting a person, a number or a reason into a sentence."""
+
+from dataclasses import replace
+
+from lapel.core.replies import Reply
+from lapel.core.response import Option
+from lapel.dialogue.options import Details
+from lapel_bridge.outcome import Outcome, Reason
+
+_REASONS = {
+    Reason.UNREACHABLE: "the device isn't responding",
+    Reason.NO_SIM: "there's no SIM card",
+    Reason.SIM_LOCKED: "the SIM card is locked",
+    Reason.SIM_BUSY: "the SIM card isn't ready",
+    Reason.NO_SIGNAL: "there's no signal",
+    Reason.EMERGENCY_ONLY: "the network allows only emergency calls",
+    Reason.NO_VOICE_SERVICE: "the network dropped it at once, so voice service may be missing",
+    Reason.NO_SERVICE_CENTRE: "the SIM card has no message centre set",
+    Reason.NETWORK: "the network had a problem",
+    Reason.BARRED: "the network doesn't allow it",
+    Reason.BAD_NUMBER: "that number can't be reached",
+    Reason.BUSY: "the line is busy",
+    Reason.NO_ANSWER: "there was no answer",
+    Reason.IN_CALL: "another call is under way",
+    Reason.NO_CALL: "there's no call right now",
+    Reason.TOO_LONG: "the message is too long",
+    Reason.NOT_RECORDED: "I can't keep a record of it, as storage is full or faulty",
+    Reason.UNSUPPORTED: "this device can't do that",
+    Reason.NOT_ALLOWED: "that number isn't allowed here",
+}
+
+
+def about(
+    option: Option, template: str, *, question: bool = False, say_label: bool = False, **parts: str
+) -> Reply:
+    """Fill in `template`. Users' words go in as values, so braces in them stay text."""
+    label = option.label if say_label or option.line_count > 1 else None
+    said, seen = described(option, Details(label=label))
+    text, shown = (template.format(who=who, **parts) for who in (said, seen))
+    bare_number = option.number and not option.name
+    return Reply(text, question=question, screen=(shown,) if bare_number else ())
+
+
+def described(option: Option, more: Details) -> tuple[str, str]:
+    """An option for the voice and for the screen."""
+    if not option.name:
+        if not option.number:
+            return "a withheld number", "a withheld number"
+        return singly(option.number), option.number
+    said = [
+        option.name,
+        more.spelling and f"spelled {more.spelling}",
+        more.organization and f"at {more.organization}",
+        more.label,
+        more.suffix and f"ending in {singly(more.suffix)}",
+    ]
+    seen = [option.name, more.organization, more.label, more.suffix]
+    return ", ".join(filter(None, said)), " ".join(filter(None, seen))
+
+
+def singly(number: str) -> str:
+    """Digit by digit, for the voice."""
+    if not number.lstrip("+").isdigit():
+        return number  # a sender such as a bank has a name in place of digits
+    return ", ".join(number).replace("+,", "plus")
+
+
+def why_not(outcome: Outcome) -> str:
+    return f": {_REASONS[outcome.reason]}" if outcome.reason in _REASONS else ""
+
+
+def uncut(reply: Reply) -> Reply:
+    """A reply with a `screen` is paged on a small display, where any other would be cut short."""
+    return replace(reply, screen=reply.screen or (reply.text,))

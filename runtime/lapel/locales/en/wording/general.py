@@ -1,0 +1,80 @@
+"""What is said of any request, and how replies are put together."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Literal
+
+from lapel.core.replies import Kind, Reply
+from lapel.core.tags import scrub
+from lapel.dialogue.effects import Effect, Recall, Search, Unread
+from lapel.language.orders import plain_order
+from lapel.locales.en.wording.filling import uncut
+
+Verb = Literal["call", "message"]
+
+NOT_CAUGHT = "I didn't catch that."
+NOT_FINISHED = "Let me finish first."
+
+SILENCE = Reply(NOT_CAUGHT)
+DECLINED = Reply("OK, I won't.")
+NO_ORIGIN = Reply("That is unavailable here: I can't tell which device is asking.")
+NOTHING_TO_CANCEL = Reply("There's nothing to cancel.")
+NOTHING_TO_REPEAT = Reply("There's nothing to repeat.")
+NOTHING_TO_CHOOSE = Reply("There's no list to choose from.")
+NOTHING_TO_SHOW = Reply("There's nothing to show.")
+CANNOT = Reply("I can't do that.")
+DROPPED_EARLIER = Reply("I dropped the rest of your earlier request.")
+LISTENING = "Listening…"
+THINKING = "…"
+
+
+def joined(replies: Sequence[Reply]) -> Reply | None:
+    """One reply for several clauses. No clause's news may be lost to a cut, so it is paged."""
+    if len(replies) < 2:
+        return replies[0] if replies else None
+    narrative = any(reply.kind is Kind.NARRATIVE for reply in replies)
+    question = replies[-1].question
+    return Reply(
+        " ".join(reply.text for reply in replies),
+        Kind.NARRATIVE if narrative else Kind.SHORT,
+        tuple(attachment for reply in replies for attachment in reply.attachments),
+        next((reply.force for reply in replies if reply.force), None),
+        question,
+        tuple(line for reply in replies for line in reply.screen or (reply.text,))
+        if question or not narrative
+        else (),
+    )
+
+
+def cannot(request: str) -> Reply:
+    """Names the request where it reads as an order, so that a compound reply is clear."""
+    wish = plain_order(request)
+    return Reply(f"I can't {wish}.") if wish else CANNOT
+
+
+def fault(effect: Effect) -> Reply:
+    """The log has the cause and the fix, which are for the board's owner."""
+    match effect:
+        case Search(name=name):
+            return uncut(Reply(f"I couldn't look up {scrub(name)}: the contacts can't be read."))
+        case Recall() | Unread():
+            return uncut(Reply("I can't read the record of calls and messages."))
+    return uncut(Reply("Something went wrong, and I couldn't finish that."))
+
+
+def after(opening: str, reply: Reply) -> Reply:
+    if not opening:
+        return reply
+    screen = (opening, *reply.screen) if reply.screen else ()
+    return replace(reply, text=f"{opening} {reply.text}", screen=screen)
+
+
+def cancelled(rest: Sequence[str]) -> Reply:
+    also = f" I also dropped: {'; '.join(map(scrub, rest))}." if rest else ""
+    return uncut(Reply(f"Cancelled.{also}"))
+
+
+def lapsed(why: Literal["silence", "ringing"], rest: Sequence[str]) -> Reply:
+    cause = "No answer came" if why == "silence" else "A call came in"
+    also = f", and also: {'; '.join(map(scrub, rest))}" if rest else ""
+    return uncut(Reply(f"{cause}, so I dropped that request{also}.", Kind.STATUS))

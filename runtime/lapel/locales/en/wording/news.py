@@ -1,0 +1,47 @@
+"""News that nobody asked for."""
+
+from dataclasses import replace
+
+from lapel.core.replies import Kind, Reply
+from lapel.core.response import Option
+from lapel.locales.en.wording.calls import CALL_ENDED
+from lapel.locales.en.wording.filling import about, uncut, why_not
+from lapel.locales.en.wording.general import Verb
+from lapel_bridge.events import CallChanged, CallState
+from lapel_bridge.outcome import Outcome
+
+_CALL_NEWS = {
+    CallState.INCOMING: ("Call from {who}.", Kind.ALERT),
+    CallState.MISSED: ("Missed call from {who}.", Kind.ALERT),
+    CallState.RINGING: ("Ringing {who}.", Kind.STATUS),
+    CallState.ACTIVE: ("On a call with {who}.", Kind.STATUS),
+    CallState.BUSY: ("{who} is busy.", Kind.STATUS),
+    CallState.UNANSWERED: ("No answer from {who}.", Kind.STATUS),
+    CallState.ENDED: (CALL_ENDED.text, Kind.STATUS),
+}
+
+
+def call_news(call: CallChanged, option: Option) -> Reply | None:
+    if call.reason:
+        why = why_not(Outcome.failed(call.reason))
+        failure = about(option, "The call to {who} failed{why}.", why=why)
+        return uncut(replace(failure, kind=Kind.ALERT))
+    if call.state not in _CALL_NEWS:
+        return None
+    template, kind = _CALL_NEWS[call.state]
+    return replace(about(option, template), kind=kind)
+
+
+def text_news(option: Option) -> Reply:
+    return replace(about(option, "Message from {who}."), kind=Kind.ALERT)
+
+
+def delivery_news(option: Option, delivered: bool) -> Reply:
+    if delivered:
+        return replace(about(option, "Delivered to {who}."), kind=Kind.STATUS)
+    return replace(about(option, "Your message to {who} was not delivered."), kind=Kind.ALERT)
+
+
+def interrupted(verb: Verb, option: Option) -> Reply:
+    template = f"I was interrupted. The {verb} to {{who}} may have gone through. I won't try again."
+    return uncut(replace(about(option, template), kind=Kind.ALERT))

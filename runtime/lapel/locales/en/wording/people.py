@@ -1,0 +1,92 @@
+"""Finding the person and the line."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from lapel.core.replies import Reply
+from lapel.core.response import Option
+from lapel.core.tags import scrub
+from lapel.dialogue.options import details
+from lapel.locales.en.wording.filling import about, described
+from lapel.locales.en.wording.general import Verb
+
+Detail = Literal["last name", "first name", "spelling", "company", "line"]
+
+SAY_ITS_NUMBER = "Say its number."
+SOUNDS_TWO_WAYS = 'That could be a name or an answer. Say "option", then its number.'
+FITS_SEVERAL = f"That fits more than one. {SAY_ITS_NUMBER}"
+FITS_NONE = "That isn't one of them."
+PARTIAL_NUMBER = "That isn't a whole number."
+ASK_NUMBER = Reply("What is the whole number?", question=True)
+
+_NARROWING: dict[Detail, str] = {
+    "last name": "What's the last name?",
+    "first name": "What's the first name?",
+    "spelling": "How is it spelled?",
+    "company": "Which company?",
+    "line": "Which label, or which last digits?",
+}
+
+
+def numbered(options: Sequence[Option], verb: Verb, *, say_labels: bool = False) -> Reply:
+    spoken, shown = [], []
+    for place, option in enumerate(options, 1):
+        said, seen = described(option, details(option, options, say_label=say_labels))
+        spoken.append(f"{place}, {said}.")
+        shown.append(f"{place} {seen}")
+    text = " ".join([*spoken, f"Which one should I {verb}?"])
+    return Reply(text, question=True, screen=(*shown, f"{verb.capitalize()} which?"))
+
+
+def ask_who(verb: Verb) -> Reply:
+    return Reply(f"Who should I {verb}?", question=True)
+
+
+def asking_about(intent: str) -> str:
+    return f"I'm asking about a {intent}."
+
+
+def did_you_mean(option: Option) -> Reply:
+    return about(option, "Did you mean {who}?", question=True)
+
+
+def offer(option: Option, verb: Verb, *, say_label: bool = False) -> Reply:
+    return about(option, f"{verb.capitalize()} {{who}}?", question=True, say_label=say_label)
+
+
+def offer_emergency(option: Option) -> Reply:
+    return about(option, "Call the emergency number {who}?", question=True)
+
+
+def too_many(name: str, detail: Detail, *, crowded: bool) -> str:
+    """Why a detail is asked for. A search that is not `crowded` was cut short."""
+    if not crowded:
+        return f"I need more to find {scrub(name)}."
+    return f"I found many {'numbers' if detail == 'line' else 'matches'} for {scrub(name)}."
+
+
+def ask_detail(detail: Detail) -> Reply:
+    return Reply(_NARROWING[detail], question=True)
+
+
+def nobody(name: str, device: str | None) -> str:
+    where = f" on {device}" if device else ""
+    return f"I found no contact called {scrub(name) or 'that'}{where}."
+
+
+def search_failed(name: str) -> Reply:
+    return Reply(f"I couldn't finish searching for {scrub(name)}. Try again, or say the number.")
+
+
+def no_number(name: str) -> str:
+    return f"I have no number for {name}."
+
+
+def no_such_line(options: Sequence[Option], label: str) -> str:
+    if len({option.name for option in options}) > 1:
+        return f"I have no {label} number for anyone of that name."
+    return f"{options[0].name} has no {label} number."
+
+
+def ask_number_for(name: str, verb: Verb) -> Reply:
+    return Reply(f"{no_number(name)} What number should I {verb}?", question=True)

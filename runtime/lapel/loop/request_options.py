@@ -1,0 +1,24 @@
+"""How a request came in."""
+
+import asyncio
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class RequestOptions:
+    gets_reply: bool = True
+    """The caller is handed the turn, and so stands in for a HUD or voice that is lacking."""
+    remote: bool = False
+    """It came with a gateway token, which may use no other device without the owner's grant."""
+    target: str | None = None
+    """A device named for the reply."""
+    preference: str | None = None
+    """In place of the device's `routing_preferences`."""
+    locale: str | None = None
+    """The BCP 47 tag of the language that was spoken."""
+    received: asyncio.Event | None = None
+    """Set once the caller's copy of the reply has really gone out. None: it cannot fail to."""
+
+
+DIRECT = RequestOptions()
+SPOKEN = RequestOptions(gets_reply=False)

@@ -1,0 +1,237 @@
+"""Checking each part of a board in turn. Nothing is dialled, sent, downloaded or unlocked."""
+
+import asyncio
+import shutil
+from collections.abc import AsyncIterator, Awaitable, Iterator
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from lapel.config.loading import load_config
+from lapel.config.settings import Config, DeviceConfig
+from lapel.contacts.store import ContactStore, devices_with_contacts
+from lapel.core.errors import LapelError
+from lapel.core.files import private_folder
+from lapel.demo.script import clip
+from lapel.devices.journal import Journal
+from lapel.devices.profiles import load_profile
+from lapel.ipc.client import NotRunning, ask
+from lapel.loop.health import Measurement, attempt
+from lapel.provisioning import models, probes
+from lapel.provisioning.findings import Finding, Status, failed, ok, warning
+from lapel.provisioning.ports import check_port, port_of
+from lapel.provisioning.survey import survey
+from lapel.provisioning.system import System
+from lapel.provisioning.verdicts import SAMPLE, judge
+from lapel.speech.audio.wake_word import WakeWord
+from lapel_bridge.displays import open_display
+from lapel_bridge.displays.ble import BleDisplay
+from lapel_bridge.links import ble
+
+_CLIP = clip(SAMPLE)
+_MAY_BE_OFF = (
+    "The modem may just be off, and this check never presses its key; "
+    "start Lapel, which does, and check again in a minute."
+)
+_LEAST_FREE_BYTES = 50 * 2**20
+_SCAN_SECONDS = 0.1  # enough to learn whether a scan is possible
+
+
+@dataclass
+class Doctor:
+    home: Path
+    path: Path | None
+    """Of the configuration. With none, whatever is plugged in is checked."""
+    system: System = field(default_factory=System)
+    patience: float = 30
+    """Seconds for a part to answer."""
+
+    async def findings(self) -> AsyncIterator[Finding]:
+        yield (state := self._state_folder())
+        if state.status is Status.FAILED:
+            return
+        try:
+            config = load_config(self.path) if self.path else None
+        except LapelError as error:
+            yield failed("configuration", error)
+            return
+        yield self._configuration(config)
+        try:
+            running = await asyncio.to_thread(
+                ask, "device.list", home=self.home, seconds=self.patience
+            )
+        except NotRunning:
+            rest = self._without_loop(config)
+        except LapelError as error:
+            yield failed("loop", error)
+            return
+        else:
+            yield ok("loop", f"running, with {len(running)} device{'s' * (len(running) != 1)}")
+            rest = self._through_loop(config or Config())
+        async for finding in rest:
+            yield finding
+
+    def _state_folder(self) -> Finding:
+        try:
+            with closing(Journal(private_folder(self.home))) as journal:
+                journal.entries(most=1)
+        except LapelError as error:
+            return failed("state", error)
+        free = shutil.disk_usage(self.home).free
+        if free < _LEAST_FREE_BYTES:
+            return warning(
+                "state",
+                f"The disk has {free >> 20} MB left, and a call that cannot be recorded is "
+                "refused; free some space.",
+            )
+        return ok("state", f"{self.home}, {free >> 20:,} MB free")
+
+    def _configuration(self, config: Config | None) -> Finding:
+        if config is None:
+            return warning("configuration", "There is none yet; write one with 'lapel init'.")
+        if not (config.devices or config.gateway):
+            return failed("configuration", f"{self.path} has no device; add a [devices.ID] table.")
+        return ok("configuration", str(self.path))
+
+    async def _through_loop(self, config: Config) -> AsyncIterator[Finding]:
+        """The loop owns the hardware, and a small board has no memory for a second recogniser."""
+        try:
+            devices = await asyncio.to_thread(
+                ask,
+                "health",
+                home=self.home,
+                seconds=3 * self.patience,
+                arguments={"clip": str(_CLIP)},
+            )
+        except LapelError as error:
+            yield failed("loop", error)
+            return
+        for name in sorted(config.devices.keys() - devices.keys()):
+            yield warning("loop", f"The running loop has no device '{name}'; restart it.")
+        for name, parts in devices.items():
+            findings = [each for part in parts for each in judge(part, parts[part])]
+            for finding in (*findings, *self._on_paper(name, config.devices.get(name))):
+                yield replace(finding, device=name)
+
+    async def _without_loop(self, config: Config | None) -> AsyncIterator[Finding]:
+        if config is None:
+            found = await survey(self.system, scan_seconds=0)
+            for part, why in found.absent.items():
+                yield warning(part, why)
+            yield await _bluetooth(needed=False)
+            hardware = {key: each for key, each in found.settings.items() if each != "console"}
+            config = load_config({"devices": {"local": hardware}})
+        for name, device in config.devices.items():
+            async for finding in self._hardware(name, device):
+                yield replace(finding, device=name)
+            for finding in self._on_paper(name, device):
+                yield replace(finding, device=name)
+
+    async def _hardware(self, name: str, device: DeviceConfig) -> AsyncIterator[Finding]:
+        for finding in await self._modem(device):
+            yield finding
+        for finding in await self._display(device):
+            yield finding
+        for part, measuring in self._probes(name, device):
+            for finding in judge(part, await attempt(measuring)):
+                yield finding
+
+    def _probes(
+        self, name: str, device: DeviceConfig
+    ) -> Iterator[tuple[str, Awaitable[Measurement]]]:
+        if device.microphone and device.microphone != "wearable":
+            yield "microphone", probes.microphone(device.microphone)
+        if device.speaker:
+            yield "speaker", probes.speaker(device.speaker, self.patience)
+        if device.button and device.button not in ("wearable", "keyboard"):
+            yield "button", probes.button(device.button)
+        if models.recogniser(device.stt).ready:
+            yield "recognition", probes.recognition(device.stt, _CLIP, self.home, name)
+
+    async def _modem(self, device: DeviceConfig) -> list[Finding]:
+        if not device.modem:
+            return []
+        findings = self._port("modem port", device.modem)
+        options = probes.options_of(device.modem)
+        if not _any_failed(findings):
+            status = await attempt(probes.modem(device.modem, self.patience))
+            findings += judge("modem", status, has_pin="pin" in options)
+        if "power_key" in options and findings[-1].part.startswith("modem"):
+            findings.append(warning("power key", _MAY_BE_OFF))
+        return findings
+
+    async def _display(self, device: DeviceConfig) -> list[Finding]:
+        if not device.display:
+            return []
+        findings = self._port("display port", device.display)
+        try:
+            radio = device.display.startswith("bridge:ble")
+            if radio or isinstance(open_display(device.display), BleDisplay):
+                findings.append(await _bluetooth(needed=True))
+            if _any_failed(findings):
+                return findings
+            listen = device.microphone == "wearable"
+            parts = await probes.wearable(device.display, self.patience, listen=listen)
+        except LapelError as error:
+            return [*findings, failed("display", error)]
+        return findings + [each for part in parts for each in judge(part, parts[part])]
+
+    def _port(self, part: str, setting: str) -> list[Finding]:
+        port = port_of(setting)
+        return [check_port(part, port, self.system)] if port else []
+
+    def _on_paper(self, name: str, device: DeviceConfig | None) -> Iterator[Finding]:
+        """The checks that need no hardware."""
+        if device:
+            yield from self._settings(device)
+            for model in models.needed_by(device):
+                part = f"{model.kind} model"
+                yield ok(part, model.name) if model.ready else failed(part, model.lack)
+        yield self._contacts(name, syncs=bool(device and device.contacts))
+
+    def _settings(self, device: DeviceConfig) -> Iterator[Finding]:
+        may_call = device.modem or (device.display or "").startswith(("bridge:", "sim"))
+        if self.path and not may_call:
+            yield warning(
+                "modem", "It has none, so it cannot call or text; set modem if it should."
+            )
+        if device.microphone and not (device.button or device.wake_word):
+            yield warning("button", "Nothing activates the microphone; set button or wake_word.")
+        try:
+            if device.profile:
+                yield ok("profile", load_profile(device.profile, self.home).name)
+        except LapelError as error:
+            yield failed("profile", error)
+        try:
+            if device.wake_word:
+                WakeWord(device.wake_word)
+                yield ok("wake word", device.wake_word)
+        except LapelError as error:
+            yield failed("wake word", error)
+
+    def _contacts(self, name: str, *, syncs: bool) -> Finding:
+        try:
+            with ContactStore(self.home, name) as book:
+                if count := book.count():
+                    return ok("contacts", f"{count:,}")
+        except LapelError as error:
+            return failed("contacts", error)
+        others = ", ".join(f"'{each}'" for each in devices_with_contacts(self.home))
+        fix = (
+            "start Lapel, which syncs them, and read its log if none come."
+            if syncs
+            else f"run 'lapel contacts import FILE --device {name}'."
+        )
+        return warning("contacts", f"It has none{others and f', unlike {others}'}; {fix}")
+
+
+async def _bluetooth(*, needed: bool) -> Finding:
+    try:
+        await ble.scan(_SCAN_SECONDS)
+    except LapelError as error:
+        return (failed if needed else warning)("Bluetooth", error)
+    return ok("Bluetooth", "on")
+
+
+def _any_failed(findings: list[Finding]) -> bool:
+    return any(finding.status is Status.FAILED for finding in findings)

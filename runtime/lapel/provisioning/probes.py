@@ -1,0 +1,136 @@
+"""The measurements of `lapel.loop.health`, taken on hardware that no loop has open."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, closing
+from pathlib import Path
+
+from lapel.contacts.store import ContactStore
+from lapel.core.errors import LapelError, LinkError
+from lapel.loop.health import (
+    Measurement,
+    attempt,
+    chime,
+    modem_status,
+    require,
+    sound_level,
+    time_recognition,
+)
+from lapel.speech.audio.buttons import open_button
+from lapel.speech.audio.microphone import FedMicrophone, open_microphone
+from lapel.speech.audio.playback import DeviceOutput, Track
+from lapel.speech.recognition import open_recogniser
+from lapel.speech.wav import RATE
+from lapel_bridge import waiting
+from lapel_bridge.displays import open_display
+from lapel_bridge.events import Event, Linked, Sound, TextReceived
+from lapel_bridge.modem import open_modem
+from lapel_bridge.modem.base import Modem
+from lapel_bridge.wearable import Wearable
+
+_NEVER_USED = ("pin", "power_key")
+"""A check can be run any number of times, but three wrong PINs block a SIM, and the power key
+also switches a module off."""
+
+
+class Listener:
+    """Hears whether a link comes up, and takes nothing that belongs to the loop."""
+
+    def __init__(self) -> None:
+        self.link: Linked | None = None
+        self.microphone = FedMicrophone()
+        self._told = asyncio.Event()
+
+    def __call__(self, event: Event) -> None:
+        match event:
+            case Linked():
+                self.link = event
+                self._told.set()
+            case Sound(pcm, rate):
+                self.microphone.feed(pcm, rate)
+            case TextReceived():
+                raise LapelError("Not now.")  # so the modem keeps the text for the loop
+
+    async def wait(self, seconds: float) -> None:
+        await waiting.wait(self._told, seconds)
+
+
+@asynccontextmanager
+async def linked(driver: Modem | Wearable, seconds: float) -> AsyncIterator[Listener]:
+    listener = Listener()
+    try:
+        await driver.open(listener)
+        await listener.wait(seconds)
+        yield listener
+    finally:
+        await driver.close()
+
+
+def options_of(setting: str) -> dict[str, str]:
+    pairs = (pair.partition("=") for pair in setting.partition("?")[2].split("&") if pair)
+    return {name: value for name, _, value in pairs}
+
+
+async def modem(setting: str, seconds: float) -> Measurement:
+    open_modem(setting)  # refuses a wrong option, even one that is then left out
+    kept = [
+        f"{key}={value}" for key, value in options_of(setting).items() if key not in _NEVER_USED
+    ]
+    driver = open_modem(f"{setting.partition('?')[0]}?{'&'.join(kept)}")
+    async with linked(driver, seconds) as listener:
+        return await modem_status(driver, listener.link)
+
+
+async def wearable(setting: str, seconds: float, *, listen: bool) -> dict[str, Measurement]:
+    """The display, and with `listen` its microphone too."""
+    driver = open_display(setting)
+    async with linked(driver, seconds) as listener:
+        require("display", listener.link)
+        if not listen:
+            return {"display": {}}
+        return {"display": {}, "microphone": await attempt(_listen(driver, listener))}
+
+
+async def microphone(setting: str) -> Measurement:
+    opened = open_microphone(setting)
+    try:
+        await opened.start()
+        return await sound_level(opened)
+    finally:
+        await opened.close()
+
+
+async def speaker(setting: str, seconds: float) -> Measurement:
+    if setting.startswith("wav:"):
+        return {"played": False}
+    output = await asyncio.to_thread(DeviceOutput, setting, RATE)
+    try:
+        track = Track(RATE)
+        track.write(chime(RATE))
+        track.end()
+        output.play(track)
+        await asyncio.wait_for(output.drain(track), seconds)
+    except TimeoutError:
+        raise LinkError("The speaker takes no sound; plug it in again.") from None
+    finally:
+        await output.close()
+    return {"played": True}
+
+
+async def button(setting: str) -> Measurement:
+    with closing(open_button(setting, lambda: None, lambda: None)):
+        return {}
+
+
+async def recognition(stt: str, clip: Path, home: Path, device_id: str) -> Measurement:
+    recogniser = await asyncio.to_thread(open_recogniser, stt)
+    with ContactStore(home, device_id) as book:
+        return await asyncio.to_thread(time_recognition, recogniser, clip, book)
+
+
+async def _listen(driver: Wearable, listener: Listener) -> Measurement:
+    await driver.set_microphone(True)
+    try:
+        return await sound_level(listener.microphone)
+    finally:
+        await driver.set_microphone(False)

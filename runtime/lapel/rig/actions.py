@@ -1,0 +1,96 @@
+"""Doing what a step says, when that is not an utterance."""
+
+import asyncio
+import time
+from collections.abc import Callable
+
+from lapel.core.errors import LapelError
+from lapel.loop.device_session import DeviceSession
+from lapel.rig.steps import Step
+from lapel.rig.watch import Happenings, simulated_modem, simulated_wearable
+from lapel.speech.wav import Samples, pcm16
+from lapel_bridge.events import CallState
+
+Noticed = Callable[[], bool]
+"""Whether the loop has learnt of what was done."""
+
+
+class NoCall(LapelError):
+    """An earlier step did not bring about the call that this one needs."""
+
+
+async def perform(step: Step, station: DeviceSession, since: Happenings) -> Noticed:
+    device, told = station.device.id, len(since.events)
+    if step.wait:
+        await asyncio.sleep(step.wait)
+    elif step.press:
+        return _press(step, station, since)
+    elif step.far_end:
+        return _far_end(step, station)
+    elif step.simulator:
+        event, fields = _on_simulator(step, station)
+        if event:
+            return lambda: since.has(event, device, after=told, **fields)
+    return lambda: True
+
+
+async def hold_and_speak(station: DeviceSession, sound: Samples) -> float:
+    """Through the wearable's own button and microphone. Returns the time of the release."""
+    wearable = simulated_wearable(station)
+    assert wearable
+    wearable.press()
+    await wearable.speak(pcm16(sound), speed=4)
+    wearable.release()
+    return time.monotonic()
+
+
+def _press(step: Step, station: DeviceSession, since: Happenings) -> Noticed:
+    """The rig has no finger for real hardware, so there the press begins behind the driver."""
+    wearable, in_call = simulated_wearable(station), station.device.call
+    if step.press == "tap":
+        (wearable or station.presenter).tap()
+        return lambda: True
+    button = wearable or station.controls
+    assert button
+    button.press()
+    button.release()
+    return lambda: bool(since.turns) or not in_call
+
+
+def _on_simulator(step: Step, station: DeviceSession) -> tuple[str | None, dict[str, object]]:
+    """Returns the event by which the loop will tell of it, if it will."""
+    modem = simulated_modem(station)
+    if link := step.drop or step.restore:
+        simulator = modem if link == "modem" else simulated_wearable(station)
+        assert simulator
+        (simulator.unplug if step.drop else simulator.plug)()
+        return "link", {"link": link, "up": not step.drop}
+    assert modem
+    if step.ring is not None:
+        modem.ring(step.ring)
+        return "call", {"state": "incoming"}
+    if step.text:
+        modem.text(step.text.sender, step.text.text)
+        return "sms", {}
+    modem.fault(step.fault or "")
+    return None, {}
+
+
+def _far_end(step: Step, station: DeviceSession) -> Noticed:
+    modem, before = simulated_modem(station), station.device.call
+    assert modem
+    deeds: dict[str | None, Callable[[], None]] = {
+        "answer": modem.answer,
+        "busy": modem.busy,
+        "no-answer": modem.no_answer,
+        "hang-up": modem.hang_up,
+    }
+    try:
+        deeds[step.far_end]()
+    except LapelError:
+        raise NoCall(
+            f"Expected a call for the far end to {step.far_end}, but none was up."
+        ) from None
+    if step.far_end == "answer":
+        return lambda: (call := station.device.call) is not None and call.state is CallState.ACTIVE
+    return lambda: not (before and (call := station.device.call) and call.number == before.number)

@@ -1,0 +1,117 @@
+"""The bench for tests that are not async: its loop runs in a thread of its own."""
+
+import asyncio
+import threading
+from collections.abc import Coroutine, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, Protocol, TypeVar
+
+from lapel.core.errors import LapelError
+from lapel.core.tables import build
+from lapel.rig.bench import Bench
+from lapel.rig.expect import Expect, Outgoing, Seen, failures
+from lapel.rig.results import visible
+from lapel.rig.scenario import Person, anchored, scenario_from
+from lapel.rig.setup import set_up
+from lapel.rig.steps import Step
+from lapel.rig.watch import simulated_wearable
+
+T = TypeVar("T")
+
+
+class WaitFor(Protocol):
+    def __call__(self, work: Coroutine[Any, Any, T], /) -> T: ...
+
+
+class WearableFixture:
+    """What the fixture `lapel_wearable` gives. Each method returns once the loop has reacted."""
+
+    def __init__(self, bench: Bench, wait_for: WaitFor, folder: Path) -> None:
+        self._bench, self._wait_for, self._folder = bench, wait_for, folder
+        self._past: list[Seen] = []
+
+    def add_contact(self, name: str, /, **phones: str) -> None:
+        """Each keyword is a line's label, as in `mobile="+12025550101"`."""
+        station = self._bench.station()
+        station.book.add([Person(name, phones).contact(station.device.region)])
+
+    def say(self, text: str) -> Seen:
+        return self.step(say=text)
+
+    def step(self, **keys: Any) -> Seen:
+        """Play one step, given by a scenario's keys. With `expect`, it is judged as there."""
+        __tracebackhide__ = True
+        table = {key: str(v) if isinstance(v, Path) else v for key, v in keys.items()}
+        step = anchored(build(Step, table, "that step", self._folder), self._folder)
+        try:
+            self._bench.setup.scenario.check_step(step, "That step")
+        except ValueError as error:
+            raise LapelError(f"{error}.") from error
+        played = self._wait_for(self._bench.play(step))
+        self._past.append(played.seen)
+        # With no `expect`, what went out is for the test's own assertions to judge.
+        excused = [] if step.expect else failures(Expect(), played.seen)
+        if wrong := [failure for failure in played.failures if failure not in excused]:
+            raise AssertionError(visible("\n".join(wrong)))
+        return played.seen
+
+    @property
+    def screen(self) -> str:
+        """What the wearable shows now."""
+        wearable = simulated_wearable(self._bench.station())
+        return wearable.screen if wearable else ""
+
+    @property
+    def pages(self) -> list[str]:
+        return [page.text for seen in self._past for page in seen.pages]
+
+    @property
+    def dialled(self) -> list[str]:
+        """Every number that the simulated network was asked to ring."""
+        return [each.number for each in self._outgoing if each.text is None]
+
+    @property
+    def texted(self) -> list[tuple[str, str]]:
+        """The number and the words of every message that reached the simulated network."""
+        return [(each.number, each.text) for each in self._outgoing if each.text is not None]
+
+    @property
+    def _outgoing(self) -> list[Outgoing]:
+        async def lately() -> Seen:
+            return self._bench.watch.seen(self._bench.station(), 0)
+
+        return [each for seen in (*self._past, self._wait_for(lately())) for each in seen.outgoing]
+
+
+@contextmanager
+def wearing(settings: Mapping[str, Any], folder: Path) -> Iterator[WearableFixture]:
+    """`settings` are a scenario's keys, and paths count from `folder`."""
+    scenario = scenario_from(settings, "the lapel marker", folder)
+    if scenario.steps:
+        raise LapelError("The lapel marker takes no steps; play them with step().")
+    with background_loop() as wait_for:
+        bench = wait_for(Bench(set_up(scenario, None)).__aenter__())
+        try:
+            yield WearableFixture(bench, wait_for, folder)
+        finally:
+            wait_for(bench.__aexit__())
+
+
+@contextmanager
+def background_loop() -> Iterator[WaitFor]:
+    """Yields a function that runs a coroutine there, so the caller may have a loop of its own."""
+    loop = asyncio.new_event_loop()
+    thread = threading.Thread(target=loop.run_forever, name="lapel-rig", daemon=True)
+    thread.start()
+
+    def wait_for(work: Coroutine[Any, Any, T], /) -> T:
+        return asyncio.run_coroutine_threadsafe(work, loop).result()
+
+    try:
+        yield wait_for
+    finally:
+        wait_for(loop.shutdown_default_executor())
+        loop.call_soon_threadsafe(loop.stop)
+        thread.join()
+        loop.close()

@@ -1,0 +1,113 @@
+"""Listening in on a running loop: on its wires, and on the calls between its parts."""
+
+import logging
+from collections import defaultdict
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from lapel.core.abilities import Ability
+from lapel.devices.device import Device
+from lapel.devices.schema import ability_of, meanings_in
+from lapel_bridge.links.serial import wire
+from lapel_bridge.outcome import Outcome
+from lapel_bridge.wearable import Command
+
+_PIN_FOLLOWS = b"CPIN="
+
+
+def intercept(part: object, method: str, around: Callable[..., Any]) -> None:
+    """Have `around` called in place of one object's method, with that method as first argument."""
+    setattr(part, method, partial(around, getattr(part, method)))
+
+
+@dataclass(frozen=True)
+class Invocation:
+    """A command on its way to a device's driver."""
+
+    command: Command
+    arguments: Mapping[str, Any]
+    run: Callable[[], Awaitable[Outcome]]
+
+    @property
+    def ability(self) -> Ability | None:
+        return ability_of(self.command)
+
+    @property
+    def given(self) -> dict[str, Any]:
+        """Its number, text and keys, whatever the schema calls them."""
+        return meanings_in(self.command, self.arguments, "number", "text", "keys")
+
+
+def intercept_commands(device: Device, around: Callable[[Invocation], Awaitable[Outcome]]) -> None:
+    def relay(
+        run: Callable[..., Awaitable[Outcome]], command: Command, *rest: Any, **options: Any
+    ) -> Awaitable[Outcome]:
+        return around(Invocation(command, rest[0], partial(run, command, *rest, **options)))
+
+    intercept(device, "run", relay)
+
+
+class PinMask:
+    """Hides the SIM's PIN in one direction of one wire, however the bytes are split."""
+
+    def __init__(self) -> None:
+        self._tail = b""
+        self._hiding = False
+
+    def __call__(self, data: bytes) -> bytes:
+        if not self._hiding and _PIN_FOLLOWS not in (self._tail + data).upper():
+            self._tail = (self._tail + data)[-len(_PIN_FOLLOWS) :]
+            return data
+        shown = bytearray()
+        for byte in (data[at : at + 1] for at in range(len(data))):
+            shown += b"*" if self._hiding and byte.isdigit() else byte
+            self._tail = (self._tail + byte)[-len(_PIN_FOLLOWS) :]
+            self._hiding = byte not in b"\r\n" and (
+                self._hiding or self._tail.upper() == _PIN_FOLLOWS
+            )
+        return bytes(shown)
+
+
+class _Relay(logging.Handler):
+    def __init__(self, level: int, listener: Callable[[logging.LogRecord], None]) -> None:
+        super().__init__(level)
+        self._listener = listener
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._listener(record)
+
+
+@contextmanager
+def wire_traffic(listener: Callable[[str, str, bytes], None]) -> Iterator[None]:
+    """Tell `listener` the port, the direction ("in" or "out") and the bytes, less any PIN."""
+    masks: dict[tuple[str, str], PinMask] = defaultdict(PinMask)
+
+    def relay(record: logging.LogRecord) -> None:
+        port, direction, data = (vars(record)[key] for key in ("port", "direction", "data"))
+        listener(port, direction, masks[port, direction](bytes(data)))
+
+    handler, level = _Relay(logging.DEBUG, relay), wire.level
+    wire.addHandler(handler)
+    wire.setLevel(logging.DEBUG)
+    try:
+        yield
+    finally:
+        wire.setLevel(level)
+        wire.removeHandler(handler)
+
+
+@contextmanager
+def warnings(listener: Callable[[str], None]) -> Iterator[None]:
+    """Tell `listener` what the loop and its drivers warn of."""
+    handler = _Relay(logging.WARNING, lambda record: listener(record.getMessage()))
+    loggers = [logging.getLogger(package) for package in ("lapel", "lapel_bridge")]
+    for logger in loggers:
+        logger.addHandler(handler)
+    try:
+        yield
+    finally:
+        for logger in loggers:
+            logger.removeHandler(handler)

@@ -1,0 +1,1 @@
+"""`lapel run` as a process: its log, its signals and systemd."""

@@ -1,0 +1,84 @@
+"""The loop as a process: its log, its signals, and its life until it is told to stop."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from contextlib import AbstractAsyncContextManager, AsyncExitStack, suppress
+from typing import Any
+
+from lapel.app import Lapel
+from lapel.config.settings import Config
+from lapel.core.errors import LapelError
+from lapel.ipc.stdio import Stdio
+from lapel.service import signals, systemd
+
+Keeper = Callable[[Lapel], AbstractAsyncContextManager[object]]
+"""Starts and stops the loop in the service's place, as a recorder does."""
+
+log = logging.getLogger(__name__)
+
+
+def run(
+    config: Config, *, stdio: bool = False, verbose: bool = False, keeper: Keeper | None = None
+) -> None:
+    logging.basicConfig(format="%(message)s", level=logging.WARNING)
+    for package in ("lapel", "lapel_bridge"):
+        logging.getLogger(package).setLevel(logging.DEBUG if verbose else logging.INFO)
+    if not (config.devices or config.gateway):
+        raise LapelError("The configuration has no device; add a table such as [devices.glasses].")
+    if stdio and any(device.button == "keyboard" for device in config.devices.values()):
+        raise LapelError('--stdio takes the keyboard, so button cannot be "keyboard"; choose one.')
+    asyncio.run(_live(config, stdio, keeper))
+
+
+async def _live(config: Config, stdio: bool, keeper: Keeper | None) -> None:
+    loop, stop = asyncio.get_running_loop(), asyncio.Event()
+    signals.stop_on_signal(lambda: loop.is_closed() or loop.call_soon_threadsafe(stop.set))
+    lapel = Lapel(config)
+    lines = Stdio(lapel, config) if stdio else None
+    async with AsyncExitStack() as closing:
+
+        async def start() -> None:
+            await closing.enter_async_context(keeper(lapel) if keeper else lapel)
+            await lapel.warm_up()
+
+        await _unless(stop, start())
+        if not stop.is_set():
+            systemd.notify("READY=1")
+            lapel.board.spawn(systemd.feed_watchdog(lapel.board.worker))
+            await _unless(stop, lines.serve() if lines else _keep_log(lapel))
+        systemd.notify("STOPPING=1")
+    if stop.is_set():
+        signals.leave_stragglers()
+
+
+async def _unless(stop: asyncio.Event, work: Coroutine[Any, Any, None]) -> None:
+    """Only the work is cancelled, so the closing that follows is never cut short."""
+    working, stopped = asyncio.create_task(work), asyncio.create_task(stop.wait())
+    await asyncio.wait([working, stopped], return_when=asyncio.FIRST_COMPLETED)
+    stopped.cancel()
+    working.cancel()
+    with suppress(asyncio.CancelledError):
+        await working
+
+
+async def _keep_log(lapel: Lapel) -> None:
+    lapel.subscribe(_log)
+    log.info("Lapel is ready.")
+    await asyncio.Event().wait()
+
+
+def _log(event: dict[str, Any]) -> None:
+    """What happened, without who or what was said."""
+    match event:
+        case {"event": "turn", "clauses": clauses, "device": device, "ms": ms}:
+            told = ", ".join(f"{clause['intent']} {clause['status']}" for clause in clauses)
+            log.info("%s: %s (%d ms)", device, told or "nothing heard", ms)
+        case {"event": "call", "state": state, "device": device}:
+            log.info("%s: call %s", device, state)
+        case {"event": "sms", "device": device}:
+            log.info("%s: text received", device)
+        case {"event": "interrupted", "kind": kind, "device": device}:
+            log.warning(
+                "%s: an interrupted %s may have gone through; see 'lapel history'", device, kind
+            )

@@ -1,0 +1,1 @@
+"""Microphones, buttons, the wake word and the speaker."""

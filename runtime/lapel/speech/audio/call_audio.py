@@ -1,0 +1,76 @@
+"""A call's sound, between the modem and the board's own microphone and speaker."""
+
+import math
+import time
+
+import numpy as np
+
+from lapel.speech.audio.microphone import Microphone, Need, Tap
+from lapel.speech.audio.speaker import Speaker
+from lapel.speech.resampling import Resampler, from_pcm16
+from lapel.speech.wav import RATE, Samples, pcm16
+from lapel_bridge.modem.base import CallAudio
+
+
+class CallBridge:
+    """With `hold_to_talk` or `take_turns` only one direction is open at a time, so nothing echoes.
+
+    With the first the button gives the user the turn; with the second, the other's silence does.
+    The other person never hears Lapel's voice, nor what the user says to Lapel.
+    """
+
+    def __init__(
+        self,
+        line: CallAudio,
+        microphone: Microphone,
+        speaker: Speaker,
+        hold_to_talk: bool,
+        *,
+        take_turns: bool = False,
+        echo: float = 0.25,
+    ) -> None:
+        self._line, self._microphone, self._speaker = line, microphone, speaker
+        self.hold_to_talk = hold_to_talk
+        self._one_way = hold_to_talk or take_turns
+        self._echo = echo
+        self._talking = False
+        self._talk_from = -math.inf
+        self._to_line = Resampler(RATE, line.rate)
+        self._to_speaker = Resampler(line.rate, speaker.rate)
+
+    def talk(self, on: bool) -> None:
+        """The button went down or came up. It matters only with `hold_to_talk`."""
+        if on and not self._talking and self.hold_to_talk:
+            self._talk_from = time.monotonic()
+            self._speaker.end_relay()
+        self._talking = on
+
+    async def run(self) -> None:
+        """Carry the call until it is over, and close its line."""
+        tap = Tap(self._send)
+        self._talk_from = time.monotonic()  # the microphone still holds sound from before the call
+        try:
+            await self._microphone.start()
+            self._microphone.attach(tap, Need.LIVE)
+            while pcm := await self._line.read():
+                samples = self._to_speaker(from_pcm16(pcm))
+                if not (self.hold_to_talk and self._talking):
+                    self._speaker.relay(samples)
+        finally:
+            self._microphone.detach(tap)
+            self._speaker.end_relay()
+            await self._line.close()
+
+    def _send(self, samples: Samples, at: float) -> None:
+        # Silence is sent too: modules expect an unbroken stream.
+        sent = samples if self._open(at - len(samples) / RATE) else np.zeros_like(samples)
+        if pcm := pcm16(self._to_line(sent)):
+            self._line.write(pcm)
+
+    def _open(self, since: float) -> bool:
+        speaker = self._speaker
+        if since < self._talk_from or speaker.giving_way or speaker.voice_since(since - self._echo):
+            return False
+        if self._one_way and speaker.caller_since(since - self._echo):
+            return False
+        return self._talking or not self.hold_to_talk

@@ -1,0 +1,184 @@
+"""Microphones: a sound device on the board, or sound that a wearable sends."""
+
+import asyncio
+import threading
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+from lapel.core.errors import LapelError, LinkError
+from lapel.speech.audio import sound_devices
+from lapel.speech.resampling import Resampler, from_pcm16
+from lapel.speech.wav import RATE, Samples
+
+_PERIOD = 0.032
+_BUFFER = 1.0
+_MUTE_SECONDS = 3.0  # a device that gives nothing for this long has gone
+_RATES = range(4_000, 384_001)
+
+
+class Need(Enum):
+    """How soon sound is wanted, in seconds. Waking seldom is what keeps an idle board cool."""
+
+    PRE_ROLL = 0.4
+    WAKE_WORD = 0.1
+    LIVE = 0.01
+
+
+@dataclass(eq=False)
+class Tap:
+    """One user of a microphone. It is called on the event loop."""
+
+    sound: Callable[[Samples, float], None]
+    """Mono samples at `RATE`, and the `time.monotonic()` of the last of them."""
+    trouble: Callable[[str], None] = lambda sentence: None
+
+
+class Microphone:
+    steady: bool
+    """Sound keeps coming, silence included, for as long as it works."""
+    working = True
+
+    def __init__(self) -> None:
+        self._taps: dict[Tap, Need] = {}
+        self._need = Need.PRE_ROLL
+
+    async def start(self) -> None:
+        """Raises `LapelError` if there is no such microphone. Starting twice does no harm."""
+
+    async def close(self) -> None:
+        pass
+
+    def attach(self, tap: Tap, need: Need) -> None:
+        """Start giving sound to `tap`, or change its need."""
+        self._taps[tap] = need
+        self._review()
+
+    def detach(self, tap: Tap) -> None:
+        self._taps.pop(tap, None)
+        self._review()
+
+    def _review(self) -> None:
+        self._need = min(self._taps.values(), key=lambda need: need.value, default=Need.PRE_ROLL)
+
+    def _deliver(self, samples: Samples, at: float) -> None:
+        for tap in list(self._taps):
+            tap.sound(samples, at)
+
+    def _report(self, sentence: str) -> None:
+        for tap in list(self._taps):
+            tap.trouble(sentence)
+
+
+def open_microphone(spec: str, switch: Callable[[bool], None] | None = None) -> Microphone:
+    """ "wearable", "default", or a sound device by name. It is checked when it is started."""
+    return FedMicrophone(switch) if spec == "wearable" else DeviceMicrophone(spec)
+
+
+class FedMicrophone(Microphone):
+    """A wearable's microphone. `switch(on)` is called so that it runs only while it is needed."""
+
+    steady = False
+
+    def __init__(self, switch: Callable[[bool], None] | None = None) -> None:
+        super().__init__()
+        self._switch = switch
+        self._resample = Resampler(RATE, RATE)
+        self._odd_byte = b""
+
+    def feed(self, pcm: bytes, rate: int = RATE) -> None:
+        """Mono, signed 16-bit, little-endian, cut anywhere."""
+        if rate not in _RATES:
+            self._report(f"The wearable sent sound at {rate} Hz; make it send {RATE} Hz.")
+            return
+        if rate != self._resample.source:
+            self._resample, self._odd_byte = Resampler(rate, RATE), b""
+        pcm = self._odd_byte + pcm
+        whole = len(pcm) // 2 * 2
+        self._odd_byte = pcm[whole:]
+        self._deliver(self._resample(from_pcm16(pcm[:whole])), time.monotonic())
+
+    def _review(self) -> None:
+        was_on = self._need is not Need.PRE_ROLL
+        super()._review()
+        on = self._need is not Need.PRE_ROLL
+        if on != was_on:
+            self._odd_byte = b""
+            if self._switch:
+                self._switch(on)
+
+
+class DeviceMicrophone(Microphone):
+    steady = True
+
+    def __init__(self, name: str, retry_seconds: float = 1.0) -> None:
+        super().__init__()
+        self.working = False
+        self._name = name
+        self._retry_seconds = retry_seconds
+        self._nudge = threading.Event()
+        self._closed = threading.Event()
+        self._thread: threading.Thread | None = None
+
+    async def start(self) -> None:
+        if self._thread is None:
+            self._loop = asyncio.get_running_loop()
+            self._started: asyncio.Future[None] = self._loop.create_future()
+            self._thread = threading.Thread(target=self._run, name="microphone", daemon=True)
+            self._thread.start()
+        await asyncio.shield(self._started)
+
+    async def close(self) -> None:
+        self._closed.set()
+        self._nudge.set()
+        if self._thread:
+            await asyncio.to_thread(self._thread.join, _MUTE_SECONDS)
+
+    def _review(self) -> None:
+        super()._review()
+        self._nudge.set()
+
+    def _run(self) -> None:
+        while not self._closed.is_set():
+            try:
+                with sound_devices.opened(
+                    self._name, "input", RATE, period=_PERIOD, buffer=_BUFFER
+                ) as stream:
+                    self._on_loop(self._found)
+                    self._read(stream)
+            except LapelError as problem:
+                self._on_loop(self._lost, problem)
+                self._closed.wait(self._retry_seconds)
+
+    def _read(self, stream: Any) -> None:
+        resample = Resampler(int(stream.samplerate), RATE)
+        heard_at = time.monotonic()
+        while not self._closed.is_set():
+            self._nudge.wait(self._need.value)
+            self._nudge.clear()
+            now = time.monotonic()
+            if count := stream.read_available:
+                channels, _ = stream.read(count)
+                self._on_loop(self._deliver, resample(channels.mean(axis=1)), now)
+                heard_at = now
+            elif now - heard_at > _MUTE_SECONDS:
+                raise LinkError("The microphone gives no sound; plug it in again.")
+
+    def _on_loop(self, callback: Callable[..., None], *arguments: object) -> None:
+        if not self._closed.is_set():
+            self._loop.call_soon_threadsafe(callback, *arguments)
+
+    def _found(self) -> None:
+        self.working = True
+        if not self._started.done():
+            self._started.set_result(None)
+
+    def _lost(self, problem: LapelError) -> None:
+        if not self._started.done():
+            self._closed.set()
+            self._started.set_exception(problem)
+        elif self.working:
+            self.working = False
+            self._report("The microphone was unplugged; plug it in and I will listen again.")

@@ -1,0 +1,180 @@
+"""Where sound goes: mixed onto a sound device, or into files."""
+
+import asyncio
+import threading
+from abc import ABC, abstractmethod
+from contextlib import AbstractContextManager, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from lapel.core.errors import LapelError
+from lapel.speech.audio import sound_devices
+from lapel.speech.audio.recordings import Recordings
+from lapel.speech.resampling import Resampler
+from lapel.speech.wav import Samples
+
+_PERIOD = 0.02
+_BUFFER = 0.08
+_GRACE = 0.04  # the wait for a further sound, while the device still has the last to play
+_CLOSE_SECONDS = 2.0
+
+
+class Track:
+    """One sound on its way out. Written on the event loop, and read by the device's thread."""
+
+    def __init__(self, rate: int, cushion: float = 0.0) -> None:
+        """Having run dry, it gathers `cushion` seconds before it goes on: one gap, not many."""
+        self.problem: LapelError | None = None
+        self.over = asyncio.Event()
+        """Set once the sound has left the loudspeaker, or failed to."""
+        self._rate = rate
+        self._cushion = cushion
+        self._loop = asyncio.get_running_loop()
+        self._lock = threading.Lock()
+        self._samples: Samples = np.zeros(0, np.float32)
+        self._ended = self._playing = self._dry = False
+
+    @property
+    def seconds(self) -> float:
+        """How much is waiting to be played."""
+        return len(self._samples) / self._rate
+
+    @property
+    def spent(self) -> bool:
+        return self._ended and not len(self._samples)
+
+    def write(self, samples: Samples) -> None:
+        with self._lock:
+            if not self._ended:
+                self._samples = np.concatenate([self._samples, samples])
+
+    def end(self) -> None:
+        self._ended = True
+
+    def abort(self) -> None:
+        with self._lock:
+            self._ended = True
+            self._samples = self._samples[:0]
+
+    def take(self, count: int | None = None) -> Samples:
+        with self._lock:
+            if self._dry and not self._ended and self.seconds < self._cushion:
+                return self._samples[:0]
+            taken = self._samples[:count]
+            self._samples = self._samples[len(taken) :]
+            self._playing |= bool(len(taken))
+            self._dry = self._playing and not len(self._samples)
+            return taken
+
+    def finish(self, problem: LapelError | None = None, delay: float = 0) -> None:
+        self.problem = problem
+        self.abort()
+        with suppress(RuntimeError):  # a hung device may return after the loop has closed
+            self._loop.call_soon_threadsafe(self._loop.call_later, delay, self.over.set)
+
+
+class Output(ABC):
+    volume = 100
+    live: bool
+    """It plays in real time, where a microphone may hear it."""
+
+    @abstractmethod
+    def play(self, track: Track) -> None: ...
+
+    @abstractmethod
+    async def drain(self, track: Track) -> None:
+        """Wait until an ended track is out, or raise `LapelError`."""
+
+    @abstractmethod
+    async def close(self) -> None: ...
+
+    def _at_volume(self, samples: Samples) -> Samples:
+        gain = (self.volume / 100) ** 2  # so that equal steps sound equal
+        scaled: Samples = np.clip(samples * gain, -1, 1)
+        return scaled
+
+
+class FileOutput(Output):
+    live = False
+
+    def __init__(self, folder: Path, rate: int) -> None:
+        self._recordings = Recordings(folder)
+        self._rate = rate
+
+    def play(self, track: Track) -> None:
+        pass
+
+    async def drain(self, track: Track) -> None:
+        await asyncio.to_thread(self._recordings.add, self._at_volume(track.take()), self._rate)
+
+    async def close(self) -> None:
+        pass
+
+
+class DeviceOutput(Output):
+    """Holds the device only while there is sound, so silence costs no CPU and replugging works."""
+
+    live = True
+
+    def __init__(self, name: str, rate: int) -> None:
+        self._name, self._rate = name, rate
+        self._tracks: list[Track] = []
+        self._work = threading.Event()
+        self._closed = False
+        with self._open():  # a wrong setting shows now, and not at the first reply
+            pass
+        self._thread = threading.Thread(target=self._run, name="speaker", daemon=True)
+        self._thread.start()
+
+    def play(self, track: Track) -> None:
+        self._tracks.append(track)
+        self._work.set()
+
+    async def drain(self, track: Track) -> None:
+        await track.over.wait()
+        if track.problem:
+            raise track.problem
+
+    async def close(self) -> None:
+        self._closed = True
+        self._work.set()
+        await asyncio.to_thread(self._thread.join, _CLOSE_SECONDS)
+
+    def _open(self) -> AbstractContextManager[Any]:
+        return sound_devices.opened(
+            self._name, "output", self._rate, period=_PERIOD, buffer=_BUFFER
+        )
+
+    def _run(self) -> None:
+        while not self._closed:
+            if not self._tracks:
+                self._work.wait()
+                self._work.clear()
+                continue
+            try:
+                with self._open() as stream:
+                    self._mix_into(stream)
+            except LapelError as problem:
+                while self._tracks:
+                    self._tracks.pop().finish(problem)
+
+    def _mix_into(self, stream: Any) -> None:
+        """Writes no silence between sounds, for the next would have to queue behind it."""
+        resample = Resampler(self._rate, int(stream.samplerate))
+        held = stream.latency + 2 * _PERIOD
+        while not self._closed and (self._tracks or self._work.wait(_GRACE)):
+            self._work.clear()
+            tracks, block = list(self._tracks), np.zeros(int(_PERIOD * self._rate), np.float32)
+            for track in tracks:
+                taken = track.take(len(block))
+                block[: len(taken)] += taken
+            mono = self._at_volume(resample(block))
+            stream.write(np.repeat(mono[:, None], stream.channels, axis=1))
+            for track in tracks:
+                if track.spent:
+                    self._tracks.remove(track)
+                    track.finish(delay=held)
+        # On ALSA, PortAudio drops what it still holds when it stops, so silence pushes that out.
+        stream.write(np.zeros((int(held * stream.samplerate), stream.channels), np.float32))

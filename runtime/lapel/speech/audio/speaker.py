@@ -1,0 +1,216 @@
+"""A device's loudspeaker: the voice, the tones and the other person in a call."""
+
+import asyncio
+import logging
+import math
+import os
+import threading
+import time
+from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
+from pathlib import Path
+
+import numpy as np
+import soxr
+
+from lapel.core.errors import LapelError
+from lapel.speech.audio.playback import DeviceOutput, FileOutput, Output, Track
+from lapel.speech.audio.tones import Tone
+from lapel.speech.tts.phrase_cache import Phrases
+from lapel.speech.tts.voice import Voice
+from lapel.speech.wav import RATE, Samples
+
+log = logging.getLogger(__name__)
+
+_AHEAD = 3.0  # seconds of speech synthesised before they are needed
+_VOICE_CUSHION = 0.5
+_CALL_CUSHION, _CALL_BACKLOG = 0.06, 0.4
+_CALLER_AUDIBLE = 0.01  # above a quiet line's hiss
+_STUCK = 5.0  # seconds past its time after which a device counts as hung
+
+
+async def open_speaker(spec: str, voice: Voice, phrases: Iterable[str] = ()) -> "Speaker":
+    """Open "default", a sound device by name, or "wav:DIR".
+
+    `phrases` are the fixed phrases and openings of replies. They are recorded in the background.
+    """
+    output: Output
+    if spec == "wav:":
+        raise LapelError("The speaker 'wav:' names no folder; write it as wav:DIR.")
+    if spec.startswith("wav:"):
+        output = FileOutput(Path(spec.removeprefix("wav:")).expanduser(), voice.rate)
+    else:
+        output = await asyncio.to_thread(DeviceOutput, spec, voice.rate)
+    return Speaker(output, voice, phrases)
+
+
+class Speaker:
+    def __init__(self, output: Output, voice: Voice, phrases: Iterable[str] = ()) -> None:
+        self.rate = voice.rate
+        self._output = output
+        self._voice = voice
+        self._phrases = Phrases(voice, phrases)
+        self._synthesiser = ThreadPoolExecutor(1, "voice")
+        self._replies: set[asyncio.Task[None]] = set()
+        self._turn = asyncio.Lock()
+        self._floor = asyncio.Event()
+        self._floor.set()
+        self._call: Track | None = None
+        self._sounding = self._closed = False
+        self._voice_at = self._caller_at = -math.inf
+        self._preparing = asyncio.create_task(self._prepare())
+
+    @property
+    def speaking(self) -> bool:
+        """A reply is being spoken, or is waiting for its turn."""
+        return bool(self._replies)
+
+    @property
+    def volume(self) -> int:
+        return self._output.volume
+
+    @volume.setter
+    def volume(self, percent: int) -> None:
+        self._output.volume = max(0, min(100, percent))
+
+    async def say(self, text: str) -> bool:
+        """Speak, after any earlier reply. True only if it was spoken to its end."""
+        return await self._reply(self._phrases.stream(text))
+
+    async def play(self, samples: Samples) -> bool:
+        """As `say`, for a recording at `RATE`. A folder of replies does not get it."""
+        if not self._output.live:
+            return False
+        return await self._reply(iter([soxr.resample(samples, RATE, self.rate)]))
+
+    def stop(self) -> None:
+        """Cut the voice short, and drop the replies that were waiting."""
+        while self._replies:
+            self._replies.pop().cancel()
+
+    def tone(self, tone: Tone) -> None:
+        track = Track(self.rate)
+        track.write(tone.samples(self.rate))
+        track.end()
+        self._output.play(track)
+
+    @property
+    def giving_way(self) -> bool:
+        """The user is talking to Lapel: replies wait, and a call is silent both ways."""
+        return not self._floor.is_set()
+
+    @giving_way.setter
+    def giving_way(self, on: bool) -> None:
+        if on:
+            self._floor.clear()
+            self.end_relay()
+        else:
+            self._floor.set()
+
+    def voice_since(self, moment: float) -> bool:
+        """Whether the voice has been in the room at or after a `time.monotonic()`."""
+        return self._output.live and (self._sounding or self._voice_at >= moment)
+
+    def caller_since(self, moment: float) -> bool:
+        """The same for the other person in a call."""
+        return self._caller_at >= moment
+
+    def relay(self, samples: Samples) -> None:
+        """Play a piece of a call, at `rate`."""
+        if self.giving_way or not self._output.live or not len(samples):
+            return
+        if self._call is None or self._call.over.is_set():
+            self._call = Track(self.rate, _CALL_CUSHION)
+            self._output.play(self._call)
+        if self._call.seconds < _CALL_BACKLOG:  # the two clocks differ; delay must not build up
+            self._call.write(samples)
+        if np.std(samples) > _CALLER_AUDIBLE:
+            self._caller_at = time.monotonic() + self._call.seconds
+
+    def end_relay(self) -> None:
+        if self._call:
+            self._call.abort()
+            self._call = None
+            self._caller_at = min(self._caller_at, time.monotonic())
+
+    async def prepared(self) -> None:
+        """Wait until the voice is loaded and its phrases are recorded."""
+        await asyncio.shield(self._preparing)
+
+    async def close(self) -> None:
+        self._closed = True
+        self.stop()
+        await self._preparing
+        await self._output.close()
+        await asyncio.to_thread(self._synthesiser.shutdown)
+
+    async def _reply(self, blocks: Iterator[Samples]) -> bool:
+        if self._closed:
+            return False
+        reply = asyncio.create_task(self._speak(blocks))
+        self._replies.add(reply)
+        try:
+            await asyncio.wait([reply])
+            if not reply.cancelled():
+                reply.result()
+        except LapelError as problem:
+            log.warning("%s", problem)
+            return False
+        finally:
+            reply.cancel()
+            self._replies.discard(reply)
+        return not reply.cancelled()
+
+    async def _speak(self, blocks: Iterator[Samples]) -> None:
+        async with self._turn:
+            await self._floor.wait()
+            track = Track(self.rate, _VOICE_CUSHION)
+            self._sounding = True
+            try:
+                await self._fill(track, blocks)
+                async with asyncio.timeout(track.seconds + _STUCK):
+                    await self._output.drain(track)
+            except TimeoutError:
+                raise LapelError("The speaker has stopped playing; plug it in again.") from None
+            finally:
+                track.abort()
+                self._sounding, self._voice_at = False, time.monotonic()
+
+    async def _fill(self, track: Track, blocks: Iterator[Samples]) -> None:
+        loop = asyncio.get_running_loop()
+
+        async def write_next() -> bool:
+            block = await loop.run_in_executor(self._synthesiser, next, blocks, None)
+            if block is not None:
+                track.write(block)
+            return block is not None
+
+        await write_next()  # first, or the device would fill its buffer with silence
+        self._output.play(track)
+        while not track.over.is_set() and await write_next():
+            async with asyncio.timeout(track.seconds + _STUCK):
+                while self._output.live and track.seconds > _AHEAD:
+                    await asyncio.sleep(_AHEAD / 10)
+        track.end()
+
+    async def _prepare(self) -> None:
+        background = ThreadPoolExecutor(1, "phrases")
+        try:
+            await asyncio.get_running_loop().run_in_executor(background, self._record_phrases)
+        except LapelError as problem:
+            log.warning("%s", problem)
+        except OSError as error:
+            log.warning("The voice's phrases cannot be cached (%s).", error.strerror)
+        finally:
+            background.shutdown(wait=False)
+
+    def _record_phrases(self) -> None:
+        self._voice.load()
+        if not self._output.live:  # nobody waits for a file's first sound
+            return
+        with suppress(OSError):  # on Linux this lowers the one thread only
+            os.setpriority(os.PRIO_PROCESS, threading.get_native_id(), 10)
+        for phrase in self._phrases.missing():
+            if not self._closed:
+                self._phrases.record(phrase)

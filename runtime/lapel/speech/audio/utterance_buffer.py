@@ -1,0 +1,86 @@
+"""One utterance's sound on its way to the recogniser, decoded early in each pause."""
+
+import asyncio
+import logging
+from concurrent.futures import Executor, Future
+from dataclasses import replace
+from itertools import dropwhile
+
+import numpy as np
+
+from lapel.core.errors import LapelError
+from lapel.core.hearing import Reading
+from lapel.speech.audio.recordings import Recordings
+from lapel.speech.recognition import Utterance
+from lapel.speech.wav import RATE, Samples
+
+log = logging.getLogger(__name__)
+
+_BATCH = 8  # frames that a streaming engine is given at once
+_KEPT_SILENCE = 24  # frames; a longer pause tells the recogniser nothing more
+
+
+class Take:
+    def __init__(
+        self, utterance: Utterance, worker: Executor, lead_in: list[Samples], clipped: bool
+    ) -> None:
+        self.clipped = clipped
+        """Its first or last words may be missing, so no reading is sure."""
+        self._utterance = utterance
+        self._worker = worker
+        # A stretch of pure zeros, where the voice was blanked out, makes recognisers invent words.
+        self._frames = list(dropwhile(lambda frame: not frame.any(), lead_in))
+        self._fed = 0
+        self._feeds: list[Future[None]] = []
+        self._early: Future[tuple[Reading, ...]] | None = None
+
+    def add(self, frame: Samples) -> None:
+        self._frames.append(frame)
+        waiting = len(self._frames) - self._fed
+        if not self._early and waiting >= _BATCH:
+            self._feed()
+        elif waiting > _KEPT_SILENCE:
+            del self._frames[self._fed]
+
+    def pause(self) -> None:
+        """Decode now: if the pause turns out to be the end, nothing is left to do by then."""
+        self._feed()
+        self._early = self._worker.submit(self._decode, list(self._feeds))
+
+    def resume(self) -> None:
+        if self._early:
+            self._early.cancel()
+            self._early = None
+
+    def discard(self) -> None:
+        self.resume()
+        for feed in self._feeds:
+            feed.cancel()
+
+    async def readings(self) -> tuple[Reading, ...]:
+        if not self._early:
+            self.pause()
+        assert self._early
+        readings = await asyncio.wrap_future(self._early)
+        if self.clipped:
+            return tuple(replace(each, sure=False, dictation_sure=False) for each in readings)
+        return readings
+
+    def keep(self, recordings: Recordings) -> None:
+        def save() -> None:
+            try:
+                recordings.add(np.concatenate(self._frames), RATE)
+            except LapelError as problem:
+                log.warning("%s", problem)
+
+        self._worker.submit(save)
+
+    def _feed(self) -> None:
+        if batch := self._frames[self._fed :]:
+            self._fed = len(self._frames)
+            self._feeds.append(self._worker.submit(self._utterance.feed, np.concatenate(batch)))
+
+    def _decode(self, feeds: list[Future[None]]) -> tuple[Reading, ...]:
+        for feed in feeds:
+            feed.result()  # with a piece missing, the rest must not pass for the whole
+        return self._utterance.readings()
