@@ -2,7 +2,14 @@
 
 from lapel.core.phrases import Phrase, Words
 
-HESITATION = Phrase("um|umm|uh|uhh|uhm|er|erm|ah|hm|hmm|mm")
+COMMON_HESITATIONS = ("um", "uh")
+HESITATIONS_IN_NUMBERS = (*COMMON_HESITATIONS, "er", "erm")
+HEARD_HESITATIONS = (
+    *COMMON_HESITATIONS, "er", "ah", "oh", "ooh", "huh", "i", "or", "so", "well", "why",
+)  # fmt: skip
+"""For a recogniser: the sounds and false starts of someone who has not answered yet."""
+HESITATION = Phrase(*HESITATIONS_IN_NUMBERS, "umm|uhh|uhm|ah|hm|hmm|mm")
+
 _WISH = Phrase(
     "(i|we) [really|just|urgently] (want|need|have|wish|would like|would love) [for] [you] to",
     "(i'd|we'd) [really] (like|love) [for] [you] to",

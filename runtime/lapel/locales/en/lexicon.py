@@ -4,6 +4,8 @@ A word that is in none of these lists may be a name. So words that are as likely
 name (Mark, Bill, Brown, King, Young) are left out on purpose.
 """
 
+from . import numbers
+
 
 def vocabulary(words: str) -> frozenset[str]:
     return frozenset(words.split())
@@ -165,11 +167,9 @@ _OTHER = vocabulary("""
     literally luckily luv meanwhile nevermind nowhere obviously online otherwise overdue plz sadly
     scared shortly sleepy starving super thankfully thirsty tho tmrw unable unsure whoa whoops
     worried
-    zero one two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty
-    fifty sixty hundred
 """)
 _INFLECTING = VERBS | NOUNS | TIMES | PEOPLE | {"sound"}
-_EVERYDAY = FUNCTION_WORDS | GREETINGS | PAST_VERBS | _INFLECTING | _OTHER
+_EVERYDAY = FUNCTION_WORDS | GREETINGS | PAST_VERBS | _INFLECTING | _OTHER | set(numbers.EVERYDAY)
 
 
 def stems(word: str, *endings: str) -> set[str]:

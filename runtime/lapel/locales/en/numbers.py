@@ -4,7 +4,8 @@ import re
 import unicodedata
 
 from lapel.core.phrases import Words
-from lapel.locales.en.lexicon import vocabulary
+
+from . import fillers
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
@@ -16,11 +17,16 @@ _VALUES |= {word: 20 + 10 * place for place, word in enumerate(_TENS.split())}
 _VALUES |= {"oh": 0, "o": 0, "nought": 0, "naught": 0, "niner": 9}
 _SCALES = {"hundred": 100, "thousand": 1000}
 _REPEATS = {"double": 2, "triple": 3, "treble": 3}
-_SILENT = vocabulary("dash hyphen dot um uh er erm")
+_SILENT = {"dash", "hyphen", "dot", *fillers.HESITATIONS_IN_NUMBERS}
 _KEYS = {"star": "*", "asterisk": "*", "*": "*", "pound": "#", "hash": "#", "#": "#"}
 _PIECE = re.compile(r"\d+|[^\W\d]+|[^\s./‐‑‒−-]")
 
 DIGITS = tuple(_SMALL.split()[:10])
+"""Each at the index of its value."""
+PHONE_NUMBER_WORDS = (*DIGITS, "oh", "double", "triple")
+"""The usual words of a phone number that is read out digit by digit."""
+EVERYDAY = (*DIGITS, "ten", "eleven", "twelve", "fifteen", *_TENS.split()[:5], "hundred")
+"""Too common to be taken for a name."""
 ORDINALS = (
     "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
 )  # fmt: skip
