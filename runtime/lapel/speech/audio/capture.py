@@ -14,14 +14,14 @@ import numpy as np
 from lapel.config.device import ListeningSettings
 from lapel.core.errors import LapelError
 from lapel.core.hearing import Reading
-from lapel.speech.audio.echo_guard import Room
+from lapel.speech.audio.echo_guard import EchoGuard
 from lapel.speech.audio.endpointing import FRAME, FRAME_SECONDS, Activation, Cue, Endpointer
 from lapel.speech.audio.microphone import Microphone, Need, Tap
 from lapel.speech.audio.recordings import Recordings
 from lapel.speech.audio.speaker import Speaker
 from lapel.speech.audio.speech_detector import SpeechDetector
 from lapel.speech.audio.tones import Tone
-from lapel.speech.audio.utterance_buffer import Take
+from lapel.speech.audio.utterance_buffer import UtteranceBuffer
 from lapel.speech.audio.wake_word import WakeWord, after_wake_word
 from lapel.speech.recognition import Utterance
 from lapel.speech.wav import RATE, Samples
@@ -68,14 +68,14 @@ class SpeechCapture:
         self._wake_name = wake_word
         self._wake_word: WakeWord | None = None
         self._recordings: Recordings | None = None
-        self._room = Room(speaker, settings)
+        self._echo_guard = EchoGuard(speaker, settings)
         self._tap = Tap(self._sound, self._broken)
         self._running = False
         self._leftover: Samples = np.zeros(0, np.float32)
         self._recent: deque[Samples] = deque(maxlen=_LEAD_IN)
         self._thinking: set[asyncio.Task[None]] = set()
         self._window: Endpointer | None = None
-        self._take: Take | None = None
+        self._buffer: UtteranceBuffer | None = None
         self._ticker: asyncio.Task[None] | None = None
         self._invited = False
         self._opened_at = self._released_at = self._sound_at = -math.inf
@@ -121,8 +121,8 @@ class SpeechCapture:
 
     def discard(self) -> None:
         """Drop what is being said, as when the wearable's link has failed in the middle of it."""
-        if self._take:
-            self._take.discard()
+        if self._buffer:
+            self._buffer.discard()
         self._shut()
 
     def _load(self) -> None:
@@ -140,9 +140,9 @@ class SpeechCapture:
     def _open(self, activation: Activation, wait: float, at: float) -> None:
         if not self._running or not self._microphone.working:
             return
-        if self._take:
-            self._take.discard()
-        self._window, self._take = Endpointer(activation, self._settings, wait), None
+        if self._buffer:
+            self._buffer.discard()
+        self._window, self._buffer = Endpointer(activation, self._settings, wait), None
         if not self._microphone.steady and at - self._sound_at > _STALL:
             self._recent.clear()
         self._opened_at, self._released_at = at, -math.inf
@@ -156,10 +156,10 @@ class SpeechCapture:
 
     def _invite(self) -> None:
         self._invited = True
-        self._room.play(Tone.LISTENING)
+        self._echo_guard.play(Tone.LISTENING)
 
     def _shut(self) -> None:
-        self._window = self._take = None
+        self._window = self._buffer = None
         self._recent.clear()
         if self._ticker:
             self._ticker.cancel()
@@ -191,25 +191,25 @@ class SpeechCapture:
             self._frame(samples[start : start + FRAME], at - age)
 
     def _frame(self, frame: Samples, at: float) -> None:
-        frame = self._room.without_own_sound(frame, at)
-        if self._take:
-            self._take.add(frame)
+        frame = self._echo_guard.without_own_sound(frame, at)
+        if self._buffer:
+            self._buffer.add(frame)
         else:
             self._recent.append(frame)
         if self._window and at >= self._opened_at:
             self._step(frame, at)
-        if self._wake_word and not self._take and self._wake_word.heard_in(frame):
+        if self._wake_word and not self._buffer and self._wake_word.heard_in(frame):
             self._wake(at)
 
     def _wake(self, at: float) -> None:
-        if not self._window and not self._room.caller_spoke(at):
+        if not self._window and not self._echo_guard.caller_spoke(at):
             self._open(Activation.WAKE_WORD, self._settings.wait, at)
             self._recent = deque(after_wake_word(list(self._recent)), _LEAD_IN)
 
     def _step(self, frame: Samples | None, at: float) -> None:
         """Move on by one frame, or by as long a silence."""
         assert self._window
-        if self._unanswered and self._room.has_voice(at):
+        if self._unanswered and self._echo_guard.has_voice(at):
             return
         if not self._invited:
             self._invite()
@@ -220,20 +220,20 @@ class SpeechCapture:
 
     def _follow(self, cue: Cue, window: Endpointer) -> None:
         if cue is Cue.NOTHING_SAID:
-            self._room.play(Tone.DONE)
+            self._echo_guard.play(Tone.DONE)
             self._shut()
             if window.activation is not Activation.QUESTION:
                 self._heard(())
-        elif not self._take:
-            self._start_take()
+        elif not self._buffer:
+            self._start_buffer()
         elif cue is Cue.SPEECH:
-            self._take.resume()
+            self._buffer.resume()
         elif cue is Cue.PAUSE:
-            self._take.pause()
+            self._buffer.pause()
         elif cue is Cue.END:
-            self._room.play(Tone.DONE)
-            self._take.clipped |= window.broken_off
-            self._thinking.add(asyncio.create_task(self._think(self._take)))
+            self._echo_guard.play(Tone.DONE)
+            self._buffer.clipped |= window.broken_off
+            self._thinking.add(asyncio.create_task(self._think(self._buffer)))
             self._shut()
         else:
             self._broken(
@@ -241,17 +241,17 @@ class SpeechCapture:
                 "please say it more briefly."
             )
 
-    def _start_take(self) -> None:
+    def _start_buffer(self) -> None:
         try:
-            lead_in = list(self._recent)
-            self._take = Take(self._begin(), self._worker, lead_in, self._room.just_cleared)
+            lead_in, clipped = list(self._recent), self._echo_guard.just_cleared
+            self._buffer = UtteranceBuffer(self._begin(), self._worker, lead_in, clipped)
         except Exception as error:
             self._broken(_explained(error))
         self._update()
 
-    async def _think(self, take: Take) -> None:
+    async def _think(self, buffer: UtteranceBuffer) -> None:
         try:
-            readings = await take.readings()
+            readings = await buffer.readings()
         except Exception as error:
             self._trouble(_explained(error))
         else:
@@ -260,7 +260,7 @@ class SpeechCapture:
             self._thinking.discard(asyncio.current_task())
             self._update()
         if self._recordings:
-            take.keep(self._recordings)
+            buffer.keep(self._recordings)
 
     async def _tick(self) -> None:
         """Keep time passing when sound does not: a wearable may simply stop sending."""

@@ -16,7 +16,7 @@ _ONSET_FRAMES = 4  # speech is noticed within so many
 _WAKE_WORD_SECONDS = 0.5  # how long after the word's end it may still be noticed
 
 
-class Room:
+class EchoGuard:
     """Each `at` is the `time.monotonic()` at which a frame ends."""
 
     def __init__(self, speaker: Speaker | None, settings: ListeningSettings) -> None:

@@ -20,7 +20,7 @@ _BATCH = 8  # frames that a streaming engine is given at once
 _KEPT_SILENCE = 24  # frames; a longer pause tells the recogniser nothing more
 
 
-class Take:
+class UtteranceBuffer:
     def __init__(
         self, utterance: Utterance, worker: Executor, lead_in: list[Samples], clipped: bool
     ) -> None:
