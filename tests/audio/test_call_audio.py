@@ -117,7 +117,7 @@ async def test_the_caller_cannot_say_the_wake_word(speaker, listener):
         await until(line.incoming.empty)
         user.feed(words)
         assert not user.states
-    await until(lambda: not user.ear._room.caller_spoke(asyncio.get_running_loop().time()))
+    await until(lambda: not user.ear._echo_guard.caller_spoke(asyncio.get_running_loop().time()))
     user.feed(words)
     assert user.states == [CaptureState.LISTENING]
 
