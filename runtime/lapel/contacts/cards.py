@@ -13,6 +13,7 @@ from lapel.contacts.words import is_unspaced
 from lapel.core.contacts import Contact, Phone
 from lapel.core.errors import LapelError
 from lapel.core.phone_numbers import split_extension
+from lapel.locales.en import labels
 
 MAX_CONTACTS = 200_000
 MAX_TEXT = 500
@@ -22,17 +23,6 @@ _NOT_NAMES = {*GENERIC - PARTICLES, *RELATIVES, *CONNECTORS, *SHORT_FORMS, "the"
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _INVISIBLE = re.compile(r"[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\xad\ud800-\udfff]")
 _SEVERAL = re.compile(r"\s*(?::::|[\n|;,/]|\bor\b)\s*")
-_LABELS = {
-    **dict.fromkeys(("cell", "cellular", "cell phone", "mobile phone"), ("mobile",)),
-    **dict.fromkeys(("voice", "pref", "other", "text", "video", "msg", "internet", ""), ()),
-    "business": ("work",),
-    "iphone": ("mobile", "iphone"),
-    "assistantphone": ("assistant",),
-    "companymain": ("work", "main"),
-    **{f"{place}{gap}fax": (place, "fax") for place in ("home", "work") for gap in ("", " ")},
-    **dict.fromkeys(("otherfax", "other fax"), ("fax",)),
-    "work mobile": ("work", "mobile"),
-}
 
 
 class BrokenCard(ValueError):
@@ -182,9 +172,9 @@ def _json_phones(phones: Any) -> Iterator[tuple[str, list[str]]]:
         if not isinstance(phone, Mapping):
             yield from ((number, []) for number in _texts(phone))
         elif any(key in phone for key in _NUMBER_KEYS):
-            labels = _texts(_first(phone, "labels", "label", "type", "types"))
+            types = _texts(_first(phone, "labels", "label", "type", "types"))
             extension = "".join(f";ext={keys}" for keys in _texts(phone.get("extension")))
-            yield from ((n + extension, labels) for n in _texts(_first(phone, *_NUMBER_KEYS)))
+            yield from ((n + extension, types) for n in _texts(_first(phone, *_NUMBER_KEYS)))
         else:
             yield from ((n, [str(label)]) for label, each in phone.items() for n in _texts(each))
 
@@ -200,8 +190,8 @@ def _texts(value: Any) -> list[str]:
 
 def _phones(written: list[tuple[str, list[str]]], region: str) -> tuple[Phone, ...]:
     phones = []
-    for value, labels in written:
-        known = _distinct(each for label in labels for each in _label(label))
+    for value, types in written:
+        known = _distinct(each for label in types for each in _label(label))
         for number, extension in _numbers(value, region):
             if number:
                 phones.append(Phone(number, known, extension))
@@ -221,7 +211,7 @@ def _numbers(value: str, region: str) -> list[tuple[str, str]]:
 
 def _label(written: str) -> tuple[str, ...]:
     label = clean(written)[:60].removeprefix("_$!<").removesuffix(">!$_").lstrip("* ").lower()
-    return _LABELS.get(label, (label,))
+    return labels.SAVED.get(label, (label,))
 
 
 def _merge_phones(phones: Iterable[Phone]) -> tuple[Phone, ...]:

@@ -10,9 +10,10 @@ from typing import NamedTuple
 from lapel.contacts import vocabulary
 from lapel.contacts.likeness import Likeness, closeness, compare, compare_joined
 from lapel.contacts.names import Field, Part, parts, runs, without_connectors
-from lapel.contacts.vocabulary import GENERIC, LINE_WORDS, RELATIVES, SUFFIXES, TITLES
+from lapel.contacts.vocabulary import GENERIC, RELATIVES, SUFFIXES, TITLES
 from lapel.contacts.words import Word, words
 from lapel.core.contacts import Contact, Match
+from lapel.locales.en import labels
 
 
 class Trust(IntEnum):
@@ -230,7 +231,7 @@ def _trust_in_part(query: Query, part: Part, used: set[int]) -> Trust:
     owner = next((n for n, word in enumerate(part.words[:-1]) if word.owner), None)
     if owner is not None and (trust := _trust_in_possessive(query, part, used, owner)) is not None:
         return trust
-    rest = [part.words[n] for n in unsaid if part.words[n].text not in LINE_WORDS]
+    rest = [part.words[n] for n in unsaid if part.words[n].text not in labels.IN_NAMES]
     if not rest:
         return Trust.SURE
     if len(query.words) == 1 and query.words[0].text in RELATIVES:
@@ -252,7 +253,7 @@ def _trust_in_possessive(query: Query, part: Part, used: set[int], owner: int) -
         return None
     is_person = any(word.text in RELATIVES for word in part.words[owner + 1 :])
     if owner in used:
-        if part.words[owner + 1].text in LINE_WORDS:  # "Dad's office"
+        if part.words[owner + 1].text in labels.IN_NAMES:  # "Dad's office"
             return Trust.WEAK
         return Trust.NONE if is_person else Trust.WEAK
     if owned:
@@ -289,6 +290,6 @@ def _judge_part_of_query(query: Query, card: list[Part], links: list[_Link]) -> 
     used = _used(found, card[0])
     unsaid = [word for n, word in enumerate(card[0].words) if n not in used]
     only_titles = all(is_title(word) or word.text in GENERIC for word in missing)
-    if only_titles or (len(missing) <= 2 and all(word.text in LINE_WORDS for word in unsaid)):
+    if only_titles or (len(missing) <= 2 and all(word.text in labels.IN_NAMES for word in unsaid)):
         return Grade(Trust.WEAK, Match.FUZZY, 0.6)
     return _NO_GRADE

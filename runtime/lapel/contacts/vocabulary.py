@@ -1,5 +1,7 @@
 """The words in an address book that are not names."""
 
+from lapel.locales.en import labels
+
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
@@ -36,11 +38,8 @@ ALSO_NAMES = _words("ma pa mam pop son nan nana nanna gran")
 ALSO_TITLES = _words("mother father mama mamma papa sister brother")
 """Relatives that also start the names of clergy and restaurants."""
 
-LINE_WORDS = _words("home work office mobile cell cellphone phone landline number new old ice my")
-"""What people add to a name to tell two cards of one person apart."""
-
 GENERIC = (
-    LINE_WORDS
+    labels.IN_NAMES
     | PARTICLES
     | TITLES
     | SUFFIXES

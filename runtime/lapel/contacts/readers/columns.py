@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from lapel.contacts.words import romanise
+from lapel.locales.en import labels
 
 
 class Column(NamedTuple):
@@ -54,23 +55,6 @@ _PHONE = {
 }
 _PHONE |= {"phonenumber", "telefonnummer", "rufnummer"}
 _NUMBER = {"number", "numbers", "no", "nr", "num", "nummer", "numero", "contact"}
-_KINDS_OF_PHONE = _table(
-    {
-        "mobile": """mobile mob cell cellphone cellular mobiltelefon mobil handy portable movil
-            celular cellulare mobiel""",
-        "fax": "fax telefax telecopie",
-        **{word: word for word in ("pager", "isdn", "telex", "callback", "landline", "whatsapp")},
-    }
-)
-_PLACES = _table(
-    {
-        "home": "home privat domicile casa particular thuis",
-        "work": "work business office company geschaftlich dienstlich bureau trabajo",
-        "assistant": "assistant assistants",
-        **{word: word for word in ("main", "car", "radio", "tty", "personal", "direct")},
-    }
-)
-_UNLABELLED = {"other", "primary", "secondary", "alternate", "alt", "tdd", "de", "s"}
 
 
 def column(heading: str) -> Column:
@@ -85,11 +69,12 @@ def column(heading: str) -> Column:
     if not _PHONE.isdisjoint(words[:1]) and words[1:] in (["type"], ["label"], ["value"]):
         return Column("phone" if words[1] == "value" else "label", slot=slot)
 
-    labels = tuple(filter(None, (_PLACES.get(w) or _KINDS_OF_PHONE.get(w) for w in words)))
-    known = _PHONE | _NUMBER | _UNLABELLED | _PLACES.keys() | _KINDS_OF_PHONE.keys()
+    meanings = labels.HEADING_KINDS | labels.HEADING_PLACES
+    standard = tuple(meanings[word] for word in words if word in meanings)
+    known = _PHONE | _NUMBER | labels.HEADING_IGNORED | meanings.keys()
     own = tuple(word for word in words if word not in known)
-    if any(word in _PHONE or word in _KINDS_OF_PHONE for word in words):
-        return Column("phone", labels + own, slot, doubtful=bool(own))
+    if any(word in _PHONE or word in labels.HEADING_KINDS for word in words):
+        return Column("phone", standard + own, slot, doubtful=bool(own))
     if words and not own:
-        return Column("phone", labels, slot, doubtful=True)
+        return Column("phone", standard, slot, doubtful=True)
     return Column()

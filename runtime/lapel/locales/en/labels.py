@@ -1,0 +1,84 @@
+"""Words for a contact's phone lines: as spoken, as saved on cards, and in column headings.
+
+A label is stored under its standard name, such as "mobile", "home" or "work".
+"""
+
+import re
+
+from lapel.core.phrases import Phrase
+
+
+def synonyms(groups: str) -> dict[str, str]:
+    """Map each word of each comma-separated group to the group's first."""
+    return {word: group.split()[0] for group in groups.split(",") for word in group.split()}
+
+
+_MOBILE = "mobile cell cellphone cellular"
+_WORK = "work office business"
+
+# In a request
+
+SPOKEN = {
+    "mobile": Phrase(*_MOBILE.split(), "iphone"),
+    "home": Phrase("home|house|landline|land line"),
+    "work": Phrase(*_WORK.split(), "desk"),
+    **{label: Phrase(label) for label in ("main", "other", "school", "fax", "pager")},
+}
+"""Each standard label, and the ways to say it."""
+LINE = Phrase("[phone|telephone] number|phone|telephone|line")
+_LABEL = Phrase(*map(str, SPOKEN.values()))
+LABELLED_LINE = Phrase(f"{_LABEL} [cell|mobile] [{LINE}]")
+OWNED_LINE = Phrase(f"(at|on|using|via|to) (his|her|their) ({LABELLED_LINE}|{LINE}|_ {LINE})")
+PLACED_LINE = Phrase(f"(at|on|in) [the] {LABELLED_LINE}")
+ANY_LINE = Phrase(*map(str, (OWNED_LINE, PLACED_LINE, LABELLED_LINE, LINE)))
+LINE_OF = Phrase(f"[the] ({LABELLED_LINE}|{LINE}) (of|for)")
+BEFORE_LABEL = Phrase("at|on|in|using|via|to|his|her|their|the")
+ENDINGS = (
+    "'s mobile", "'s cell", " mobile", " on mobile", " on his cell", " on the mobile",
+    " on her cell", " on his mobile", " on her mobile", " home", " at home", " work", " at work",
+    " at the office",
+)  # fmt: skip
+"""What the recogniser tries after a name, in this order."""
+
+# Comparing a requested label with a saved one
+
+SYNONYMS = synonyms(f"{_MOBILE} iphone mob handy, {_WORK} desk job co, home residence")
+SYNONYMS_ALONE = {"house": "home"}
+"""These apply only to a label of one word: a lake house is not home."""
+IGNORED = {"phone", "number", "line", "one", "his", "her", "their", "my", "on", "at"}
+LANDLINE = "landline"
+"""Describes any home or work line that is not a mobile."""
+
+# On a card
+
+SAVED = {
+    **dict.fromkeys(("cell", "cellular", "cell phone", "mobile phone"), ("mobile",)),
+    **dict.fromkeys(("voice", "pref", "other", "text", "video", "msg", "internet", ""), ()),
+    "business": ("work",),
+    "iphone": ("mobile", "iphone"),
+    "assistantphone": ("assistant",),
+    "companymain": ("work", "main"),
+    **{f"{place}{gap}fax": (place, "fax") for place in ("home", "work") for gap in ("", " ")},
+    **dict.fromkeys(("otherfax", "other fax"), ("fax",)),
+    "work mobile": ("work", "mobile"),
+}
+"""Labels that address books write, and what to store for each. Others are stored as written."""
+NOT_FOR_CALLS = re.compile(r"\b(?:(?:tele)?fax|facsimile|pager|beeper|telex|modem|bbs)\b")
+IN_NAMES = frozenset(
+    {"home", "work", "office", "mobile", "cell", "cellphone", "phone", "landline", "number"}
+    | {"new", "old", "ice", "my"}
+)
+"""What people add to a name to tell two cards of one person apart."""
+
+# In a column heading, which may be in the language of the program that exported it
+
+HEADING_KINDS = synonyms(
+    f"""{_MOBILE} mob mobiltelefon mobil handy portable movil celular cellulare mobiel,
+    fax telefax telecopie, pager, isdn, telex, callback, landline, whatsapp"""
+)
+HEADING_PLACES = synonyms(
+    f"""home privat domicile casa particular thuis,
+    {_WORK} company geschaftlich dienstlich bureau trabajo,
+    assistant assistants, main, car, radio, tty, personal, direct"""
+)
+HEADING_IGNORED = {"other", "primary", "secondary", "alternate", "alt", "tdd", "de", "s"}
