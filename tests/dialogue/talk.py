@@ -70,14 +70,15 @@ class Talk:
         self.origin = replace(self.origin, call=CallChanged(state, number, incoming))
 
     def say(self, said, presented=True):
-        """Typed text, or a recogniser's readings."""
+        """Typed text, a recogniser's readings, or a whole `Heard`."""
         scene = DialogueContext(
             self.origin, is_name=self._knows, skill_for=self._skill_for, **self.scene
         )
         if isinstance(said, str):
             turning = self.conversation.read(said, scene, presented=presented)
         else:
-            turning = self.conversation.hear(Heard(said, presented, aloud=True), scene)
+            heard = said if isinstance(said, Heard) else Heard(said, presented, aloud=True)
+            turning = self.conversation.hear(heard, scene)
         try:
             effect = next(turning)
             while True:

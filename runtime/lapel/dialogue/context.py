@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from lapel.config.device import ConfirmMessages
 from lapel.core.abilities import Ability
 from lapel.core.hearing import Reading
+from lapel.core.intents import Control
 from lapel_bridge.events import CallChanged
 
 
@@ -75,6 +76,8 @@ class Heard:
     """Only another agent's raw transcript, which never calls or sends without a yes."""
     aloud: bool = False
     """The words were spoken, so how they are spelled is only the recogniser's guess."""
+    control: Control | None = None
+    """The command of a phone button. It is obeyed as it is: the readings only name it."""
 
     @property
     def text(self) -> str:

@@ -118,7 +118,7 @@ class Conversation:
         self, ledger: ResponseBuilder, pending: Pending, heard: Heard, scene: DialogueContext
     ) -> Generator[Effect, Any, None]:
         """Take the words that come after a question."""
-        control, errands = pending.control(heard.text), [pending.errand, *pending.waiting]
+        control, errands = pending.control(heard), [pending.errand, *pending.waiting]
         if not heard.readings:
             self._ask(ledger, pending.with_excuse(wording.NOT_CAUGHT))
         elif control is Control.CANCEL:

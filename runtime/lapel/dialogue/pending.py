@@ -26,12 +26,15 @@ class Pending:
     def with_excuse(self, excuse: str) -> "Pending":
         return replace(self, question=replace(self.question, excuse=excuse))
 
-    def control(self, text: str) -> Control | None:
+    def control(self, heard: Heard) -> Control | None:
         dictating = self.question.awaiting is Awaiting.TEXT
-        return answers.bare_cancel_or_repeat(text) if dictating else answers.control(text)
+        parse = answers.bare_cancel_or_repeat if dictating else answers.control
+        return heard.control or parse(heard.text)
 
     def replacement(self, heard: Heard, scene: DialogueContext) -> list[ClauseState]:
         """The errands in `heard`, unless it is meant as the answer."""
+        if heard.control:
+            return errands_in(heard, scene)
         if self._is_plain_answer(heard.text) or self._is_fuller_yes(heard.text):
             return []
         errands = errands_in(replace(heard, readings=heard.readings[:1]), scene)

@@ -30,6 +30,8 @@ from lapel_bridge.events import CallState
 
 
 def errands_in(heard: Heard, scene: DialogueContext) -> list[ClauseState]:
+    if heard.control:
+        return [_errand(Clause(heard.text, heard.control), scene)]
     readings = heard.readings[:1] if heard.sure else heard.readings
     parsed = [_errands(reading.text, scene) for reading in readings]
     # A garbled transcript must not bury the call that the next reading heard.

@@ -1,9 +1,11 @@
 """Calls and messages, and how they ended."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Literal
 
 from lapel.core.abilities import Ability
+from lapel.core.intents import Control
 from lapel.core.replies import Kind, Reply
 from lapel.core.response import Option
 from lapel.core.tags import scrub
@@ -23,6 +25,12 @@ ALREADY_CALLING_FOR_HELP = Reply("The emergency call is already under way.")
 NO_DELEGATION = "I can't talk on a call for you."
 OFFER_TO_DIAL = Reply(f"{NO_DELEGATION} I can just dial: say call, and a name or a number.")
 PROGRESS = {Ability.CALL: "Dialling…", Ability.SMS: "Sending…"}
+BUTTON_WORDS: Mapping[Control, str] = {
+    Control.ANSWER: "answer",
+    Control.DECLINE: "decline",
+    Control.HANG_UP: "hang up",
+}
+"""The spoken command for each phone button, which a turn reports as what was heard."""
 
 _RESULTS = {
     ("call", Verdict.SUCCEEDED): "Calling {who}{via}.",
