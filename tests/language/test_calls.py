@@ -1,7 +1,7 @@
 import pytest
 
 from lapel.core.intents import Call, Control, Delegation, Negated, Other, Recipient, Tones
-from lapel.locales.en.phrasings import CALL_FRAMES
+from lapel.locales.en.calling import CALL_FRAMES
 from tests.language.helpers import call, intent, intents, table
 
 NAMED = """

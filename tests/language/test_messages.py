@@ -1,7 +1,7 @@
 import pytest
 
 from lapel.core.intents import Message, Other, Recipient
-from lapel.locales.en.phrasings import MESSAGE_FRAMES
+from lapel.locales.en.texting import MESSAGE_FRAMES
 from tests.language.helpers import intent, intents, message, table
 
 PLAIN = """

@@ -11,7 +11,7 @@ from lapel.dialogue.effects import Ending, Flow, Question
 from lapel.dialogue.options import fitting
 from lapel.dialogue.requests import errands_in, is_command
 from lapel.language import answers
-from lapel.language.orders import plain_order
+from lapel.locales.en.imperatives import plain_order
 
 
 @dataclass(frozen=True)

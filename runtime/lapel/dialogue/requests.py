@@ -23,9 +23,9 @@ from lapel.dialogue.clause_state import ClauseState, Ended
 from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import Ending, Flow, UseSkill
 from lapel.language import answers, understand
-from lapel.language.orders import plain_order
 from lapel.language.tagged_input import untag
 from lapel.locales.en import wording
+from lapel.locales.en.imperatives import plain_order
 from lapel_bridge.events import CallState
 
 

@@ -8,10 +8,10 @@ from lapel.language import names, recipients
 from lapel.language.lead_ins import PLAIN_LEAD_IN, starts_sentence
 from lapel.language.names import Extent
 from lapel.language.recipients import IsName
-from lapel.language.spelling import SPELLED, spelling
 from lapel.locales.en import lexicon
 from lapel.locales.en.fillers import HESITATION
 from lapel.locales.en.numbers import is_numeric, phone_number
+from lapel.locales.en.spelling import SPELLED, spelling
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ from typing import Literal, NamedTuple
 from lapel.core.intents import Control, Recipient
 from lapel.core.phrases import Phrase, Words
 from lapel.language import calls, controls, messages, recipients
-from lapel.language.orders import is_imperative
 from lapel.language.quotes import unquoted
-from lapel.language.spelling import spelling
 from lapel.locales.en import fillers, lexicon
+from lapel.locales.en.imperatives import is_imperative
 from lapel.locales.en.numbers import HOMOPHONES, ORDINALS, keys, phone_number, quantity
+from lapel.locales.en.spelling import spelling
 
 _FILLER = Phrase(str(fillers.THANKS), "well|oh|so|just|actually|then|now|sorry|sir|ma'am")
 _THAT_IS = Phrase("that's|it's|(that|it|this) (is|was|would be)|you're|you are|the answer is")

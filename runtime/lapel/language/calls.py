@@ -5,9 +5,9 @@ from dataclasses import replace
 from lapel.core.intents import Call, Delegation, Negated, Recipient
 from lapel.core.phrases import Frame, Phrase, Words
 from lapel.language import devices, recipients
-from lapel.language.orders import is_imperative
 from lapel.language.recipients import ANY_LINE, CORRECTION, LONGEST_NAME, WITHDRAWAL, IsName
 from lapel.locales.en import fillers, lexicon
+from lapel.locales.en.imperatives import is_imperative
 from lapel.locales.en.numbers import is_numeric, phone_number
 
 Request = Call | Delegation | Negated

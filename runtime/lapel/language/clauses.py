@@ -20,9 +20,9 @@ from lapel.core.intents import (
 from lapel.core.phrases import Phrase, Words
 from lapel.language import calls, controls, devices, messages, quotes
 from lapel.language.lead_ins import BY_TEXT
-from lapel.language.orders import is_imperative
 from lapel.language.recipients import CORRECTION, LONGEST_NAME, WITHDRAWAL, IsName
 from lapel.locales.en import fillers, lexicon
+from lapel.locales.en.imperatives import is_imperative
 
 MAX_CHARACTERS = 2000
 MAX_CLAUSES = 8

@@ -11,9 +11,9 @@ from lapel.language import recipients
 from lapel.language.devices import FROM_DEVICE
 from lapel.language.lead_ins import PLAIN_LEAD_IN, starts_sentence
 from lapel.language.recipients import LONGEST_NAME, IsName
-from lapel.language.spelling import SPELLED
 from lapel.locales.en import lexicon
 from lapel.locales.en.fillers import HESITATION
+from lapel.locales.en.spelling import SPELLED
 
 
 class Extent(NamedTuple):

@@ -7,10 +7,10 @@ from difflib import get_close_matches
 
 from lapel.core.intents import Recipient
 from lapel.core.phrases import Phrase, Words
-from lapel.language.spelling import SPELLED, spelling
 from lapel.locales.en import lexicon
 from lapel.locales.en.fillers import CLOSING, HESITATION
 from lapel.locales.en.numbers import phone_number
+from lapel.locales.en.spelling import SPELLED, spelling
 
 IsName = Callable[[str], bool]
 

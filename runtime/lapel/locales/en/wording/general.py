@@ -7,7 +7,7 @@ from typing import Literal
 from lapel.core.replies import Kind, Reply
 from lapel.core.tags import scrub
 from lapel.dialogue.effects import Effect, Recall, Search, Unread
-from lapel.language.orders import plain_order
+from lapel.locales.en.imperatives import plain_order
 from lapel.locales.en.wording.filling import uncut
 
 Verb = Literal["call", "message"]

@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lapel.locales.en.phrasings import CALL_FRAMES, MESSAGE_FRAMES
+from lapel.locales.en.calling import CALL_FRAMES
+from lapel.locales.en.texting import MESSAGE_FRAMES
 from lapel.speech.recognition.moonshine.directory import Directory
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.network import Floats

@@ -11,7 +11,8 @@ import numpy as np
 from lapel.contacts.store import ContactStore
 from lapel.contacts.words import romanise
 from lapel.core.hearing import Expectation, Expecting, Reading
-from lapel.locales.en.phrasings import CALL_FRAMES, MESSAGE_FRAMES
+from lapel.locales.en.calling import CALL_FRAMES
+from lapel.locales.en.texting import MESSAGE_FRAMES
 from lapel.speech.recognition.base import Recogniser, Utterance
 from lapel.speech.recognition.names import EMERGENCY_NUMBERS, spoken_names
 from lapel.speech.recognition.vosk.decoder import Decoder, load_model

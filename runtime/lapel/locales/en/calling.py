@@ -1,4 +1,4 @@
-"""The commonest ways to ask, commonest first, for a recogniser to listen for."""
+"""Ways to ask for a call."""
 
 CALL_FRAMES = (
     "call {name}",
@@ -28,19 +28,3 @@ CALL_FRAMES = (
     "put me through to {name}",
     "start a call with {name}",
 )
-
-MESSAGE_FRAMES = (
-    "text {name}",
-    "message {name}",
-    "tell {name}",
-    "send a text to {name}",
-    "send a message to {name}",
-    "send {name} a text",
-    "send {name} a message",
-    "can you text {name}",
-    "please text {name}",
-    "send a text message to {name}",
-    "let {name} know",
-    "ask {name}",
-)
-"""The message's text may follow each of these."""

@@ -1,7 +1,8 @@
 """Imperatives, whether or not anything here can carry them out."""
 
 from lapel.core.phrases import Words
-from lapel.locales.en import fillers, lexicon
+
+from . import fillers, lexicon
 
 _LONGEST_ORDER = 60
 _OBJECT_OPENERS = lexicon.vocabulary("the my our a an some me")
