@@ -95,7 +95,7 @@ async def test_it_stops_cleanly_while_it_waits_for_a_silent_modem(told, home):
 def test_a_thread_that_never_ends_does_not_keep_it_from_stopping(closing, status):
     script = f"""if True:
         import signal, threading
-        from lapel.loop import stopping
+        from lapel.service import signals as stopping
         stopping.STOP_SECONDS = {0.01 if status else 60}
         threading.Thread(target=threading.Event().wait).start()
         stopping.stop_on_signal({closing})
