@@ -48,6 +48,16 @@ class Option:
 
 
 @dataclass(frozen=True)
+class OptionDetails:
+    """What is said of an option besides its name, to tell it from the others."""
+
+    spelling: str | None = None
+    organization: str | None = None
+    label: str | None = None
+    suffix: str | None = None
+
+
+@dataclass(frozen=True)
 class Action:
     """A call or a message that was really attempted."""
 

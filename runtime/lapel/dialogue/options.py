@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from lapel.contacts.lines import has_label, suffix
 from lapel.contacts.matching import rank, spelling
 from lapel.contacts.sounds import sound_alike
 from lapel.core.contacts import Candidate, Line
-from lapel.core.response import Option
+from lapel.core.response import Option, OptionDetails
 from lapel.language import answers
 from lapel.locales.en.numbers import DIGITS, ORDINALS
 
@@ -80,17 +80,7 @@ def sounds_like_another(options: Sequence[Option], answer: str, chosen: Option) 
     return is_said(_REFUSALS) or any(len(meant) == 1 and meant != [chosen] for meant in meanings)
 
 
-@dataclass(frozen=True)
-class Details:
-    """What is said of an option besides its name, to tell it from the others."""
-
-    spelling: str | None = None
-    organization: str | None = None
-    label: str | None = None
-    suffix: str | None = None
-
-
-def details(option: Option, options: Sequence[Option], *, say_label: bool = False) -> Details:
+def details(option: Option, options: Sequence[Option], *, say_label: bool = False) -> OptionDetails:
     others = [each for each in options if each is not option]
     namesakes = [each for each in others if each.name.casefold() == option.name.casefold()]
     company = _company(option)
@@ -100,7 +90,7 @@ def details(option: Option, options: Sequence[Option], *, say_label: bool = Fals
     label = option.label if say_label or spelt or twins or option.line_count > 1 else None
     unclear = bool(twins) and (label is None or any(each.label == label for each in twins))
     numbers = [str(each.number) for each in twins]
-    return Details(
+    return OptionDetails(
         spelling=spelt or None,
         organization=company if company and len(twins) < len(namesakes) else None,
         label=label,

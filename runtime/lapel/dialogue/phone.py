@@ -11,7 +11,7 @@ from lapel.core.response import Awaiting, Option, Status
 from lapel.dialogue import device_names
 from lapel.dialogue.clause_state import ClauseState, Ended, again, confirm, declined
 from lapel.dialogue.context import DeviceView, Heard
-from lapel.dialogue.effects import Act, Correspondent, Ending, Flow, Question, Recall, Unread
+from lapel.dialogue.effects import Act, Correspondent, Ending, Flow, Inbox, Question, Recall, Unread
 from lapel.dialogue.recipients import Finder
 from lapel.language import answers
 from lapel.locales.en import wording
@@ -75,7 +75,9 @@ def message(errand: ClauseState, request: Message) -> Flow[Ending]:
 
 
 def read_messages(errand: ClauseState) -> Flow[Ending]:
-    return Ending(Status.DONE, wording.inbox((yield Unread(_origin(errand).id, TEXTS_AT_A_TIME))))
+    inbox: Inbox = yield Unread(_origin(errand).id, TEXTS_AT_A_TIME)
+    texts = [(Option(sender.name, sender.number), text) for sender, text in inbox.texts]
+    return Ending(Status.DONE, wording.inbox(texts, inbox.more))
 
 
 def hang_up(errand: ClauseState) -> Flow[Ending]:

@@ -14,7 +14,7 @@ from lapel.dialogue import asking, narrowing
 from lapel.dialogue.clause_state import ClauseState, Ended, again, confirm, declined
 from lapel.dialogue.context import DeviceView, Heard
 from lapel.dialogue.effects import Flow, Question
-from lapel.dialogue.options import MOST_OPTIONS, on_line, options_of
+from lapel.dialogue.options import MOST_OPTIONS, details, on_line, options_of
 from lapel.dialogue.searching import look_up
 from lapel.locales.en import wording
 
@@ -154,7 +154,8 @@ class Finder:
         return only if sure else (yield from self._offer(wording.did_you_mean(only), only))
 
     def _choose(self, options: list[Option], label: str | None, opening: str) -> Flow[Option]:
-        listed = wording.numbered(options, self.verb, say_labels=bool(label))
+        described = [(each, details(each, options, say_label=bool(label))) for each in options]
+        listed = wording.numbered(described, self.verb)
         return (yield from asking.which(self.errand, wording.after(opening, listed), options))
 
     def _offer(self, prompt: Reply, option: Option) -> Flow[Option]:

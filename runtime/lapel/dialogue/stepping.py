@@ -5,10 +5,21 @@ from dataclasses import replace
 from typing import Any
 
 from lapel.core.abilities import Ability
+from lapel.core.replies import Reply
 from lapel.core.response import Status
 from lapel.dialogue.clause_state import ClauseState, Ended
 from lapel.dialogue.context import DialogueContext, Heard
-from lapel.dialogue.effects import Act, Effect, EffectFailed, Ending, Flow, Question
+from lapel.dialogue.effects import (
+    Act,
+    Effect,
+    EffectFailed,
+    Ending,
+    Flow,
+    Question,
+    Recall,
+    Search,
+    Unread,
+)
 from lapel.dialogue.response_builder import ResponseBuilder
 from lapel.locales.en import wording
 from lapel_bridge.events import CallChanged, CallState
@@ -26,7 +37,7 @@ def advance(
                 result = yield effect
             except EffectFailed:
                 if not isinstance(effect, Act):
-                    effect = flow.throw(Ended(Status.FAILED, wording.fault(effect)))
+                    effect = flow.throw(Ended(Status.FAILED, _error_reply(effect)))
                     continue
                 result = Outcome.uncertain()
             ledger.performed(effect, result)
@@ -38,6 +49,16 @@ def advance(
         ending: Ending = stop.value
         return ending
     return effect
+
+
+def _error_reply(effect: Effect) -> Reply:
+    """The cause and the fix go to the log, for the operator."""
+    match effect:
+        case Search(name=name):
+            return wording.contacts_unreadable(name)
+        case Recall() | Unread():
+            return wording.JOURNAL_UNREADABLE
+    return wording.INTERNAL_ERROR
 
 
 def _after(act: Act, scene: DialogueContext) -> DialogueContext:

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from lapel.core.replies import Reply
 from lapel.core.response import Status
+from lapel.locales.en import wording
 from lapel_bridge.outcome import Outcome, Verdict
 
 if TYPE_CHECKING:
@@ -48,8 +49,6 @@ class Result:
     @classmethod
     def of(cls, outcome: Outcome, reply: Reply | str, doing: str = "do that") -> Result:
         """`reply` if the command succeeded. Otherwise the truth, as in "I couldn't `doing`"."""
-        from lapel.locales.en import wording
-
         if outcome.ok:
             return cls.done(reply)
         status = Status.FAILED if outcome.verdict is Verdict.FAILED else Status.UNCERTAIN

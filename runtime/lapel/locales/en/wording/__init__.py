@@ -5,11 +5,11 @@ The sentences are filed by topic, and all are used as `wording.NAME`.
 
 # ruff: noqa: F403, F405
 
-from lapel.locales.en.wording.calls import *
-from lapel.locales.en.wording.devices import *
-from lapel.locales.en.wording.general import *
-from lapel.locales.en.wording.news import *
-from lapel.locales.en.wording.people import *
+from .calls import *
+from .devices import *
+from .general import *
+from .notifications import *
+from .recipients import *
 
 OPENINGS = (
     *("Calling", "Texted", "Call", "Text", "Send", "1,"),

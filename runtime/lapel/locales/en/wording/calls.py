@@ -1,6 +1,6 @@
 """Calls and messages, and how they ended."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Literal
 
@@ -9,11 +9,11 @@ from lapel.core.intents import Control
 from lapel.core.replies import Kind, Reply
 from lapel.core.response import Option
 from lapel.core.tags import scrub
-from lapel.dialogue.effects import Inbox
-from lapel.locales.en.wording.filling import about, singly, uncut, why_not
-from lapel.locales.en.wording.general import Verb
 from lapel_bridge.events import CallChanged, CallState
 from lapel_bridge.outcome import Outcome, Reason, Verdict
+
+from .formatting import about, singly, uncut, why_not
+from .general import Verb
 
 NO_CALL = Reply("There's no call right now.")
 NOBODY_CALLING = Reply("Nobody is calling.")
@@ -104,15 +104,12 @@ def no_way_back(name: str) -> Reply:
     return Reply(f"I have no whole number for {name}." if name else "That number was withheld.")
 
 
-def inbox(unread: Inbox) -> Reply:
-    if not unread.texts:
+def inbox(unread: Sequence[tuple[Option, str]], more: int) -> Reply:
+    if not unread:
         return Reply("No new messages.")
-    texts = [
-        about(Option(sender.name, sender.number), "From {who}: {text}", text=_closed(text))
-        for sender, text in unread.texts
-    ]
-    if unread.more:
-        texts.append(Reply(f"{unread.more} more unread."))
+    texts = [about(sender, "From {who}: {text}", text=_closed(text)) for sender, text in unread]
+    if more:
+        texts.append(Reply(f"{more} more unread."))
     screen = tuple(line for each in texts for line in each.screen or (each.text,))
     return Reply(" ".join(each.text for each in texts), Kind.NARRATIVE, screen=screen)
 

@@ -6,9 +6,9 @@ from typing import Literal
 
 from lapel.core.replies import Kind, Reply
 from lapel.core.tags import scrub
-from lapel.dialogue.effects import Effect, Recall, Search, Unread
-from lapel.locales.en.imperatives import plain_order
-from lapel.locales.en.wording.filling import uncut
+
+from ..imperatives import plain_order
+from .formatting import uncut
 
 Verb = Literal["call", "message"]
 
@@ -24,6 +24,8 @@ NOTHING_TO_CHOOSE = Reply("There's no list to choose from.")
 NOTHING_TO_SHOW = Reply("There's nothing to show.")
 CANNOT = Reply("I can't do that.")
 DROPPED_EARLIER = Reply("I dropped the rest of your earlier request.")
+JOURNAL_UNREADABLE = uncut(Reply("I can't read the record of calls and messages."))
+INTERNAL_ERROR = uncut(Reply("Something went wrong, and I couldn't finish that."))
 LISTENING = "Listening…"
 THINKING = "…"
 
@@ -52,14 +54,8 @@ def cannot(request: str) -> Reply:
     return Reply(f"I can't {wish}.") if wish else CANNOT
 
 
-def fault(effect: Effect) -> Reply:
-    """The log has the cause and the fix, which are for the board's owner."""
-    match effect:
-        case Search(name=name):
-            return uncut(Reply(f"I couldn't look up {scrub(name)}: the contacts can't be read."))
-        case Recall() | Unread():
-            return uncut(Reply("I can't read the record of calls and messages."))
-    return uncut(Reply("Something went wrong, and I couldn't finish that."))
+def contacts_unreadable(name: str) -> Reply:
+    return uncut(Reply(f"I couldn't look up {scrub(name)}: the contacts can't be read."))
 
 
 def after(opening: str, reply: Reply) -> Reply:

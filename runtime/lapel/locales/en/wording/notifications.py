@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from lapel.core.replies import Kind, Reply
 from lapel.core.response import Option
-from lapel.locales.en.wording.calls import CALL_ENDED
-from lapel.locales.en.wording.filling import about, uncut, why_not
-from lapel.locales.en.wording.general import Verb
 from lapel_bridge.events import CallChanged, CallState
 from lapel_bridge.outcome import Outcome
+
+from .calls import CALL_ENDED
+from .formatting import about, uncut, why_not
+from .general import Verb
 
 _CALL_NEWS = {
     CallState.INCOMING: ("Call from {who}.", Kind.ALERT),

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from typing import Literal
 
 from lapel.core.replies import Reply
-from lapel.core.response import Option
+from lapel.core.response import Option, OptionDetails
 from lapel.core.tags import scrub
-from lapel.dialogue.options import details
-from lapel.locales.en.wording.filling import about, described
-from lapel.locales.en.wording.general import Verb
+
+from .formatting import about, described
+from .general import Verb
 
 Detail = Literal["last name", "first name", "spelling", "company", "line"]
 
@@ -28,10 +28,10 @@ _NARROWING: dict[Detail, str] = {
 }
 
 
-def numbered(options: Sequence[Option], verb: Verb, *, say_labels: bool = False) -> Reply:
+def numbered(options: Sequence[tuple[Option, OptionDetails]], verb: Verb) -> Reply:
     spoken, shown = [], []
-    for place, option in enumerate(options, 1):
-        said, seen = described(option, details(option, options, say_label=say_labels))
+    for place, (option, details) in enumerate(options, 1):
+        said, seen = described(option, details)
         spoken.append(f"{place}, {said}.")
         shown.append(f"{place} {seen}")
     text = " ".join([*spoken, f"Which one should I {verb}?"])

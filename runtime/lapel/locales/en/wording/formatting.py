@@ -3,8 +3,7 @@
 from dataclasses import replace
 
 from lapel.core.replies import Reply
-from lapel.core.response import Option
-from lapel.dialogue.options import Details
+from lapel.core.response import Option, OptionDetails
 from lapel_bridge.outcome import Outcome, Reason
 
 _REASONS = {
@@ -35,13 +34,13 @@ def about(
 ) -> Reply:
     """Fill in `template`. Users' words go in as values, so braces in them stay text."""
     label = option.label if say_label or option.line_count > 1 else None
-    said, seen = described(option, Details(label=label))
+    said, seen = described(option, OptionDetails(label=label))
     text, shown = (template.format(who=who, **parts) for who in (said, seen))
     bare_number = option.number and not option.name
     return Reply(text, question=question, screen=(shown,) if bare_number else ())
 
 
-def described(option: Option, more: Details) -> tuple[str, str]:
+def described(option: Option, more: OptionDetails) -> tuple[str, str]:
     """An option for the voice and for the screen."""
     if not option.name:
         if not option.number:
