@@ -1,4 +1,4 @@
-"""The SQLite file behind a contact store: its schema, transactions and rows."""
+"""The SQLite file behind a contact store: its schema, its errors and its JSON cards."""
 
 import json
 import sqlite3
@@ -8,7 +8,7 @@ from pathlib import Path
 
 from lapel.core.contacts import Contact, Phone
 from lapel.core.errors import LapelError
-from lapel.core.files import private_file
+from lapel.core.sqlite import NewerVersionError, open_database
 
 VERSION = 1
 _SCHEMA = f"""
@@ -41,37 +41,24 @@ _BUSY_SECONDS = 120
 
 def connect(path: Path) -> sqlite3.Connection:
     with explained(path):
-        db = sqlite3.connect(
-            private_file(path), timeout=_BUSY_SECONDS, isolation_level=None, check_same_thread=False
+        return open_database(
+            path,
+            VERSION,
+            _SCHEMA,
+            timeout=_BUSY_SECONDS,
+            wal=True,  # so that searches continue during a sync
+            pragmas="PRAGMA secure_delete = ON",
+            autocommit=True,
         )
-        try:
-            (found,) = db.execute("PRAGMA user_version").fetchone()
-            if found > VERSION:
-                raise LapelError(f"{path} was written by a newer Lapel; upgrade Lapel to use it.")
-            if found == 0:
-                _create(db)
-            db.execute("PRAGMA secure_delete = ON")
-        except BaseException:
-            db.close()
-            raise
-        return db
-
-
-def _create(db: sqlite3.Connection) -> None:
-    # Write-ahead logging lets searches go on during a sync. The switch does not wait for a lock,
-    # but whoever holds that one is making the same switch.
-    try:
-        db.execute("PRAGMA journal_mode = WAL")
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-            raise
-    db.executescript(_SCHEMA)
 
 
 @contextmanager
 def explained(path: Path) -> Iterator[None]:
+    """Turn SQLite's errors into ones that name the cause and the fix."""
     try:
         yield
+    except NewerVersionError:
+        raise LapelError(f"{path} was written by a newer Lapel; upgrade Lapel to use it.") from None
     except (sqlite3.OperationalError, OSError) as error:
         if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY:
             raise LapelError(
@@ -82,7 +69,7 @@ def explained(path: Path) -> Iterator[None]:
             "check its permissions and the free space, then try again."
         ) from error
     except sqlite3.DatabaseError as error:
-        if type(error) is not sqlite3.DatabaseError:  # a fault of ours, not of the file
+        if type(error) is not sqlite3.DatabaseError:  # a subclass means a bug, not a damaged file
             raise
         raise LapelError(
             f"The contact store {path} is damaged; delete it and import the contacts again."

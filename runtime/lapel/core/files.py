@@ -1,7 +1,10 @@
-"""The state folder, which only its owner can read."""
+"""Private files and folders, atomic writes and folder locks."""
 
+import fcntl
 import os
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import platformdirs
@@ -16,7 +19,7 @@ def default_home() -> Path:
 
 
 def private_folder(home: Path, *parts: str) -> Path:
-    """`home`, or a folder inside it, made if need be."""
+    """Create `home`, or a folder inside it, with access for the owner only."""
     try:
         for depth in range(len(parts) + 1):
             folder = home.joinpath(*parts[:depth])
@@ -32,18 +35,42 @@ def private_folder(home: Path, *parts: str) -> Path:
 
 
 def private_file(path: Path) -> Path:
-    """Create `path` for its owner alone, before a library creates it with wider rights."""
+    """Create `path` with mode 0600, before a library creates it with wider permissions."""
     if not path.exists():
         os.close(os.open(path, os.O_CREAT | os.O_WRONLY, 0o600))
     return path
 
 
+@contextmanager
+def atomic_write(path: Path, *, sync: bool = True) -> Iterator[Path]:
+    """Yield a hidden file with mode 0600, which replaces `path` if the block succeeds.
+
+    Readers never see a partial file. With `sync`, a power cut cannot leave one either.
+    """
+    descriptor, name = tempfile.mkstemp(dir=path.parent, prefix=".lapel-")
+    temporary = Path(name)
+    try:
+        yield temporary
+        if sync:
+            os.fsync(descriptor)
+        temporary.replace(path)
+    finally:
+        os.close(descriptor)
+        temporary.unlink(missing_ok=True)
+
+
 def write_whole(path: Path, text: str) -> None:
-    """For its owner alone. After a power cut the file holds the old text or the new."""
-    with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-        draft = private_file(Path(folder, path.name))
-        with draft.open("w", encoding="utf-8") as file:
-            file.write(text)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
+    """Write `text` atomically, as UTF-8."""
+    with atomic_write(path) as temporary:
+        temporary.write_text(text, encoding="utf-8")
+
+
+@contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Hold an exclusive lock on a folder that several threads or processes may write to."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        os.close(descriptor)

@@ -15,7 +15,8 @@ from pathlib import Path
 from typing import Any, Literal
 
 from lapel.core.errors import LapelError
-from lapel.core.files import private_file, private_folder
+from lapel.core.files import private_folder
+from lapel.core.sqlite import NewerVersionError, open_database
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 
 VERSION = 1
@@ -46,6 +47,7 @@ CREATE INDEX IF NOT EXISTS untold ON entries (id) WHERE untold;
 PRAGMA user_version = {VERSION};
 COMMIT;
 """
+_PRAGMAS = "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 200; PRAGMA cache_size = -256"
 _FIELDS = "id, at, device, kind, incoming, number, text, outcome, reason, news, untold"
 
 
@@ -228,31 +230,20 @@ class Journal:
             try:
                 if self._connection is None or not self._path.is_file():
                     self._disconnect()  # writing to a deleted file would record nothing
-                    self._connect()
-                assert self._connection
+                    private_folder(self._home)
+                    self._connection = open_database(
+                        self._path, VERSION, _SCHEMA, timeout=1, wal=True, pragmas=_PRAGMAS
+                    )
                 with self._connection:
                     yield self._connection
+            except NewerVersionError as error:
+                raise JournalError(str(error)) from None
             except (sqlite3.Error, OSError) as error:
                 self._disconnect()
                 raise JournalError(
                     f"The journal {self._path} cannot be used ({error}); "
                     "free some space, or move the file away if it is damaged."
                 ) from error
-
-    def _connect(self) -> None:
-        private_folder(self._home)
-        database = sqlite3.connect(private_file(self._path), timeout=1, check_same_thread=False)
-        self._connection = database
-        version = database.execute("PRAGMA user_version").fetchone()[0]
-        if version > VERSION:
-            self._disconnect()
-            raise JournalError(f"{self._path} was written by a newer Lapel; upgrade this one.")
-        database.executescript(
-            "PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;"
-            "PRAGMA wal_autocheckpoint = 200; PRAGMA cache_size = -256;"
-        )
-        if version < VERSION:
-            database.executescript(_SCHEMA)
 
     def _disconnect(self) -> None:
         if self._connection:

@@ -9,8 +9,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from lapel.core.errors import LapelError
-from lapel.core.files import private_file
+from lapel.core.sqlite import open_database
 from lapel.devices.registry import MAX_KEY_LENGTH
 from lapel.gateway.refusal import Refusal, invalid
 
@@ -21,7 +20,6 @@ RETRY_SECONDS = 30 * 60
 MOST_ON_DISK = 20_000
 
 _SCHEMA = f"""
-PRAGMA journal_mode = WAL;
 CREATE TABLE IF NOT EXISTS requests (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     mark TEXT NOT NULL UNIQUE,
@@ -95,7 +93,8 @@ class Record:
 
     def _enter(self, mark: Mark) -> bool:
         now = time.time()
-        with self._db or self._connect() as db:
+        self._db = self._db or open_database(self._path, VERSION, _SCHEMA, wal=True)
+        with self._db as db:
             query = "SELECT body FROM requests WHERE mark = ? AND expires > ?"
             if mark.may_be_a_retry and (first := db.execute(query, (mark.name, now)).fetchone()):
                 mark.check_body(first[0])
@@ -106,14 +105,6 @@ class Record:
             ).lastrowid
             db.execute("DELETE FROM requests WHERE id <= ? - ?", (row, MOST_ON_DISK))
         return True
-
-    def _connect(self) -> sqlite3.Connection:
-        db = self._db = sqlite3.connect(private_file(self._path), check_same_thread=False)
-        if db.execute("PRAGMA user_version").fetchone()[0] > VERSION:
-            self._disconnect()
-            raise LapelError(f"{self._path} was written by a newer Lapel; upgrade this one.")
-        db.executescript(_SCHEMA)
-        return db
 
     def _disconnect(self) -> None:
         if self._db:

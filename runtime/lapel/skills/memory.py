@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from lapel.core.errors import LapelError
-from lapel.core.files import private_file, private_folder
+from lapel.core.files import private_folder
+from lapel.core.sqlite import open_database
 
 VERSION = 1
 MOST_NOTES = 500
@@ -82,17 +83,11 @@ class Memory:
     def _database(self) -> Iterator[sqlite3.Connection]:
         private_folder(self._home)
         try:
-            with closing(sqlite3.connect(private_file(self._path), timeout=2)) as database:
-                version = database.execute("PRAGMA user_version").fetchone()[0]
-                if version > VERSION:
-                    raise LapelError(
-                        f"{self._path} was written by a newer Lapel; upgrade this one."
-                    )
-                if version < VERSION:
-                    database.executescript(_SCHEMA)
-                database.execute("PRAGMA secure_delete = ON")
-                with database:
-                    yield database
+            database = open_database(
+                self._path, VERSION, _SCHEMA, timeout=2, pragmas="PRAGMA secure_delete = ON"
+            )
+            with closing(database), database:
+                yield database
         except (sqlite3.Error, OSError) as error:
             raise LapelError(
                 f"The memory log {self._path} cannot be used ({error}); "

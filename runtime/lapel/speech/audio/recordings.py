@@ -1,9 +1,10 @@
-"""A folder of numbered WAV files, for their owner only."""
+"""Saves audio as numbered WAV files that only their owner can read."""
 
+import tempfile
 from pathlib import Path
 
 from lapel.core.errors import LapelError
-from lapel.core.files import private_file
+from lapel.core.files import atomic_write, locked
 from lapel.speech.wav import Samples, write_wav
 
 
@@ -12,26 +13,25 @@ class Recordings:
         self._folder = folder
         try:
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-            taken = [int(file.stem) for file in folder.glob("*.wav") if file.stem.isdecimal()]
-            private_file(self._draft).unlink()
+            numbers = [int(file.stem) for file in folder.glob("*.wav") if file.stem.isdecimal()]
+            tempfile.TemporaryFile(dir=folder).close()  # fail now if it is not writable
         except OSError as error:
             raise self._unwritable(error) from error
-        self._last = max(taken, default=0)
+        self._last = max(numbers, default=0)
 
     def add(self, samples: Samples, rate: int) -> None:
-        """A file appears whole, and never in place of another."""
+        """Write the next free number atomically. Never overwrites."""
         try:
-            write_wav(private_file(self._draft), samples, rate)
-            while (file := self._folder / f"{self._last + 1:04}.wav").exists():
-                self._last += 1
-            self._draft.replace(file)
+            with locked(self._folder), atomic_write(self._free_path(), sync=False) as temporary:
+                write_wav(temporary, samples, rate)
         except OSError as error:
             raise self._unwritable(error) from error
         self._last += 1
 
-    @property
-    def _draft(self) -> Path:
-        return self._folder / f".{id(self)}.part"
+    def _free_path(self) -> Path:
+        while (path := self._folder / f"{self._last + 1:04}.wav").exists():
+            self._last += 1
+        return path
 
     def _unwritable(self, error: OSError) -> LapelError:
         return LapelError(

@@ -1,23 +1,23 @@
-"""The voice's fixed phrases, kept on disk so that a reply begins at once.
+"""Caches the audio of fixed phrases on disk, so that a spoken reply starts at once.
 
-Only phrases that the caller lists are kept, so no name or message text reaches the cache.
+Only phrases that the caller lists are cached, so no name or message text reaches the cache.
 """
 
 import hashlib
 import re
-import tempfile
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import numpy as np
 
+from lapel.core.files import atomic_write
 from lapel.speech.resampling import from_pcm16
 from lapel.speech.tts.voice import Voice
 from lapel.speech.wav import Samples, pcm16
 
-_AUDIBLE = 0.02
-_MARGIN = 0.03
-_GAPS = {",": 0.15, ":": 0.15, ".": 0.25, "?": 0.25, "!": 0.25}
+_AUDIBLE_LEVEL = 0.02
+_MARGIN_SECONDS = 0.03
+_PAUSE_SECONDS = {",": 0.15, ":": 0.15, ".": 0.25, "?": 0.25, "!": 0.25}
 _SENTENCE_END = re.compile(r"[.?!]\s+")
 
 
@@ -30,51 +30,52 @@ class Phrases:
         return [phrase for phrase in self._phrases if not self._file(phrase).exists()]
 
     def record(self, phrase: str) -> None:
+        """Synthesise the phrase, trim its silence and cache it."""
         speech = np.concatenate([np.zeros(0, np.float32), *self._voice.stream(phrase)])
-        audible = np.flatnonzero(np.abs(speech) > _AUDIBLE)
+        audible = np.flatnonzero(np.abs(speech) > _AUDIBLE_LEVEL)
         if audible.size:
-            margin = int(_MARGIN * self._voice.rate)
+            margin = int(_MARGIN_SECONDS * self._voice.rate)
             speech = speech[max(audible[0] - margin // 3, 0) : audible[-1] + margin]
         file = self._file(phrase)
         file.parent.mkdir(exist_ok=True)
-        with tempfile.NamedTemporaryFile(dir=file.parent, delete=False) as draft:
-            draft.write(pcm16(speech))
-        Path(draft.name).replace(file)
+        with atomic_write(file, sync=False) as temporary:
+            temporary.write_bytes(pcm16(speech))
 
     def stream(self, text: str) -> Iterator[Samples]:
         """As `Voice.stream`, with the opening and the last sentences from the cache."""
-        opening, middle, closing = self._cut(text.strip())
+        opening, middle, closing = self._split(text.strip())
         if opening:
             yield from self._replay(opening)
             if middle or closing:
-                yield self._gap(opening)
+                yield self._pause(opening)
         if middle:
             yield from self._voice.stream(middle)
             if closing:
-                yield self._gap(middle)
+                yield self._pause(middle)
         if closing:
             yield from self._replay(closing)
 
-    def _cut(self, text: str) -> tuple[str, str, str]:
+    def _split(self, text: str) -> tuple[str, str, str]:
+        """The cached opening, the text to synthesise and the cached closing. Any may be empty."""
         openings = [each for each in self._phrases if f"{text} ".startswith(f"{each} ")]
-        opening = max(filter(self._recorded, openings), key=len, default="")
+        opening = max(filter(self._is_cached, openings), key=len, default="")
         rest = text[len(opening) :].lstrip()
         for end in _SENTENCE_END.finditer(rest):
-            if self._recorded(closing := rest[end.end() :]):
+            if self._is_cached(closing := rest[end.end() :]):
                 return opening, rest[: end.start() + 1], closing
         return opening, rest, ""
 
-    def _recorded(self, phrase: str) -> bool:
+    def _is_cached(self, phrase: str) -> bool:
         return phrase in self._phrases and self._file(phrase).exists()
 
     def _replay(self, phrase: str) -> Iterator[Samples]:
         try:
             yield from_pcm16(self._file(phrase).read_bytes())
-        except OSError:  # anyone may empty a cache, at any time
+        except OSError:  # the cache may be cleared at any time
             yield from self._voice.stream(phrase)
 
-    def _gap(self, after: str) -> Samples:
-        return np.zeros(int(_GAPS.get(after[-1], 0) * self._voice.rate), np.float32)
+    def _pause(self, after: str) -> Samples:
+        return np.zeros(int(_PAUSE_SECONDS.get(after[-1], 0) * self._voice.rate), np.float32)
 
     def _file(self, phrase: str) -> Path:
         return self._voice.files.phrases / f"{hashlib.sha256(phrase.encode()).hexdigest()[:24]}.pcm"
