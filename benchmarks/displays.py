@@ -25,13 +25,14 @@ from bleak import BleakClient, BleakScanner
 from lapel.core.replies import Reply
 from lapel.devices.profiles import load_profile
 from lapel.output.presenter import OutputSettings, Presenter
-from lapel_bridge.displays import BLE_MODELS, open_display
+from lapel_bridge.backends import open_display
+from lapel_bridge.displays import BLE_MODELS
 from lapel_bridge.events import Event, Linked
 from lapel_bridge.links import ble
 from lapel_bridge.protocol import session
-from lapel_bridge.protocol.ble_wire import BleWire
+from lapel_bridge.protocol.ble_transport import BleTransport
 from lapel_bridge.protocol.driver import BridgeWearable
-from lapel_bridge.protocol.wires import SerialWire
+from lapel_bridge.protocol.transport import SerialTransport
 from lapel_bridge.sim.bluez import BlueZ
 from lapel_bridge.sim.displays import simulate
 from lapel_bridge.sim.displays.ssd1306 import Ssd1306
@@ -96,9 +97,9 @@ async def bridge(stack: AsyncExitStack, link: str) -> Subject:
     wearable.on_change = lambda change: drawn_at.append(time.perf_counter())
     radios = [WearableRadio(wearable)] if link == "ble" else []
     if radios:
-        wire = BleWire(ble.Choice.parse(radios[0].address), TIMING)
+        wire = BleTransport(ble.Choice.parse(radios[0].address), TIMING)
     else:
-        wire = SerialWire(wearable.port, retry=0.002)
+        wire = SerialTransport(wearable.port, retry=0.002)
     return Subject(
         f"bridge, {link}",
         "full-ar",

@@ -9,7 +9,7 @@ from itertools import cycle
 from benchmarks.faults import bench
 from benchmarks.faults.audit import BREACHES
 from benchmarks.faults.plan import FAULTS, KILL, plan
-from lapel_bridge.sim.modem.personalities import PERSONALITIES
+from lapel_bridge.sim.modem.models import MODELS
 
 _OUTCOMES = ("succeeded", "failed", "uncertain", "partial", "killed")
 _MOST_PER_LOOP = 400
@@ -18,7 +18,7 @@ _MOST_PER_LOOP = 400
 async def campaign(actions: int, seed: int, loops: int) -> bench.Result:
     trials, result = plan(actions, seed), bench.Result()
     loops = max(loops, -(-actions // _MOST_PER_LOOP))
-    shares = zip(range(loops), cycle(PERSONALITIES))
+    shares = zip(range(loops), cycle(MODELS))
     await asyncio.gather(*(bench.run(trials[n::loops], module, result) for n, module in shares))
     return result
 

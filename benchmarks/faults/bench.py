@@ -11,7 +11,7 @@ from pathlib import Path
 from benchmarks.faults.audit import Evidence, audit
 from benchmarks.faults.loop import LIMIT, Loop
 from benchmarks.faults.plan import KILL, Trial
-from lapel_bridge.sim.modem import SimulatedModem, centre
+from lapel_bridge.sim.modem import SimulatedModem, smsc
 from lapel_bridge.sim.modem.calls import Stat
 from lapel_bridge.sim.modem.faults import is_step
 
@@ -29,8 +29,8 @@ class Result:
     breaches: list[tuple[str, str]] = field(default_factory=list)
 
 
-async def run(trials: list[Trial], personality: str, result: Result) -> None:
-    async with SimulatedModem(personality) as modem:
+async def run(trials: list[Trial], model: str, result: Result) -> None:
+    async with SimulatedModem(model) as modem:
         with tempfile.TemporaryDirectory(prefix="faults-") as folder:
             loop = Loop(Path(folder), modem.port)
             try:
@@ -138,7 +138,7 @@ class _Bench:
         if line.startswith("> ATD"):
             self._evidence.written[line.removeprefix("> ATD").removesuffix(";")] += 1
         elif line.startswith("> PDU"):
-            part = centre.read_submit(line.removeprefix("> PDU "))
+            part = smsc.read_submit(line.removeprefix("> PDU "))
             self._evidence.written[f"{part.number} part {part.place.number}"] += 1
         if not (trial := self._armed):
             return

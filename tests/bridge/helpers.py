@@ -4,12 +4,12 @@ from contextlib import aclosing, asynccontextmanager
 from lapel_bridge.events import Linked
 from lapel_bridge.links.ble import Choice
 from lapel_bridge.links.ble import Timing as BleTiming
-from lapel_bridge.protocol.ble_wire import BleWire
+from lapel_bridge.protocol.ble_transport import BleTransport
 from lapel_bridge.protocol.conformance import check_device
 from lapel_bridge.protocol.driver import BridgeWearable
 from lapel_bridge.protocol.frames import Decoder
 from lapel_bridge.protocol.session import Timing
-from lapel_bridge.protocol.wires import SerialWire
+from lapel_bridge.protocol.transport import SerialTransport
 from tests.support import ROOT, until
 
 FIRMWARE = ROOT / "hardware" / "firmware"
@@ -45,7 +45,7 @@ class Host(BridgeWearable):
 
 @asynccontextmanager
 async def host_on(wire, timing=QUICK, listener=None):
-    host = Host(SerialWire(wire, retry=0.01) if isinstance(wire, str) else wire, timing)
+    host = Host(SerialTransport(wire, retry=0.01) if isinstance(wire, str) else wire, timing)
     await host.open(listener or host.events.append)
     try:
         yield host
@@ -82,13 +82,15 @@ async def call(host, key="key"):
 
 
 def radio_wire(choice=None):
-    return BleWire(choice or Choice(), BleTiming(scan=0.05, first_retry=0.01, longest_retry=0.05))
+    return BleTransport(
+        choice or Choice(), BleTiming(scan=0.05, first_retry=0.01, longest_retry=0.05)
+    )
 
 
 async def findings(wire, patience=2.0, watch=0.1, until_fault=None):
     """What the conformance check says, by status and then by title."""
     found = {"pass": {}, "fail": {}, "skip": {}}
-    wire = SerialWire(wire) if isinstance(wire, str) else wire
+    wire = SerialTransport(wire) if isinstance(wire, str) else wire
     async with aclosing(check_device(wire, patience, watch)) as checks:
         async for finding in checks:
             found[finding.status][finding.title] = finding.detail

@@ -5,10 +5,10 @@ import random
 
 import pytest
 
+from lapel_bridge.backends import open_bridge
 from lapel_bridge.events import Linked, Sound
 from lapel_bridge.links.ble import Choice
 from lapel_bridge.outcome import Outcome
-from lapel_bridge.protocol import open_bridge
 from lapel_bridge.sim.bluez import BlueZ
 from lapel_bridge.sim.peripheral import Fault, Peripheral
 from lapel_bridge.sim.wearable import CALL, SimulatedWearable, WearableRadio

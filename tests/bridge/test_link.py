@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from lapel_bridge.backends import open_bridge
 from lapel_bridge.errors import LapelError, LinkError
 from lapel_bridge.events import (
     Battery,
@@ -18,7 +19,7 @@ from lapel_bridge.events import (
     Tapped,
     TextReceived,
 )
-from lapel_bridge.protocol import frames, open_bridge
+from lapel_bridge.protocol import frames
 from lapel_bridge.protocol.device import Device
 from lapel_bridge.protocol.session import Timing
 from lapel_bridge.sim.pty import Pty

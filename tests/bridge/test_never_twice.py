@@ -7,7 +7,7 @@ import pytest
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 from lapel_bridge.protocol import frames
 from lapel_bridge.protocol.session import Timing
-from lapel_bridge.protocol.wires import Wire
+from lapel_bridge.protocol.transport import Transport
 from lapel_bridge.sim.pty import Pty
 from lapel_bridge.sim.wearable import CALL, HANG_UP, SMS, SimulatedWearable
 from tests.bridge.helpers import NUMBER, call, flushed, host_on, lose
@@ -129,7 +129,7 @@ async def test_a_slow_command_holds_up_neither_pages_nor_other_commands(host, we
     assert not sending.done()
 
 
-class BadWire(Wire):
+class LossyTransport(Transport):
     """Loses and damages frames both ways, and now and then reboots the device."""
 
     name, instant = "a bad wire", True
@@ -161,7 +161,7 @@ class BadWire(Wire):
 async def test_on_a_bad_wire_with_reboots_every_verdict_is_true():
     async def day(seed):
         async with SimulatedWearable([CALL]) as wearable:
-            wire = BadWire(wearable, random.Random(seed))
+            wire = LossyTransport(wearable, random.Random(seed))
             async with host_on(wire, Timing(answer=0.05, heartbeat=0.02, retry=0.001)) as host:
                 verdicts = {}
                 for number in map(str, range(25)):

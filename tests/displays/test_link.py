@@ -7,7 +7,7 @@ import sys
 import psutil
 import pytest
 
-from lapel_bridge.displays import open_display
+from lapel_bridge.backends import open_display
 from lapel_bridge.errors import LapelError, LinkError
 from lapel_bridge.events import Linked
 from lapel_bridge.links import ble

@@ -3,7 +3,8 @@ import ctypes
 import numpy as np
 import pytest
 
-from lapel_bridge.displays import lc3, open_display
+from lapel_bridge.backends import open_display
+from lapel_bridge.displays import lc3
 from lapel_bridge.errors import LapelError
 from tests.buses import held_up
 from tests.support import missing, until

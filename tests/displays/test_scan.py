@@ -1,8 +1,8 @@
 import asyncio
 import json
 
-from lapel_bridge.displays.nearby import identify, scan
 from lapel_bridge.links.ble import Advert
+from lapel_bridge.scan import identify, scan
 from lapel_bridge.sim.peripheral import Peripheral
 from tests.displays.helpers import MODELS
 from tests.support import lapel

@@ -3,10 +3,9 @@ import sys
 
 import pytest
 
-from lapel_bridge.displays import open_display
+from lapel_bridge.backends import open_bridge, open_display
 from lapel_bridge.errors import LapelError
 from lapel_bridge.events import Linked
-from lapel_bridge.protocol import open_bridge
 
 
 @pytest.mark.parametrize(
@@ -38,7 +37,7 @@ def test_bridge_settings_go_to_the_bridge(setting):
 
 def test_choosing_a_display_loads_no_heavy_library():
     script = (
-        "import sys; from lapel_bridge.displays import *\n"
+        "import sys; from lapel_bridge.backends import BLE_MODELS, open_display\n"
         "for setting in [*BLE_MODELS, 'ssd1306', 'console']: open_display(setting)\n"
         "print(*{'bleak', 'dbus_fast', 'luma', 'PIL', 'numpy', 'lapel'} & set(sys.modules))"
     )

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from lapel_bridge.displays import open_display
+from lapel_bridge.backends import open_display
 from lapel_bridge.errors import LapelError, LinkError
 from lapel_bridge.sim.displays.ssd1306 import Ssd1306
 from tests.displays.helpers import ANYTHING, CODE, QUESTION, Bench

@@ -8,8 +8,8 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field, replace
 from unittest import mock
 
+from lapel_bridge.backends import open_modem
 from lapel_bridge.events import CallChanged, Linked, TextReceived
-from lapel_bridge.modem import open_modem
 from lapel_bridge.modem.at.driver import AtModem
 from lapel_bridge.modem.spec import Options
 from lapel_bridge.modem.timing import Timing
@@ -90,9 +90,9 @@ def driver(port, send_timeout=5, timing=None, **options):
 
 
 @asynccontextmanager
-async def at_phone(*faults, personality="generic", slots=30, **options):
+async def at_phone(*faults, model="generic", slots=30, **options):
     async with (
-        SimulatedModem(personality, faults=faults, slots=slots) as sim,
+        SimulatedModem(model, faults=faults, slots=slots) as sim,
         opened(driver(sim.port, **options), sim) as phone,
     ):
         if "mute" not in faults:

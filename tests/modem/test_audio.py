@@ -1,15 +1,15 @@
 import pytest
 
-from lapel_bridge.modem import open_modem
+from lapel_bridge.backends import open_modem
 from tests.modem.helpers import at_phone, opened
 from tests.support import until
 
 SOUND = bytes(range(256)) * 25  # twenty frames, with every byte that a terminal might alter
 
 
-@pytest.mark.parametrize("personality", ["sim7600", "ec25"])
-async def test_sound_passes_both_ways_for_the_length_of_the_call(personality):
-    modem = open_modem(f"sim:{personality}")
+@pytest.mark.parametrize("model", ["sim7600", "ec25"])
+async def test_sound_passes_both_ways_for_the_length_of_the_call(model):
+    modem = open_modem(f"sim:{model}")
     async with opened(modem, modem.simulator) as phone:
         assert await modem.open_audio() is None
         await phone.in_call()
@@ -27,7 +27,7 @@ async def test_sound_passes_both_ways_for_the_length_of_the_call(personality):
         assert heard == SOUND
         phone.sim.hang_up()
         assert await audio.read() == b""
-        await until(lambda: not phone.sim.state.is_on(phone.sim.personality.pcm))
+        await until(lambda: not phone.sim.state.is_on(phone.sim.model.pcm))
 
 
 async def test_sound_that_nobody_takes_does_not_pile_up():
@@ -41,21 +41,21 @@ async def test_sound_that_nobody_takes_does_not_pile_up():
 
 
 @pytest.mark.parametrize(
-    ("personality", "audio", "command"),
+    ("model", "audio", "command"),
     [("sim800", "speaker", "AT+CHFA=1"), ("sim7600", "handset", "AT+CSDVC=1")],
 )
-async def test_the_analogue_path_is_chosen_at_start(personality, audio, command):
-    async with at_phone(personality=personality, audio=audio) as phone:
+async def test_the_analogue_path_is_chosen_at_start(model, audio, command):
+    async with at_phone(model=model, audio=audio) as phone:
         await phone.in_call()
         assert phone.written(command)
         assert await phone.modem.open_audio() is None
 
 
 @pytest.mark.parametrize(
-    ("personality", "complaint"), [("sim800", "no audio over USB"), ("sim7600", "not found")]
+    ("model", "complaint"), [("sim800", "no audio over USB"), ("sim7600", "not found")]
 )
-async def test_a_call_without_sound_says_why(personality, complaint, caplog):
-    async with at_phone(personality=personality, audio="usb") as phone:
+async def test_a_call_without_sound_says_why(model, complaint, caplog):
+    async with at_phone(model=model, audio="usb") as phone:
         await phone.in_call()
         assert await phone.modem.open_audio() is None
         assert complaint in caplog.text

@@ -7,8 +7,8 @@ import termios
 import pytest
 from smspdudecoder.easy import read_outgoing_sms
 
+from lapel_bridge.backends import open_modem
 from lapel_bridge.errors import LinkError
-from lapel_bridge.modem import open_modem
 from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.sim.modem import SimulatedModem
 from tests.modem.helpers import ALICE, BOB, at_phone
@@ -26,7 +26,7 @@ async def test_a_slow_network_is_waited_for_and_then_uncertain():
 
 async def test_an_unrelated_ok_is_not_a_sent_text():
     """https://github.com/vittorioexp/Sim800L-Arduino-Library-revised/pull/20"""
-    async with at_phone("bare-ok on send", personality="sim800") as phone:
+    async with at_phone("bare-ok on send", model="sim800") as phone:
         assert await phone.modem.send_text(ALICE, "hi") == Outcome.uncertain()
 
 
@@ -79,7 +79,7 @@ async def test_an_emoji_is_never_cut_between_parts():
 
 async def test_a_call_is_ended_on_a_modem_that_ignores_ath():
     """https://github.com/Xinyuan-LilyGO/T-SIM7600X/issues/65"""
-    async with at_phone("error on AT+CVHU always", personality="sim7600") as phone:
+    async with at_phone("error on AT+CVHU always", model="sim7600") as phone:
         await phone.in_call()
         assert (await phone.modem.hang_up()).ok
         assert not phone.sim.in_call
@@ -87,13 +87,13 @@ async def test_a_call_is_ended_on_a_modem_that_ignores_ath():
 
 async def test_calls_that_drop_at_once_on_lte_point_to_the_voice_service():
     """https://github.com/Xinyuan-LilyGO/LilyGo-Modem-Series/issues/240"""
-    async with at_phone("no-volte", personality="a7670") as phone:
+    async with at_phone("no-volte", model="a7670") as phone:
         assert await phone.modem.dial(ALICE) == Outcome.failed(Reason.NO_VOICE_SERVICE)
 
 
 async def test_a_modem_that_vanishes_is_set_up_again_and_nothing_is_replayed():
     """https://github.com/dreemurrs-embedded/Pine64-Arch/issues/185"""
-    async with at_phone("unplug 0.1 on send", personality="ec25") as phone:
+    async with at_phone("unplug 0.1 on send", model="ec25") as phone:
         assert await phone.modem.send_text(ALICE, "hi") == Outcome.uncertain()
         await until(lambda: phone.links == [True, False, True])
         phone.sim.ring(BOB)

@@ -112,7 +112,7 @@ async def test_a_caller_who_withholds_the_number_and_gives_up_was_missed():
 
 
 async def test_a_waiting_caller_never_disturbs_the_call_in_front():
-    async with at_phone(personality="sim7600") as phone:
+    async with at_phone(model="sim7600") as phone:
         await phone.in_call()
         phone.sim.ring(BOB)
         assert (await phone.modem.send_tones("1")).ok
@@ -143,7 +143,7 @@ async def test_a_hang_up_that_leaves_the_call_up_is_no_success():
 
 
 async def test_a_modem_without_chup_is_hung_up_with_ath():
-    async with at_phone("error on AT+CHUP always", personality="sim7600") as phone:
+    async with at_phone("error on AT+CHUP always", model="sim7600") as phone:
         await phone.in_call()
         assert (await phone.modem.hang_up()).ok
         assert not phone.sim.in_call

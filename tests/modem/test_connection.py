@@ -4,9 +4,11 @@ from types import SimpleNamespace
 
 import pytest
 
+from lapel_bridge.backends import open_modem
 from lapel_bridge.errors import LapelError, LinkError
 from lapel_bridge.events import Linked
-from lapel_bridge.modem import find_ports, open_modem, ports
+from lapel_bridge.modem.at import ports
+from lapel_bridge.modem.at.ports import find_ports
 from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.sim.modem import SimulatedModem
 from tests.modem.helpers import ALICE, BOB, at_phone, driver, opened
@@ -72,9 +74,9 @@ async def test_a_modem_that_falls_silent_is_noticed():
         await until(lambda: phone.links == [True, False])
 
 
-@pytest.mark.parametrize("personality", ["sim800", "sim7600", "a7670", "ec25"])
-async def test_a_reset_ends_the_call_and_the_modem_is_set_up_again(personality):
-    async with at_phone(personality=personality) as phone:
+@pytest.mark.parametrize("model", ["sim800", "sim7600", "a7670", "ec25"])
+async def test_a_reset_ends_the_call_and_the_modem_is_set_up_again(model):
+    async with at_phone(model=model) as phone:
         await phone.in_call()
         phone.sim.reset()
         phone.sim.text(BOB, "during the restart")
@@ -85,7 +87,7 @@ async def test_a_reset_ends_the_call_and_the_modem_is_set_up_again(personality):
 
 
 async def test_checks_on_an_idle_modem_change_no_setting():
-    async with at_phone(personality="ec25", timing={"check": 0.02}) as phone:
+    async with at_phone(model="ec25", timing={"check": 0.02}) as phone:
         await until(lambda: len(phone.written("AT+CMGL")) > 3)
         phone.sim.wire.clear()
         await until(lambda: len(phone.written("AT+CMGL")) > 3 and phone.written("AT+CSQ"))
@@ -131,17 +133,17 @@ async def test_an_idle_modem_is_left_alone():
         assert list(phone.sim.wire) == before
 
 
-@pytest.mark.parametrize("personality", ["generic", "sim7600", "ec25"])
-async def test_the_pin_is_entered_again_after_a_reset(personality):
-    async with at_phone("pin 1234", pin="1234", personality=personality) as phone:
+@pytest.mark.parametrize("model", ["generic", "sim7600", "ec25"])
+async def test_the_pin_is_entered_again_after_a_reset(model):
+    async with at_phone("pin 1234", pin="1234", model=model) as phone:
         phone.sim.reset()
         await until(lambda: phone.links == [True, False, True])
         assert (await phone.modem.send_text(ALICE, "hi")).ok
 
 
-@pytest.mark.parametrize("personality", ["generic", "sim800", "ec25"])
-async def test_a_wrong_pin_is_tried_once_however_often_we_start(personality, caplog):
-    async with SimulatedModem(personality, faults=["pin 1234"]) as sim:
+@pytest.mark.parametrize("model", ["generic", "sim800", "ec25"])
+async def test_a_wrong_pin_is_tried_once_however_often_we_start(model, caplog):
+    async with SimulatedModem(model, faults=["pin 1234"]) as sim:
         for _ in range(3):
             async with opened(driver(sim.port, pin="9999"), sim) as phone:
                 assert await phone.modem.dial(ALICE) == Outcome.failed(Reason.SIM_LOCKED)

@@ -4,7 +4,7 @@ import pytest
 
 from lapel_bridge.events import CallChanged, CallState, TextDelivered, TextReceived
 from lapel_bridge.outcome import Outcome, Reason, Verdict
-from lapel_bridge.sim.modem.personalities import PERSONALITIES
+from lapel_bridge.sim.modem.models import MODELS
 from tests.modem.helpers import ALICE, BOB, at_phone, managed_phone
 from tests.support import until
 
@@ -27,11 +27,11 @@ HAZARDS = [
 ]
 
 
-@pytest.fixture(params=[*PERSONALITIES, "modemmanager"])
+@pytest.fixture(params=[*MODELS, "modemmanager"])
 def backend(request):
     if request.param == "modemmanager":
         return managed_phone
-    return lambda *faults, **options: at_phone(*faults, personality=request.param, **options)
+    return lambda *faults, **options: at_phone(*faults, model=request.param, **options)
 
 
 async def test_a_call_is_placed_answered_and_hung_up(backend):
@@ -121,6 +121,6 @@ async def test_what_is_not_confirmed_is_not_a_success_and_is_not_repeated(backen
 async def test_status_tells_the_model_and_the_signal(backend):
     async with backend("roaming") as phone:
         status = await phone.modem.status()
-        assert (status.model, status.roaming) == (phone.sim.personality.model, True)
+        assert (status.model, status.roaming) == (phone.sim.model.name, True)
         assert status.problem is None
         assert status.signal_dbm in (-73, None)  # ModemManager takes its first reading later

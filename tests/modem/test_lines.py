@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from lapel_bridge.events import CallState
-from lapel_bridge.modem.at import lines, verdicts
+from lapel_bridge.modem.at import lines, result_codes
 from lapel_bridge.modem.at.lines import Framer, Line
-from lapel_bridge.modem.switchboard import Call
+from lapel_bridge.modem.call_tracker import Call
 
 PDU, REPORT = "00040B912120550521F3", "00060E0B912120550521"
 TRAFFIC = (
@@ -55,7 +55,7 @@ def test_any_fields_can_be_read(name, fields):
     assert set(lines.caller(line) + (call.number if call else "")) <= set("+0123456789")
     assert -116 <= (lines.signal_dbm(line) or -100) <= -25
     assert (lines.registration(line) or 0) < 100
-    assert not verdicts.after_submitting(line).ok
+    assert not result_codes.after_submitting(line).ok
 
 
 @pytest.mark.parametrize(
@@ -71,9 +71,9 @@ def test_any_fields_can_be_read(name, fields):
         (lines.registration, "+CREG: 0", None),
         (lines.signal_dbm, "+CSQ: 31,0", -51),
         (lines.signal_dbm, "+CSQ: 99,99", None),
-        (verdicts.reason, "+CME ERROR: SIM not inserted", "no_sim"),
-        (verdicts.reason, "+CME ERROR: 30", "no_signal"),
-        (verdicts.reason, "+CMS ERROR: 30", "bad_number"),
+        (result_codes.reason, "+CME ERROR: SIM not inserted", "no_sim"),
+        (result_codes.reason, "+CME ERROR: 30", "no_signal"),
+        (result_codes.reason, "+CMS ERROR: 30", "bad_number"),
     ],
 )
 def test_what_a_line_means(read, text, meaning):

@@ -11,7 +11,7 @@ from lapel_bridge.modem.sms import gsm7, pdu
 from lapel_bridge.modem.sms.assembly import assemble
 from lapel_bridge.modem.sms.deliveries import Deliveries
 from lapel_bridge.modem.sms.fields import PduError, Place
-from lapel_bridge.sim.modem import centre
+from lapel_bridge.sim.modem import smsc
 
 NUMBER = "+12025550123"
 NOON = datetime(2026, 1, 7, 12, tzinfo=UTC)
@@ -38,7 +38,7 @@ def assert_spells(text, decoded):
 
 
 def parts_of(text, reference=7, at=NOON):
-    return [pdu.decode(part) for part in centre.deliver(NUMBER, text, reference, at)]
+    return [pdu.decode(part) for part in smsc.deliver(NUMBER, text, reference, at)]
 
 
 @pytest.mark.parametrize(
@@ -89,7 +89,7 @@ def test_an_independent_decoder_reads_what_we_send(number, text):
 
 @given(texts)
 def test_we_and_an_independent_decoder_read_what_the_simulator_delivers(text):
-    written = centre.deliver(NUMBER, text, 9, NOON)
+    written = smsc.deliver(NUMBER, text, 9, NOON)
     assert_spells(text, map(read_incoming_sms, written))
     [message] = assemble(map(pdu.decode, written[::-1] + written[:1]))
     assert (message.whole, message.received().text) == (True, text)
@@ -109,7 +109,7 @@ def test_a_spoilt_pdu_is_refused_or_read_and_never_crashes(junk, start, end):
 def test_time_zones_named_senders_and_wide_references_are_read():
     west = pdu.decode(HELLO.replace("62107021000000", "6210702100000A"))
     assert west.sent_at == NOON.replace(tzinfo=timezone(timedelta(hours=-5)))
-    assert pdu.decode(centre.deliver("Pharmacy", "hi", 0, NOON)[0]).sender == "Pharmacy"
+    assert pdu.decode(smsc.deliver("Pharmacy", "hi", 0, NOON)[0]).sender == "Pharmacy"
     wide = pdu.decode("00440B912120550521F300086210702100000009060804010202010061")
     assert (wide.text, wide.place) == ("a", Place(0x0102, 2, 1))
 

@@ -9,7 +9,7 @@ import pytest
 
 from lapel_bridge.errors import LapelError
 from lapel_bridge.sim.modem import SimulatedModem
-from lapel_bridge.sim.modem.console import obey
+from lapel_bridge.sim.modem.console import run_command
 from lapel_bridge.sim.modem.faults import CONDITIONS, EFFECTS, STEPS, Fault
 from tests.modem.helpers import ALICE, BOB, driver, opened
 from tests.support import ROOT, lapel, program, until
@@ -101,4 +101,4 @@ def test_faults_are_short_strings(written, fault):
 )
 async def test_an_order_that_makes_no_sense_is_refused(order):
     with pytest.raises(LapelError):
-        obey(SimulatedModem(), order)
+        run_command(SimulatedModem(), order)

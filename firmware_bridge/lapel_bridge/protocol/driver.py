@@ -18,7 +18,7 @@ from lapel_bridge.protocol.fields import Malformed
 from lapel_bridge.protocol.frames import Frame
 from lapel_bridge.protocol.messages import ContactsPush, read_event, read_invocation, read_result
 from lapel_bridge.protocol.session import NotSent, Session, Timing
-from lapel_bridge.protocol.wires import Wire
+from lapel_bridge.protocol.transport import Transport
 from lapel_bridge.waiting import wait
 from lapel_bridge.wearable import Wearable
 
@@ -29,7 +29,7 @@ _DESCRIPTION_WAITS = 10  # of `Timing.answer`: the largest description on the sl
 
 
 class BridgeWearable(Wearable):
-    def __init__(self, wire: Wire, timing: Timing | None = None) -> None:
+    def __init__(self, wire: Transport, timing: Timing | None = None) -> None:
         self._wire = wire
         self._timing = timing or Timing()
         self._listener: Listener = lambda event: None

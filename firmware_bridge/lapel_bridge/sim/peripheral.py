@@ -6,12 +6,9 @@ import time
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from lapel_bridge.links.ble import UART, UART_NOTIFY, UART_WRITE
-
-if TYPE_CHECKING:
-    from lapel_bridge.sim.bluez import BlueZ
 
 READ = ["read"]
 WRITE = ["write", "write-without-response"]
@@ -31,6 +28,14 @@ class Fault(Enum):
     DEAF = auto()  # the write succeeds, and the firmware never sees it
 
 
+class Radio(Protocol):
+    """The part of the mock `BlueZ` that a peripheral uses."""
+
+    def advertise(self, peripheral: Peripheral) -> None: ...
+    def notify(self, peripheral: Peripheral, uuid: str, data: bytes) -> None: ...
+    def disconnect(self, peripheral: Peripheral) -> None: ...
+
+
 class Peripheral:
     """Offers the Nordic UART Service, unless a subclass says otherwise."""
 
@@ -48,7 +53,7 @@ class Peripheral:
         self.address = address or "C0:DE:" + next(_serials).to_bytes(4).hex(":").upper()
         self.mtu = mtu
         self.rssi = rssi
-        self.radio: BlueZ | None = None
+        self.radio: Radio | None = None
         self.in_range = True
         self.connected = False
         self.paired = False

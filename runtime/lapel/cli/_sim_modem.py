@@ -49,13 +49,13 @@ def command(
 
 
 async def _serve(modem: SimulatedModem, socket: str | None) -> None:
-    from lapel_bridge.sim.modem.console import obey
+    from lapel_bridge.sim.modem.console import run_command
 
     orders = typed_orders()
     async with modem:
         if socket:
             await modem.listen(socket)
-        click.echo(f"{modem.personality.model} on {socket or modem.port}")
+        click.echo(f"{modem.model.name} on {socket or modem.port}")
         if not socket:
             audio = f"?audio={modem.audio_port}" if modem.audio_port else ""
             click.echo(f"Use modem = \"at:{modem.port}{audio}\". Type 'help' for the orders.")
@@ -63,7 +63,7 @@ async def _serve(modem: SimulatedModem, socket: str | None) -> None:
             try:
                 if pause := re.fullmatch(r"wait +([0-9]+(\.[0-9]+)?)", order):
                     await asyncio.sleep(float(pause[1]))
-                elif shown := obey(modem, order):
+                elif shown := run_command(modem, order):
                     click.echo(shown)
             except LapelError as error:
                 click.echo(error, err=True)

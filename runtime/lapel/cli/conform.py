@@ -28,11 +28,11 @@ def command(device: str) -> int:
 
 
 async def _report(device: str) -> Counter[str]:
+    from lapel_bridge.backends import bridge_transport
     from lapel_bridge.protocol.conformance import check_device
-    from lapel_bridge.protocol.wires import wire_for
 
     tally: Counter[str] = Counter()
-    async for finding in check_device(wire_for(device)):
+    async for finding in check_device(bridge_transport(device)):
         tally[finding.status] += 1
         status = click.style(finding.status.upper(), fg=_COLOURS[finding.status])
         click.echo(f"{status}  {finding.title}")

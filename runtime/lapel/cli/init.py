@@ -40,7 +40,7 @@ def command(
     from lapel.provisioning.draft import draft, refuse_to_replace, save
     from lapel.provisioning.survey import survey
     from lapel.provisioning.system import System
-    from lapel_bridge.modem import open_modem
+    from lapel_bridge.backends import open_modem
 
     system, target = System(), path or default_home() / "config.toml"
     check_device_id(device)

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 import click
 
 if TYPE_CHECKING:
-    from lapel_bridge.displays.nearby import Nearby
+    from lapel_bridge.scan import ScanResult
 
 
 @click.command()
@@ -26,7 +26,7 @@ def command(seconds: float, everything: bool, as_json: bool) -> None:
     """List glasses and watches in range, with the setting to paste."""
     import asyncio
 
-    from lapel_bridge.displays.nearby import scan
+    from lapel_bridge.scan import scan
 
     if not seconds > 0:  # "nan" passes a range
         raise click.BadParameter("give a number from 1 to 120.", param_hint="--seconds")
@@ -39,7 +39,7 @@ def command(seconds: float, everything: bool, as_json: bool) -> None:
         click.echo("No display is in range; switch it on, and disconnect it from any phone.")
 
 
-def _describe(device: Nearby) -> str:
+def _describe(device: ScanResult) -> str:
     signal = "connected" if device.rssi is None else f"{device.rssi} dBm"
     lines = [f"{device.model or device.addresses[0]}: {device.name or 'no name'} ({signal})"]
     if device.profile:

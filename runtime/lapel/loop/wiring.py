@@ -20,8 +20,7 @@ from lapel.loop.device_events import DeviceEventHandler
 from lapel.loop.device_session import DeviceSession
 from lapel.loop.services import Services, report
 from lapel.output.presenter import Presenter
-from lapel_bridge.displays import display_model, open_display
-from lapel_bridge.modem import open_modem
+from lapel_bridge.backends import display_model, open_display, open_modem
 
 if TYPE_CHECKING:
     from lapel.speech.tts.voice import Voice

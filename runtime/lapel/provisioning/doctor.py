@@ -24,7 +24,7 @@ from lapel.provisioning.survey import survey
 from lapel.provisioning.system import System
 from lapel.provisioning.verdicts import SAMPLE, judge
 from lapel.speech.audio.wake_word import WakeWord
-from lapel_bridge.displays import open_display
+from lapel_bridge.backends import open_display
 from lapel_bridge.displays.ble import BleDisplay
 from lapel_bridge.links import ble
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from lapel.provisioning.findings import Finding, failed, ok, warning
 from lapel.provisioning.system import System
-from lapel_bridge.modem import find_ports
+from lapel_bridge.modem.at.ports import find_ports
 
 _FREE_IT = (
     "run 'sudo systemctl disable --now ModemManager', "

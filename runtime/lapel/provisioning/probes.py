@@ -22,9 +22,8 @@ from lapel.speech.audio.playback import DeviceOutput, Track
 from lapel.speech.recognition import open_recogniser
 from lapel.speech.wav import RATE
 from lapel_bridge import waiting
-from lapel_bridge.displays import open_display
+from lapel_bridge.backends import open_display, open_modem
 from lapel_bridge.events import Event, Linked, Sound, TextReceived
-from lapel_bridge.modem import open_modem
 from lapel_bridge.modem.base import Modem
 from lapel_bridge.wearable import Wearable
 

@@ -12,10 +12,10 @@ from lapel.loop.health import require
 from lapel.provisioning.probes import linked
 from lapel.provisioning.system import System
 from lapel.speech.audio.sound_devices import Direction, device_names
-from lapel_bridge.displays import nearby, open_display
-from lapel_bridge.modem import find_ports
+from lapel_bridge.backends import open_display
+from lapel_bridge.modem.at.ports import BY_ID, find_ports
 from lapel_bridge.modem.at.quirks import quirks_of
-from lapel_bridge.modem.ports import BY_ID
+from lapel_bridge.scan import scan
 
 _BRIDGE_MAKERS = (0x2E8A, 0x303A, 0xF055)  # Raspberry Pi, Espressif, MicroPython
 """The only USB makers whose ports are greeted. A plain serial adapter could lead to anything."""
@@ -101,7 +101,7 @@ async def _display(found: Survey, scan_seconds: float) -> None:
     if not scan_seconds:
         return
     try:
-        in_range = [each for each in await nearby.scan(scan_seconds) if each.setting]
+        in_range = [each for each in await scan(scan_seconds) if each.setting]
     except LapelError as error:
         found.absent["display"] = str(error)
         return

@@ -12,7 +12,7 @@ from lapel.loop.device_session import DeviceSession
 from lapel.rig.expect import Outgoing, Page, Seen
 from lapel.rig.wire_log import Invocation, intercept, intercept_commands
 from lapel_bridge.events import CallState
-from lapel_bridge.modem.sms.fields import joined
+from lapel_bridge.modem.sms.fields import join_parts
 from lapel_bridge.outcome import Outcome, Verdict
 from lapel_bridge.sim.modem import SimulatedModem
 from lapel_bridge.sim.modem.faults import is_step
@@ -123,7 +123,7 @@ class Watch:
             messages[-1][1].append(part.text)
         return [
             *(Outgoing(device, number) for number in modem.dialled[calls:]),
-            *(Outgoing(device, number, joined(texts)) for number, texts in messages),
+            *(Outgoing(device, number, join_parts(texts)) for number, texts in messages),
         ]
 
     def _line(self, line: str) -> None:

@@ -6,7 +6,7 @@ from contextlib import suppress
 
 from lapel_bridge.errors import LinkError
 from lapel_bridge.links.serial import SerialLink
-from lapel_bridge.modem import ports
+from lapel_bridge.modem.at import ports
 from lapel_bridge.modem.at.channel import Channel
 from lapel_bridge.modem.at.quirks import Pcm
 from lapel_bridge.modem.base import CallAudio

@@ -8,12 +8,12 @@ from time import monotonic
 
 from lapel_bridge.errors import LinkError
 from lapel_bridge.events import CallState
-from lapel_bridge.modem.at import lines, verdicts
+from lapel_bridge.modem.at import lines, result_codes
 from lapel_bridge.modem.at.channel import Channel, Reply, Unanswered, Unreachable
 from lapel_bridge.modem.at.health import Health
 from lapel_bridge.modem.at.progress import Attempt, Progress
 from lapel_bridge.modem.base import cut_short
-from lapel_bridge.modem.switchboard import Call
+from lapel_bridge.modem.call_tracker import Call
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 
 _FAILURES = {
@@ -125,7 +125,7 @@ class Calls:
         refusal = reply.result if reply and not reply.ok else None
         if refusal and refusal.text in lines.CALL_RESULTS:
             attempt.ending = refusal.text
-        named = verdicts.reason(refusal) if refusal else None
+        named = result_codes.reason(refusal) if refusal else None
         # After a timeout or an unknown fault in the network, the call may yet appear.
         final = refusal is not None and refusal.name != "+CME ERROR"
         seen = False

@@ -6,7 +6,7 @@ from pathlib import Path
 from lapel_bridge.errors import LinkError
 from lapel_bridge.events import CallChanged, Event
 from lapel_bridge.links.serial import PortLocked
-from lapel_bridge.modem import ports
+from lapel_bridge.modem.at import ports
 from lapel_bridge.modem.at.audio import UsbAudio
 from lapel_bridge.modem.at.calls import Calls
 from lapel_bridge.modem.at.channel import Channel, Unanswered

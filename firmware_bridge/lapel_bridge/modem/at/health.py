@@ -6,8 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from time import monotonic
 
-from lapel_bridge.modem import ports
-from lapel_bridge.modem.at import lines, verdicts
+from lapel_bridge.modem.at import lines, ports, result_codes
 from lapel_bridge.modem.at.channel import Channel, Unanswered
 from lapel_bridge.modem.at.quirks import STANDARD, quirks_of
 from lapel_bridge.modem.base import ModemStatus
@@ -102,7 +101,7 @@ class Health:
                 return Reason.NO_SIM
             case ["NOT READY"]:
                 return Reason.SIM_BUSY
-        named = verdicts.reason(reply.result)
+        named = result_codes.reason(reply.result)
         return named if named in _SIM_TROUBLE else None
 
     async def _registrations(self) -> list[int]:

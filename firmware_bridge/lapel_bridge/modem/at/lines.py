@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from lapel_bridge.events import CallState
-from lapel_bridge.modem.switchboard import Call
+from lapel_bridge.modem.call_tracker import Call
 
 PROMPT = ">"
 CALL_RESULTS = frozenset({"NO CARRIER", "BUSY", "NO ANSWER", "NO DIALTONE", "NO DIAL TONE"})

@@ -6,7 +6,7 @@ from contextlib import suppress
 from time import monotonic
 
 from lapel_bridge.errors import LinkError
-from lapel_bridge.modem.at import verdicts
+from lapel_bridge.modem.at import result_codes
 from lapel_bridge.modem.at.channel import ESCAPE, Channel, Exchange, Unanswered
 from lapel_bridge.modem.at.health import Health
 from lapel_bridge.modem.at.lines import PROMPT, Line
@@ -114,7 +114,7 @@ class Outbox:
             if line and line.text == "OK":  # a stray one, or the modem is not going to ask
                 deadline = min(deadline, monotonic() + timing.grace)
             elif line and line.final:
-                return verdicts.reason(line) or Reason.REFUSED
+                return result_codes.reason(line) or Reason.REFUSED
         return Reason.UNREACHABLE
 
     async def _await_own_result(self, exchange: Exchange, deadline: float) -> int | Outcome | None:
@@ -144,7 +144,7 @@ class Outbox:
                 bare_ok, deadline = True, min(deadline, monotonic() + grace)
             elif line and line.final:
                 self._channel.lose_step()
-                return verdicts.after_submitting(line)
+                return result_codes.after_submitting(line)
         self._channel.lose_step()
         return Outcome.uncertain() if bare_ok or monotonic() >= deadline else None
 

@@ -9,7 +9,7 @@ from lapel_bridge.errors import LinkError
 from lapel_bridge.events import CallState, Listener
 from lapel_bridge.modem.at import lines
 from lapel_bridge.modem.at.channel import Channel, Unanswered
-from lapel_bridge.modem.switchboard import Call, Switchboard
+from lapel_bridge.modem.call_tracker import Call, CallTracker
 from lapel_bridge.waiting import wait
 
 _ENDINGS = {"BUSY": CallState.BUSY, "NO ANSWER": CallState.UNANSWERED}
@@ -36,7 +36,7 @@ class Progress:
         self._directions_listed: set[bool] = set()
         self._assumed_until = 0.0
         self._alert_until = 0.0
-        self.board = Switchboard(tell)
+        self.board = CallTracker(tell)
         self.attempt: Attempt | None = None
 
     async def watch(self) -> None:

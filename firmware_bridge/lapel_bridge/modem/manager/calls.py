@@ -7,8 +7,8 @@ from dbus_fast import Variant
 
 from lapel_bridge.events import CallState, Listener
 from lapel_bridge.modem.base import cut_short
+from lapel_bridge.modem.call_tracker import Call, CallTracker
 from lapel_bridge.modem.manager.bus import Bus, BusError
-from lapel_bridge.modem.switchboard import Call, Switchboard
 from lapel_bridge.outcome import Outcome, Reason
 
 _STATES = {
@@ -32,7 +32,7 @@ class Calls:
         self._patience = patience
         self._looking = asyncio.Lock()
         self.modem = "/"
-        self.board = Switchboard(tell)
+        self.board = CallTracker(tell)
 
     async def dial(self, number: str) -> Outcome:
         details = {"number": Variant("s", number)}

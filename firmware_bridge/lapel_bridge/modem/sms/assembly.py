@@ -7,7 +7,7 @@ from datetime import timedelta
 from itertools import groupby
 
 from lapel_bridge.events import TextReceived
-from lapel_bridge.modem.sms.fields import joined
+from lapel_bridge.modem.sms.fields import join_parts
 from lapel_bridge.modem.sms.pdu import Part
 
 # Senders reuse references, so it takes time to tell messages apart. Parts are sent in order, even
@@ -56,7 +56,7 @@ class Message:
         # Parts are deleted in order, so whatever a crash leaves behind still has this key.
         last = parts[-1]
         key = key_of(last.sender, last.sent_at, last.place.reference, last.place.number, last.text)
-        return TextReceived(last.sender, joined(texts), parts[0].sent_at, key)
+        return TextReceived(last.sender, join_parts(texts), parts[0].sent_at, key)
 
 
 def key_of(*facts: object) -> str:

@@ -79,7 +79,7 @@ def _swapped(digits: str) -> str:
     return "".join(low + high for high, low in zip(digits[::2], digits[1::2], strict=True))
 
 
-def joined(texts: list[str]) -> str:
+def join_parts(texts: list[str]) -> str:
     """Join parts, mending any emoji that the sender cut in two."""
     return "".join(texts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 

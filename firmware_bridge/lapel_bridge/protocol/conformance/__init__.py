@@ -12,7 +12,7 @@ from lapel_bridge.protocol.conformance.probe import Fault, Probe
 from lapel_bridge.protocol.description import Description, read_description
 from lapel_bridge.protocol.fields import Malformed
 from lapel_bridge.protocol.frames import Frame
-from lapel_bridge.protocol.wires import Wire
+from lapel_bridge.protocol.transport import Transport
 
 _GREETING = "Answers HELLO with a valid description"
 _CONNECT_SECONDS = 45.0
@@ -26,7 +26,7 @@ class Finding:
 
 
 async def check_device(
-    wire: Wire, patience: float = 2.0, watch: float = 1.0
+    wire: Transport, patience: float = 2.0, watch: float = 1.0
 ) -> AsyncGenerator[Finding, None]:
     """Each finding as it is made. Raises `LapelError` if the wire cannot be opened."""
     probe = Probe(wire, patience, watch)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from lapel_bridge.errors import LinkError
 from lapel_bridge.protocol import frames
 from lapel_bridge.protocol.frames import Decoder, Frame
-from lapel_bridge.protocol.wires import Wire
+from lapel_bridge.protocol.transport import Transport
 from lapel_bridge.waiting import wait
 
 _ANSWERS = (frames.ACK, frames.REFUSE, frames.RESET)
@@ -19,7 +19,7 @@ class Fault(Exception):
 
 
 class Probe:
-    def __init__(self, wire: Wire, patience: float, watch: float) -> None:
+    def __init__(self, wire: Transport, patience: float, watch: float) -> None:
         self.patience = patience
         """Seconds to wait for what must happen."""
         self.watch = watch

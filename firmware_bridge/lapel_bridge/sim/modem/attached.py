@@ -11,9 +11,9 @@ from lapel_bridge.sim.modem.modem import SimulatedModem
 class AttachedModem(AtModem):
     """The real AT driver, on the port of a simulator that it starts and stops."""
 
-    def __init__(self, options: Options, personality: str = "generic") -> None:
+    def __init__(self, options: Options, model: str = "generic") -> None:
         super().__init__("", options)
-        self.simulator = SimulatedModem(personality)
+        self.simulator = SimulatedModem(model)
         self._running = AsyncExitStack()
 
     async def open(self, listener: Listener) -> None:

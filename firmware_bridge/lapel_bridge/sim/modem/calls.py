@@ -86,7 +86,7 @@ class Calls:
         self._state.happened(f"Tone {key}")
 
     def listing(self) -> list[str]:
-        data = ['+CLCC: 7,1,0,1,0,"",128'] if self._state.personality.lists_data_session else []
+        data = ['+CLCC: 7,1,0,1,0,"",128'] if self._state.model.lists_data_session else []
         return data + [call.listed for call in self.calls]
 
     # What the far end does
@@ -108,7 +108,7 @@ class Calls:
         calls = [call for call in self.calls if number in (None, call.number)]
         if not calls:
             raise LapelError("There is no call to end; dial or ring first.")
-        self._drop(calls[0], "NO CARRIER" if self._state.personality.voice_notices else word)
+        self._drop(calls[0], "NO CARRIER" if self._state.model.voice_notices else word)
 
     def _add(self, number: str, stat: Stat) -> Call:
         free = min(set(range(1, len(self.calls) + 2)) - {call.id for call in self.calls})
@@ -120,7 +120,7 @@ class Calls:
         was, call.stat = call.stat, stat
         if self._state.is_on("+CLCC"):
             self._state.notify(call.listed)
-        if self._state.personality.voice_notices and Stat.ACTIVE in (was, stat):
+        if self._state.model.voice_notices and Stat.ACTIVE in (was, stat):
             notice = {Stat.ACTIVE: "BEGIN", Stat.ENDED: "END: 000001"}.get(stat)
             if notice:
                 self._state.notify(f"VOICE CALL: {notice}")

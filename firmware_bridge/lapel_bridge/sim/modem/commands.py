@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from lapel_bridge.sim.modem import centre
+from lapel_bridge.sim.modem import smsc
 from lapel_bridge.sim.modem.calls import Calls
 from lapel_bridge.sim.modem.state import SETTINGS, Refusal, State
 from lapel_bridge.sim.modem.texts import Texts
@@ -71,7 +71,7 @@ class Commands:
         elif command in ("E0", "E1"):
             self._state.settings["E"] = command[1]
         elif command == "I":
-            return [self._state.personality.maker, self._state.personality.model]
+            return [self._state.model.maker, self._state.model.name]
         elif not _ACCEPTED.fullmatch(command):
             raise Refusal
         return None
@@ -80,9 +80,9 @@ class Commands:
         state = self._state
         match name, argument:
             case "+CGMI", "":
-                return [state.personality.maker]
+                return [state.model.maker]
             case "+CGMM", "":
-                return [state.personality.model]
+                return [state.model.name]
             case "+CSQ", "":
                 return [f"+CSQ: {99 if 'no-signal' in state.conditions else 20},99"]
             case "+CREG" | "+CEREG", "?" if name in state.settings:
@@ -108,9 +108,9 @@ class Commands:
                 state.need_sim("CME")
                 return ["001010000000001"]
             case "+CSCA", "?":
-                number = "" if "no-service-centre" in state.conditions else centre.NUMBER
+                number = "" if "no-service-centre" in state.conditions else smsc.NUMBER
                 return [f'+CSCA: "{number}",145']
-        return [counters[name]] if name in state.personality.commands else None
+        return [counters[name]] if name in state.model.commands else None
 
     def _unlock(self, pin: str) -> list[str]:
         state = self._state
@@ -170,7 +170,7 @@ class Commands:
     def _check(self, name: str, value: str) -> None:
         if name == "+CNMI":
             self._state.need_sim("CMS")
-            if self._state.personality.stores_reports and value.split(",")[3:4] == ["1"]:
+            if self._state.model.stores_reports and value.split(",")[3:4] == ["1"]:
                 raise Refusal("CMS", 303)
         if name == "+CMGF" and value != "0":  # text mode is not simulated
             raise Refusal("CMS", 303)

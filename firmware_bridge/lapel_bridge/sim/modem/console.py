@@ -18,7 +18,7 @@ ORDERS = {
 }
 
 
-def obey(modem: SimulatedModem, order: str) -> str:
+def run_command(modem: SimulatedModem, order: str) -> str:
     """Carry out one order, and return anything there is to show."""
     simple = {
         "answer": modem.answer,

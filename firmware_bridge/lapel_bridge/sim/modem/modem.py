@@ -10,7 +10,7 @@ from lapel_bridge.errors import LinkError
 from lapel_bridge.sim.modem.calls import Calls, Stat
 from lapel_bridge.sim.modem.commands import Commands
 from lapel_bridge.sim.modem.faults import CONDITIONS, Fault
-from lapel_bridge.sim.modem.personalities import personality_named
+from lapel_bridge.sim.modem.models import model_named
 from lapel_bridge.sim.modem.state import State
 from lapel_bridge.sim.modem.terminal import Terminal
 from lapel_bridge.sim.modem.texts import Sent, Texts
@@ -24,18 +24,18 @@ class SimulatedModem:
 
     def __init__(
         self,
-        personality: str = "generic",
+        model: str = "generic",
         *,
         faults: Iterable[str] = (),
         port: str | Path | None = None,
         slots: int = 30,
     ) -> None:
-        self.personality = personality_named(personality)
+        self.model = model_named(model)
         self.on_event: Callable[[str], None] = lambda _: None
         """Told in words what reaches the network, such as "Dialled 611"."""
         self.heard = bytearray()
         """The latest call audio that the host sent."""
-        self.state = State(self.personality, self.say, lambda what: self.on_event(what))
+        self.state = State(self.model, self.say, lambda what: self.on_event(what))
         self.calls = Calls(self.state)
         self.texts = Texts(self.state, slots)
         commands = Commands(self.state, self.calls, self.texts)
@@ -50,7 +50,7 @@ class SimulatedModem:
 
     async def __aenter__(self) -> Self:
         self._ptys.append(Pty(self.terminal.receive, self._path))
-        if self.personality.pcm:
+        if self.model.pcm:
             self._ptys.append(Pty(self._hear))
         for fault in self._faults:
             self.fault(fault)
@@ -71,7 +71,7 @@ class SimulatedModem:
 
     @property
     def audio_port(self) -> str | None:
-        return self._ptys[1].path if self.personality.pcm else None
+        return self._ptys[1].path if self.model.pcm else None
 
     async def listen(self, path: str | Path) -> None:
         """Serve a Unix socket in place of the port, as ModemManager's test mode needs."""
@@ -160,7 +160,7 @@ class SimulatedModem:
 
     def reset(self) -> None:
         self._power_cycle()
-        for line in self.personality.boot:
+        for line in self.model.boot:
             self.say(line)
 
     def unplug(self) -> None:
@@ -190,7 +190,7 @@ class SimulatedModem:
 
     @property
     def _streaming(self) -> bool:
-        return self.state.is_on(self.personality.pcm) and bool(self.calls.find(Stat.ACTIVE))
+        return self.state.is_on(self.model.pcm) and bool(self.calls.find(Stat.ACTIVE))
 
     def _hear(self, pcm: bytes) -> None:
         if self._streaming:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from lapel_bridge.sim.modem.personalities import Personality
+from lapel_bridge.sim.modem.models import ModemModel
 
 # The settings that every module has: the value at power-on, and what it admits to supporting.
 SETTINGS = {
@@ -34,7 +34,7 @@ class Refusal(Exception):
 
 @dataclass
 class State:
-    personality: Personality
+    model: ModemModel
     say: Callable[[str], None]
     """Sends a line that answers no command."""
     happened: Callable[[str], None]
@@ -46,8 +46,8 @@ class State:
 
     def power_on(self) -> None:
         standard = {name: value for name, (value, _) in SETTINGS.items()}
-        self.settings = {**standard, **self.personality.settings}
-        if not self.personality.lte:
+        self.settings = {**standard, **self.model.settings}
+        if not self.model.lte:
             del self.settings["+CEREG"]
         self.unlocked = False
 

@@ -7,8 +7,8 @@ from datetime import UTC, datetime, timedelta
 
 from lapel_bridge.errors import LapelError
 from lapel_bridge.modem.sms import pdu
-from lapel_bridge.modem.sms.fields import PduError, joined
-from lapel_bridge.sim.modem import centre
+from lapel_bridge.modem.sms.fields import PduError, join_parts
+from lapel_bridge.sim.modem import smsc
 from lapel_bridge.sim.modem.state import Refusal, State
 
 _UNTIL_DELIVERED = 0.05
@@ -38,7 +38,7 @@ class Texts:
         self._last_stamp = datetime.min.replace(tzinfo=UTC)
         self.at_centre: deque[str] = deque()
         """PDUs that the network holds until the modem has room."""
-        self.submitted: list[centre.Submitted] = []
+        self.submitted: list[smsc.Submitted] = []
         self.sent: list[Sent] = []
 
     @property
@@ -57,7 +57,7 @@ class Texts:
 
     def submit(self, written: str, length: int) -> list[str]:
         try:
-            part = centre.read_submit(written)
+            part = smsc.read_submit(written)
         except PduError:
             raise Refusal("CMS", 304) from None
         if length != pdu.length(written):
@@ -68,7 +68,7 @@ class Texts:
         self._accept(part)
         if part.wants_report:
             status = 0x41 if "undeliverable" in self._state.conditions else 0
-            report = centre.report(self._reference, part.number, status)
+            report = smsc.report(self._reference, part.number, status)
             asyncio.get_running_loop().call_later(_UNTIL_DELIVERED, self._report, report)
         return [f"+CMGS: {self._reference}"]
 
@@ -112,7 +112,7 @@ class Texts:
         now = datetime.now(UTC).replace(microsecond=0)
         self._last_stamp = max(now, self._last_stamp + timedelta(seconds=1))
         self._incoming_reference += 1
-        return centre.deliver(sender, text, self._incoming_reference, self._last_stamp)
+        return smsc.deliver(sender, text, self._incoming_reference, self._last_stamp)
 
     def arrive(self, written: str) -> None:
         self.at_centre.append(written)
@@ -125,7 +125,7 @@ class Texts:
             if self._announces(1) == "1":
                 self._state.notify(f'+CMTI: "{store}",{index}')
 
-    def _accept(self, part: centre.Submitted) -> None:
+    def _accept(self, part: smsc.Submitted) -> None:
         self.submitted.append(part)
         key = part.number, part.place.reference
         parts = self._unfinished.pop(key, {}) if part.place.number > 1 else {}
@@ -133,7 +133,7 @@ class Texts:
         if len(parts) < part.place.total:
             self._unfinished[key] = parts
             return
-        self.sent.append(Sent(part.number, joined([text for _, text in sorted(parts.items())])))
+        self.sent.append(Sent(part.number, join_parts([text for _, text in sorted(parts.items())])))
         self._state.happened(f"Sent to {part.number}: {self.sent[-1].text}")
 
     def _report(self, report: str) -> None:

@@ -2,13 +2,13 @@
 
 from lapel_bridge.events import Listener
 from lapel_bridge.protocol.driver import BridgeWearable
-from lapel_bridge.protocol.wires import SerialWire
+from lapel_bridge.protocol.transport import SerialTransport
 from lapel_bridge.sim.wearable.simulator import SimulatedWearable
 
 
 class SimulatedBridge(BridgeWearable):
     def __init__(self, simulator: SimulatedWearable | None = None) -> None:
-        super().__init__(SerialWire("sim"))
+        super().__init__(SerialTransport("sim"))
         self.simulator = simulator or SimulatedWearable()
 
     async def open(self, listener: Listener) -> None:

@@ -16,13 +16,13 @@ from lapel_bridge.links.ble import (
     Kind,
     Timing,
 )
-from lapel_bridge.protocol.wires import Wire
+from lapel_bridge.protocol.transport import Transport
 
 # Glasses and watches offer the same service, so it takes the name to tell a bridge from them.
 KIND = Kind("bridge wearable", lambda advert: advert.name.casefold().startswith("lapel"))
 
 
-class BleWire(Wire):
+class BleTransport(Transport):
     name = "Bluetooth"
     instant = False
 

@@ -29,7 +29,7 @@ class Call:
         )
 
 
-class Switchboard:
+class CallTracker:
     """Turns each new list of calls into events about the one in front.
 
     A call that waits behind it is announced when its turn comes, or as missed afterwards.

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 
 from lapel_bridge.displays import BLE_MODELS, ble_driver
 from lapel_bridge.links import ble
-from lapel_bridge.protocol.ble_wire import KIND as BRIDGE
+from lapel_bridge.protocol.ble_transport import KIND as BRIDGE
 
 
 @dataclass(frozen=True)
-class Nearby:
+class ScanResult:
     name: str
     addresses: tuple[str, ...]
     rssi: int | None
@@ -23,21 +23,21 @@ class Nearby:
     note: str = ""
 
 
-async def scan(seconds: float) -> list[Nearby]:
+async def scan(seconds: float) -> list[ScanResult]:
     """Raises `LapelError` if Bluetooth cannot be used."""
     return identify(await ble.scan(seconds))
 
 
-def identify(adverts: Sequence[ble.Advert]) -> list[Nearby]:
-    found: list[Nearby] = []
+def identify(adverts: Sequence[ble.Advert]) -> list[ScanResult]:
+    found: list[ScanResult] = []
     kinds = {model: ble_driver(model).kind for model in BLE_MODELS} | {"bridge": BRIDGE}
     for model, kind in kinds.items():
         found += _of_kind(kind, model, adverts)
         adverts = [advert for advert in adverts if not kind.recognises(advert)]
-    return found + [Nearby(advert.name, (advert.address,), advert.rssi) for advert in adverts]
+    return found + [ScanResult(advert.name, (advert.address,), advert.rssi) for advert in adverts]
 
 
-def _of_kind(kind: ble.Kind, model: str, adverts: Sequence[ble.Advert]) -> list[Nearby]:
+def _of_kind(kind: ble.Kind, model: str, adverts: Sequence[ble.Advert]) -> list[ScanResult]:
     devices = kind.devices(adverts)
     arms_in_use = [arm for arms in devices for arm in arms]
     found = []
@@ -45,7 +45,7 @@ def _of_kind(kind: ble.Kind, model: str, adverts: Sequence[ble.Advert]) -> list[
         addresses = tuple(arm.address for arm in arms)
         shared = any(arms_in_use.count(arm) > 1 for arm in arms)
         found.append(
-            Nearby(
+            ScanResult(
                 " + ".join(arm.name for arm in arms),
                 addresses,
                 arms[-1].rssi,
@@ -57,7 +57,7 @@ def _of_kind(kind: ble.Kind, model: str, adverts: Sequence[ble.Advert]) -> list[
         )
     lone = "Its other arm was not heard; unfold the glasses and scan again."
     return found + [
-        Nearby(advert.name, (advert.address,), advert.rssi, kind.title, note=lone)
+        ScanResult(advert.name, (advert.address,), advert.rssi, kind.title, note=lone)
         for advert in adverts
         if kind.recognises(advert) and advert not in arms_in_use
     ]

@@ -7,9 +7,9 @@ from lapel_bridge.errors import LapelError
 
 
 @dataclass(frozen=True)
-class Personality:
+class ModemModel:
     maker: str = "Lapel"
-    model: str = "Simulated modem"
+    name: str = "Simulated modem"
     boot: tuple[str, ...] = ("RDY", "+CPIN: READY")
     settings: Mapping[str, str] = field(default_factory=dict)
     """Its own settings, and their values at power-on."""
@@ -24,9 +24,9 @@ class Personality:
     """The setting that streams call audio over USB."""
 
 
-PERSONALITIES = {
-    "generic": Personality(commands=("+CPINR",)),
-    "sim800": Personality(
+MODELS = {
+    "generic": ModemModel(commands=("+CPINR",)),
+    "sim800": ModemModel(
         "SIMCOM_Ltd",
         "SIMCOM_SIM800L",
         boot=("+CPIN: READY", "Call Ready", "SMS Ready"),  # no RDY while it detects the baud rate
@@ -34,7 +34,7 @@ PERSONALITIES = {
         commands=("+SPIC",),
         lte=False,
     ),
-    "sim7600": Personality(
+    "sim7600": ModemModel(
         "SIMCOM INCORPORATED",
         "SIMCOM_SIM7600G-H",
         boot=("RDY", "+CPIN: READY", "SMS DONE", "PB DONE"),
@@ -44,7 +44,7 @@ PERSONALITIES = {
         stores_reports=True,
         pcm="+CPCMREG",
     ),
-    "a7670": Personality(
+    "a7670": ModemModel(
         "SIMCOM INCORPORATED",
         "A7670E-FASE",
         boot=("*ATREADY: 1", "+CPIN: READY", "SMS DONE", "PB DONE"),
@@ -52,7 +52,7 @@ PERSONALITIES = {
         commands=("+SPIC",),
         voice_notices=True,
     ),
-    "ec25": Personality(
+    "ec25": ModemModel(
         "Quectel",
         "EC25",
         boot=("RDY", "+CPIN: READY", "+QIND: SMS DONE", "+QIND: PB DONE"),
@@ -64,10 +64,10 @@ PERSONALITIES = {
 }
 
 
-def personality_named(name: str) -> Personality:
+def model_named(name: str) -> ModemModel:
     try:
-        return PERSONALITIES[{"eg25": "ec25"}.get(name.lower(), name.lower())]
+        return MODELS[{"eg25": "ec25"}.get(name.lower(), name.lower())]
     except KeyError:
         raise LapelError(
-            f"There is no simulated modem {name!r}; choose one of {', '.join(PERSONALITIES)}."
+            f"There is no simulated modem {name!r}; choose one of {', '.join(MODELS)}."
         ) from None

@@ -1,19 +1,17 @@
 """Streams of bytes that come back by themselves after a drop."""
 
 import asyncio
-import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from contextlib import suppress
-from urllib.parse import unquote
 
-from lapel_bridge.errors import LapelError, LinkError
+from lapel_bridge.errors import LinkError
 from lapel_bridge.links.serial import SerialLink
 
 DEFAULT_BAUD = 115_200
 
 
-class Wire(ABC):
+class Transport(ABC):
     name: str
     """Where the device is, for messages."""
     instant: bool
@@ -39,7 +37,7 @@ class Wire(ABC):
         self.on_down(problem)
 
 
-class SerialWire(Wire):
+class SerialTransport(Transport):
     instant = True
 
     def __init__(self, path: str, baud: int = DEFAULT_BAUD, retry: float = 0.25) -> None:
@@ -78,26 +76,3 @@ class SerialWire(Wire):
             await asyncio.sleep(self._retry)
             with suppress(LinkError):
                 await self.open()
-
-
-def wire_for(spec: str) -> Wire:
-    """The wire that a setting such as "bridge:/dev/ttyACM0?baud=921600" names, not yet opened."""
-    target, _, query = spec.partition("?")
-    scheme, _, place = target.partition(":")
-    if scheme != "bridge" or not place:
-        raise LapelError(
-            f"{spec!r} does not name a bridge wearable; write bridge:/dev/ttyACM0 or bridge:ble."
-        )
-    option, _, value = query.partition("=")
-    if place == "ble":
-        from lapel_bridge.links.ble import Choice
-        from lapel_bridge.protocol.ble_wire import BleWire
-
-        if query and not (option in ("address", "name") and value):
-            raise LapelError(
-                f"{spec!r} may only give an address or a name; 'lapel scan' shows what to write."
-            )
-        return BleWire(Choice.parse(**{option: unquote(value)}) if query else Choice())
-    if query and not (option == "baud" and re.fullmatch("[0-9]{4,8}", value)):
-        raise LapelError(f"{spec!r} may only give a baud rate; write {target}?baud=115200.")
-    return SerialWire(place, int(value or DEFAULT_BAUD))

@@ -1,0 +1,115 @@
+"""Chooses the modem or display backend that a setting names."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+from urllib.parse import unquote
+
+from lapel_bridge.displays import BLE_MODELS, ble_driver
+from lapel_bridge.displays.setting import Setting
+from lapel_bridge.errors import LapelError, needs_extra
+from lapel_bridge.modem.spec import read_options
+from lapel_bridge.wearable import Wearable
+
+if TYPE_CHECKING:
+    from lapel_bridge.links.ble import Timing
+    from lapel_bridge.modem.base import Modem
+    from lapel_bridge.protocol.transport import Transport
+
+_SHORT_NAMES = {"halo": "brilliant-halo", "frame": "brilliant-frame"}
+
+
+def open_display(spec: str, *, timing: Timing | None = None) -> Wearable:
+    """The driver that a `display` setting names, not yet opened."""
+    if spec == "sim" or spec.startswith("bridge:"):
+        return open_bridge(spec)
+
+    setting, model = Setting.parse(spec), display_model(spec)
+    match model, setting.link:
+        case "console", "":
+            from lapel_bridge.displays.console import Console
+
+            setting.allow([])
+            return Console()
+        case "ssd1306", "" | "i2c" | "spi":
+            from lapel_bridge.displays.ssd1306 import Ssd1306
+
+            return Ssd1306(setting, timing)
+        case _, "" | "ble" if model in BLE_MODELS:
+            from lapel_bridge.displays.ble import BleDisplay
+            from lapel_bridge.links.ble import Choice
+
+            setting.allow(["address", "name"])
+            return BleDisplay(ble_driver(model), Choice.parse(**setting.options), timing)
+    known = ["console", *(f"{name}:ble" for name in BLE_MODELS), "ssd1306:i2c", "ssd1306:spi"]
+    raise LapelError(
+        f"There is no display {spec!r}; use {', '.join(known)}, bridge:PORT, bridge:ble or sim, "
+        "with any options after a question mark, as in pinetime:ble?address=C4:5D:83:0A:1B:2C."
+    )
+
+
+def display_model(spec: str) -> str:
+    """The model that a `display` setting names: "brilliant-halo" for "halo?name=Mine"."""
+    model = Setting.parse(spec).model
+    return _SHORT_NAMES.get(model, model)
+
+
+def open_bridge(spec: str) -> Wearable:
+    """The wearable that "bridge:/dev/ttyACM0", "bridge:ble" or "sim" names, not yet opened."""
+    if spec == "sim":
+        from lapel_bridge.sim.wearable import SimulatedBridge
+
+        return SimulatedBridge()
+
+    from lapel_bridge.protocol.driver import BridgeWearable
+
+    return BridgeWearable(bridge_transport(spec))
+
+
+def bridge_transport(spec: str) -> Transport:
+    """The transport that a setting like "bridge:/dev/ttyACM0?baud=921600" names."""
+    from lapel_bridge.protocol.transport import DEFAULT_BAUD, SerialTransport
+
+    target, _, query = spec.partition("?")
+    scheme, _, place = target.partition(":")
+    if scheme != "bridge" or not place:
+        raise LapelError(
+            f"{spec!r} does not name a bridge wearable; write bridge:/dev/ttyACM0 or bridge:ble."
+        )
+    option, _, value = query.partition("=")
+    if place == "ble":
+        from lapel_bridge.links.ble import Choice
+        from lapel_bridge.protocol.ble_transport import BleTransport
+
+        if query and not (option in ("address", "name") and value):
+            raise LapelError(
+                f"{spec!r} may only give an address or a name; 'lapel scan' shows what to write."
+            )
+        return BleTransport(Choice.parse(**{option: unquote(value)}) if query else Choice())
+    if query and not (option == "baud" and re.fullmatch("[0-9]{4,8}", value)):
+        raise LapelError(f"{spec!r} may only give a baud rate; write {target}?baud=115200.")
+    return SerialTransport(place, int(value or DEFAULT_BAUD))
+
+
+def open_modem(spec: str, *, send_timeout: float = 120.0) -> Modem:
+    """The modem that a setting names. Nothing is touched until its `open` is awaited."""
+    name, _, query = spec.partition("?")
+    match name.split(":", 1):
+        case ["at", port] if port:
+            from lapel_bridge.modem.at.driver import AtModem
+
+            return AtModem(port, read_options(query, send_timeout))
+        case ["modemmanager"]:
+            with needs_extra("modemmanager", "The ModemManager backend"):
+                from lapel_bridge.modem.manager.driver import ManagedModem
+
+            return ManagedModem(read_options(query, send_timeout, ("pin", "reports", "patience")))
+        case ["sim", *model]:
+            from lapel_bridge.sim.modem.attached import AttachedModem
+
+            return AttachedModem(read_options(query, send_timeout), *model)
+    raise LapelError(
+        f"The modem {name!r} is not understood; "
+        'use "at:PORT" (as in "at:/dev/ttyUSB2"), "at:auto", "modemmanager" or "sim".'
+    )
