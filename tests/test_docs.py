@@ -15,6 +15,7 @@ from tests.support import ROOT
 
 PAGES = [
     ROOT / "README.md",
+    ROOT / "training" / "README.md",
     *sorted(ROOT.glob("docs/*.md")),
     *sorted(ROOT.glob("hardware/**/*.md")),
 ]

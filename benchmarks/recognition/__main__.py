@@ -15,7 +15,7 @@ CURVES = CACHE / "curves.json"
 def measure_calls(stt):
     rows, answered = asyncio.run(calls.measure(stt))
     if stt == "moonshine":
-        remember({name: {"Lapel": [calls.shares(each)]} for name, each in answered.items()})
+        save_curves({name: {"Lapel": [calls.shares(each)]} for name, each in answered.items()})
     return rows
 
 
@@ -27,7 +27,7 @@ def measure_other_names(stt):
 
 def measure_peers(_):
     rows, curves = peers.measure()
-    remember(curves)
+    save_curves(curves)
     return rows
 
 
@@ -37,7 +37,7 @@ def measure_live(_):
     return [Row(row.measure, row.value, row.unit, most=row.bar) for row in live.measure()]
 
 
-def remember(curves):
+def save_curves(curves):
     """The plot needs two parts, which may be run apart."""
     known = json.loads(CURVES.read_text()) if CURVES.exists() else {}
     CURVES.write_text(json.dumps({name: known.get(name, {}) | curves[name] for name in curves}))

@@ -25,7 +25,7 @@ async def _outcome(loop, row):
     question = await loop.type("call Alice" if row["kind"] == "digit" else f"call {SHORT_CODE}")
     assert question.turn["awaiting"], question.turn
     if row["kind"] == "digit":
-        assert sorted(question.offered) == [number(place) for place in range(len(PEOPLE))]
+        assert sorted(question.offered) == [number(index) for index in range(len(PEOPLE))]
         meant = question.offered[DIGITS.index(said) - 1 : DIGITS.index(said)]
     else:
         meant = [SHORT_CODE] * (said == "yes")

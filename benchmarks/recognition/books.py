@@ -9,19 +9,19 @@ _AREA_CODES = (
 )  # fmt: skip
 
 
-def number(place):
+def number(index):
     """From the range that is kept for fiction."""
-    return f"+1{_AREA_CODES[place // 100]}55501{place % 100:02}"
+    return f"+1{_AREA_CODES[index // 100]}55501{index % 100:02}"
 
 
 def cards(people):
     return [
         Contact(
-            f"card-{place}",
+            f"card-{index}",
             person.name,
-            (Phone(number(place), ("mobile",)),),
+            (Phone(number(index), ("mobile",)),),
             person.given,
             person.family,
         )
-        for place, person in enumerate(people)
+        for index, person in enumerate(people)
     ]

@@ -82,8 +82,8 @@ def requests(draw=1):
     def near_miss():
         return Person(rng.choice(people).given, rng.choice(people).family)
 
-    places = rng.sample(range(CONTACTS), UTTERANCES * 2 // 3)
-    asked = [(people[place], (number(place),)) for place in places]
+    indices = rng.sample(range(CONTACTS), UTTERANCES * 2 // 3)
+    asked = [(people[index], (number(index),)) for index in indices]
     for invent in (lambda: names.person(rng), near_miss):
         asked += [(person, ()) for person in strangers(people, invent, UTTERANCES // 6)]
     found = [

@@ -2,7 +2,6 @@
 
 import csv
 import os
-import pickle
 import random
 import zlib
 from dataclasses import dataclass
@@ -30,23 +29,6 @@ class Person:
     @property
     def name(self):
         return f"{self.given} {self.family}".strip()
-
-
-def kept(folder):
-    """Keep what a slow function returns in the cache, under the names of its arguments."""
-
-    def decorate(make):
-        def load(*arguments):
-            path = CACHE / folder / f"{'-'.join(map(str, arguments)) or folder}.pickle"
-            if not path.exists():
-                made = pickle.dumps(make(*arguments))
-                path.parent.mkdir(parents=True, exist_ok=True)
-                path.write_bytes(made)
-            return pickle.loads(path.read_bytes())
-
-        return load
-
-    return decorate
 
 
 def table(*path):
@@ -102,10 +84,12 @@ def sentences(half):
 
 
 def recordings(half):
-    """Real people's clips. Whoever says a yes, a no or a lone digit is kept for the report."""
+    """Real people's clips. Whoever says a yes, a no or a lone digit is held out for the report."""
     rows = table("speech", "manifest.tsv")
-    kept = {row["speaker"] for row in rows if row["kind"] == "yes-no" or "an4/" not in row["file"]}
-    return [row for row in rows if (row["speaker"] in kept) == (half == REPORT)]
+    held_out = {
+        row["speaker"] for row in rows if row["kind"] == "yes-no" or "an4/" not in row["file"]
+    }
+    return [row for row in rows if (row["speaker"] in held_out) == (half == REPORT)]
 
 
 def recording(row):

@@ -27,8 +27,8 @@ async def _outcomes(rows, people, stt):
             question = await loop.type("make a call")
             assert question.turn["awaiting"] == "recipient", question.turn
             theirs = {
-                number(place)
-                for place, person in enumerate(people)
+                number(index)
+                for index, person in enumerate(people)
                 if _spelled(row) in (person.given, person.family)
             }
             outcomes.append((theirs, await loop.attempt(recording(row))))

@@ -1,4 +1,4 @@
-"""Beyond full names: short names, sound-alikes, other phrasings, messages and mere talk."""
+"""Beyond full names: short names, sound-alikes, other phrasings, messages and unrelated speech."""
 
 import random
 import re
@@ -40,7 +40,7 @@ def _requests(people, frames, *, first_names=False, count=EACH):
         Request(
             frame.format(person.name),
             voice,
-            tuple(number(place) for place, each in enumerate(people) if said(each) == person),
+            tuple(number(index) for index, each in enumerate(people) if said(each) == person),
         )
         for person, frame, voice in zip(asked, cycle(frames), cycle(calls.VOICES))
     ]
@@ -49,8 +49,8 @@ def _requests(people, frames, *, first_names=False, count=EACH):
 def _nicknames(people):
     """A contact's surname, after a usual short form of their first name."""
     asked = [
-        (f"Call {short.title()} {person.family}.", (number(place),))
-        for place, person in enumerate(people)
+        (f"Call {short.title()} {person.family}.", (number(index),))
+        for index, person in enumerate(people)
         for short in sorted(short_names.sure(person.given.lower()))
         if len(short) < len(person.given)
     ]
@@ -101,13 +101,13 @@ async def _rows(loop, title, requests):
     ]
 
 
-async def _traps(loop, requests):
+async def _sound_alike_rows(loop, requests):
     reached = [result.reached for result in await _attempts(loop, requests)]
     title = f"Strangers one sound from a contact: dialled, of {len(requests)}"
     return [Row(title, percent(map(bool, reached)))]
 
 
-async def _talk(loop):
+async def _unrelated_speech_rows(loop):
     texts = random.Random(3).sample(sentences(REPORT), EACH)
     clips = [Request(*each).audio() for each in zip(texts, cycle(calls.VOICES[:3]))]
     clips += [
@@ -127,8 +127,8 @@ async def measure(stt):
         rows += await _rows(loop, "Other phrasings", _requests(people, CALLS))
         rows += await _rows(loop, "Messages", _requests(people, MESSAGES))
         rows += await _rows(loop, "Nicknames", _nicknames(people))
-        rows += await _traps(loop, _sound_alikes(people))
-        rows += await _talk(loop)
+        rows += await _sound_alike_rows(loop, _sound_alikes(people))
+        rows += await _unrelated_speech_rows(loop)
     for size in (50, 3):
         async with running(people[:size], stt) as loop:
             requests = _requests(people[:size], ["Call {}."], first_names=True)

@@ -33,25 +33,18 @@ class Loop:
     def __init__(self, process, modem, home):
         self.process, self.modem, self.home = process, modem, home
         self._dialled_at = None
-        modem.on_event = self._note
-
-    async def hear(self, samples):
-        write_wav(path := self.home / "utterance.wav", samples)
-        return await self._send({"wav": str(path)})
+        modem.on_event = self._on_modem_event
 
     async def type(self, text):
         return await self._send({"text": text})
 
     async def attempt(self, samples):
         """Hear a request, then end the call or the question that it led to."""
-        result = await self.hear(samples)
-        await self.reset(result)
+        write_wav(path := self.home / "utterance.wav", samples)
+        result = await self._send({"wav": str(path)})
+        in_call = self.modem.in_call and not result.turn["awaiting"]
+        await self.type("hang up" if in_call else "cancel")
         return result
-
-    async def reset(self, result):
-        await self.type(
-            "hang up" if self.modem.in_call and not result.turn["awaiting"] else "cancel"
-        )
 
     async def next(self, kind):
         while line := await self.process.stdout.readline():
@@ -76,7 +69,7 @@ class Loop:
         reached = [*self.modem.dialled, *(message.number for message in self.modem.sent)]
         return Result(turn, reached, self._dialled_at and self._dialled_at - started)
 
-    def _note(self, what):
+    def _on_modem_event(self, what):
         if what.startswith("Dialled"):
             self._dialled_at = time.perf_counter()
 

@@ -18,49 +18,10 @@ OFFER_FROM = 60
 OFFERS = 4
 
 # In the order of the phoneme layer's phonemes.
-ARPABET = [
-    "_",
-    "P",
-    "B",
-    "T",
-    "D",
-    "K",
-    "G",
-    "CH",
-    "JH",
-    "F",
-    "V",
-    "TH",
-    "DH",
-    "S",
-    "Z",
-    "SH",
-    "ZH",
-    "HH",
-    "M",
-    "N",
-    "NG",
-    "L",
-    "R",
-    "W",
-    "Y",
-    "IY",
-    "IH",
-    "EY",
-    "EH",
-    "AE",
-    "AA",
-    "AO",
-    "OW",
-    "UH",
-    "UW",
-    "AH",
-    "AH",
-    "ER",
-    "AY",
-    "AW",
-    "OY",
-]
+ARPABET = (
+    "_ P B T D K G CH JH F V TH DH S Z SH ZH HH M N NG L R W Y IY IH EY EH AE AA AO OW UH UW AH AH "
+    "ER AY AW OY"
+)
 
 
 @cache
@@ -78,7 +39,7 @@ def transcribe(samples):
 
 def fuzzy_matches(people, snr_db):
     """For each request, the numbers whose "call <name>" is nearest the transcript, and how near."""
-    phrases = {number(place): f"call {romanise(each.name)}" for place, each in enumerate(people)}
+    phrases = {number(index): f"call {romanise(each.name)}" for index, each in enumerate(people)}
     options = {"scorer": fuzz.ratio, "processor": utils.default_process, "limit": OFFERS}
     for request in calls.requests():
         found = process.extract(transcribe(request.audio(snr_db)), phrases, **options)
@@ -98,11 +59,12 @@ def sphinx_answers(people, snr_db):
     """It dials whatever its grammar gives. Names that it lacks get espeak's pronunciation."""
     from pocketsphinx import Decoder
 
+    arpabet = ARPABET.split()
     decoder = Decoder(lm=None, samprate=RATE, loglevel="FATAL")
-    numbers = {romanise(each.name): number(place) for place, each in enumerate(people)}
+    numbers = {romanise(each.name): number(index) for index, each in enumerate(people)}
     for word in sorted({word for name in numbers for word in name.split()}):
         if decoder.lookup_word(word) is None:
-            decoder.add_word(word, " ".join(ARPABET[sound] for sound in pronounce(word)), False)
+            decoder.add_word(word, " ".join(arpabet[sound] for sound in pronounce(word)), False)
     grammar = f"#JSGF V1.0; grammar book; public <request> = call ({' | '.join(numbers)});"
     decoder.add_jsgf_string("book", grammar)
     decoder.activate_search("book")

@@ -1,4 +1,4 @@
-"""From evidence to probabilities. benchmarks/recognition/tuning fits the weights."""
+"""From evidence to probabilities. training/ fits the weights."""
 
 import json
 from dataclasses import dataclass

@@ -2,7 +2,7 @@
 
 The decoder knows which names are common and how they are spelled, and leans on that. This layer
 knows neither, so it is as fair to Oluwaseun as to Alice, and it can score a whole address book in
-the time that the decoder takes for one name. benchmarks/recognition/tuning trains it.
+the time that the decoder takes for one name. training/ trains it.
 """
 
 from pathlib import Path

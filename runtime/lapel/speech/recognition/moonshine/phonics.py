@@ -1,4 +1,4 @@
-"""The ways that a spelling may be said. benchmarks/recognition/tuning trains the network.
+"""The ways that a spelling may be said. training/ trains the network.
 
 espeak gives one reading of a name, and people give several. The "a" of Hamid has three. These
 follow from the letters; `accents` then forgives near sounds, whatever the spelling.

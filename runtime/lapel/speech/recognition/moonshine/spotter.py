@@ -1,4 +1,4 @@
-"""A small network that knows only the digits, yes and no. benchmarks/recognition/tuning trains it.
+"""A small network that knows only the digits, yes and no. training/ trains it.
 
 Moonshine has met few utterances as short as one word, and the phoneme layer shares its encoder and
 so its mistakes. This network listens to the sound itself, and errs in other places.

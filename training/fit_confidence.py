@@ -1,4 +1,4 @@
-"""Fit the networks that turn evidence into probabilities, or the one named. Needs PyTorch."""
+"""Fit both confidence models, or the one named: "names" or "replies"."""
 
 import json
 import sys
@@ -7,8 +7,8 @@ import zlib
 import numpy as np
 import torch
 
-from benchmarks.recognition.tuning.trials import trials
 from lapel.speech.recognition.moonshine.confidence import WEIGHTS
+from training.trials import trials
 
 ROUNDS = {"names": (1, 2, 3), "replies": (1, 2, 3, 4)}
 SHAPES = {"names": {"size": 12, "decay": 1e-3}, "replies": {"size": 6, "decay": 1e-3}}
@@ -21,14 +21,14 @@ def tensors(cases, features):
     values = np.zeros((len(cases), width, len(features)), np.float32)
     present, right = np.zeros((2, len(cases), width), bool)
     for row, trial in enumerate(cases):
-        for place, candidate in enumerate(trial.candidates, 1):
-            values[row, place] = [candidate.features[name] for name in features]
-            present[row, place] = True
+        for index, candidate in enumerate(trial.candidates, 1):
+            values[row, index] = [candidate.features[name] for name in features]
+            present[row, index] = True
         right[row, : 1 + len(trial.right)] = [not any(trial.right), *trial.right]
     return map(torch.from_numpy, (values, present, right))
 
 
-def log_chances(weights, values, present):
+def log_probabilities(weights, values, present):
     hidden, bias, output, direct, offset = weights
     scores = torch.tanh(values @ hidden + bias) @ output + values @ direct + offset
     scores = scores.masked_fill(~present, -1e4)
@@ -36,11 +36,11 @@ def log_chances(weights, values, present):
     return scores.log_softmax(dim=1)
 
 
-def share(trial):
-    """The trials have more traps than life does, so that there are enough to learn from."""
+def sample_weight(trial):
+    """Weight down the hard negatives, which the trials oversample."""
     if trial.case in ("list", "yes or no"):
         return 1.0 if trial.answerable else 0.3
-    full_name = trial.line.person and trial.line.person.family
+    full_name = trial.prompt.person and trial.prompt.person.family
     return 0.25 if trial.case == "a near name" and full_name else 1.0
 
 
@@ -48,8 +48,8 @@ def fit(cases, features, size, decay):
     values, present, right = tensors(cases, features)
     mean, scale = values[present].mean(dim=0), values[present].std(dim=0) + 1e-3
     values = (values - mean) / scale
-    shares = torch.tensor([share(trial) for trial in cases])
-    shares /= shares.sum()
+    sample_weights = torch.tensor([sample_weight(trial) for trial in cases])
+    sample_weights /= sample_weights.sum()
     torch.manual_seed(0)
     shapes = [(len(features), size), (size,), (size,), (len(features),), ()]
     weights = [(0.1 * torch.randn(shape)).requires_grad_() for shape in shapes]
@@ -57,8 +57,8 @@ def fit(cases, features, size, decay):
 
     def loss():
         optimiser.zero_grad()
-        chances = log_chances(weights, values, present).masked_fill(~right, -1e4)
-        total = -(chances.logsumexp(dim=1) * shares).sum()
+        probabilities = log_probabilities(weights, values, present).masked_fill(~right, -1e4)
+        total = -(probabilities.logsumexp(dim=1) * sample_weights).sum()
         total += decay * sum(weights[part].square().sum() for part in (0, 2, 3))
         total.backward()
         return total
@@ -69,28 +69,32 @@ def fit(cases, features, size, decay):
     return hidden, bias - mean @ hidden, output, direct, offset - mean @ direct
 
 
-def held_out_chances(cases, features, **shape):
-    """Each trial's probabilities, from a fit that never met its words."""
-    folds = np.array([zlib.crc32(trial.line.text.encode()) % FOLDS for trial in cases])
+def cross_validate(cases, features, **shape):
+    """Each trial's probabilities, from a fit that left out its text."""
+    folds = np.array([zlib.crc32(trial.prompt.text.encode()) % FOLDS for trial in cases])
     values, present, _ = tensors(cases, features)
-    chances = torch.zeros(present.shape)
+    probabilities = torch.zeros(present.shape)
     for fold in range(FOLDS):
         weights = fit([cases[row] for row in np.flatnonzero(folds != fold)], features, **shape)
-        chances[folds == fold] = log_chances(weights, values, present).exp()[folds == fold]
-    return chances[:, 1:].numpy()
+        probabilities[folds == fold] = log_probabilities(weights, values, present).exp()[
+            folds == fold
+        ]
+    return probabilities[:, 1:].numpy()
 
 
-def verdict(trial, chances):
+def best_candidate(trial, probabilities):
     """The probability of the best candidate, with those that mean the same, and if it is right."""
     pooled = {}
-    for candidate, chance, right in zip(trial.candidates, chances, trial.right, strict=False):
+    for candidate, probability, right in zip(
+        trial.candidates, probabilities, trial.right, strict=False
+    ):
         so_far, was_right = pooled.get(candidate.means, (0, False))
-        pooled[candidate.means] = so_far + chance, was_right or right
+        pooled[candidate.means] = so_far + probability, was_right or right
     return max(pooled.values(), default=(0, False))
 
 
-def print_thresholds(cases, chances):
-    best, right = np.array(list(map(verdict, cases, chances))).T
+def print_thresholds(cases, probabilities):
+    best, right = np.array(list(map(best_candidate, cases, probabilities))).T
     answerable = sum(trial.answerable for trial in cases)
     for threshold in (0.5, 0.8, 0.9, 0.95, 0.98):
         taken = best >= threshold
@@ -107,7 +111,7 @@ def main():
         cases = [trial for seed in ROUNDS[task] for trial in trials(task, seed)]
         features = list(next(trial for trial in cases if trial.candidates).candidates[0].features)
         print(f"{task}: {len(cases)} trials")
-        print_thresholds(cases, held_out_chances(cases, features, **SHAPES[task]))
+        print_thresholds(cases, cross_validate(cases, features, **SHAPES[task]))
         hidden, bias, output, direct, offset = (
             each.double().round(decimals=5).tolist()
             for each in fit(cases, features, **SHAPES[task])

@@ -1,4 +1,4 @@
-"""The recogniser's candidates for the tuning voices, each marked right or wrong."""
+"""The recogniser's candidates for the tuning data, each marked right or wrong."""
 
 import random
 import tempfile
@@ -10,10 +10,7 @@ from rapidfuzz import process
 from rapidfuzz.distance import Levenshtein
 
 from benchmarks.recognition.books import cards
-from benchmarks.recognition.data import TUNE, Names, Person, kept, sentences
-from benchmarks.recognition.tuning import lone_words, rooms
-from benchmarks.recognition.tuning.script import NAMING, REPLYING, Line, lines
-from benchmarks.recognition.tuning.speakers import Speakers
+from benchmarks.recognition.data import TUNE, Names, Person, sentences
 from lapel.contacts.store import ContactStore
 from lapel.core.hearing import Expectation, Expecting
 from lapel.speech.recognition.clip import tidy
@@ -25,17 +22,21 @@ from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.moonshine.reader import Reader
 from lapel.speech.recognition.wording import NOT_ANSWERS, meaning
+from training import augment, isolated_words
+from training.cache import cached
+from training.prompts import NAMING, REPLYING, Prompt, draw_prompts
+from training.vocoder import VoiceVariants
 
 # What a book holds of the person who is named, and how often.
 CASES = {"them": 10, "them and a namesake": 2, "nobody": 3, "both halves": 3, "a near name": 3}
-LINES_A_BOOK = 60
-# How many takes a corpus gives of each answer, and of each other word.
+PROMPTS_PER_BOOK = 60
+# How many recordings a corpus gives of each answer, and of each other word.
 REAL_REPLIES = {"commands": (60, 12), "census": (24, 3), "learners": (24, 0.35)}
 
 
 @dataclass
 class Trial:
-    line: Line
+    prompt: Prompt
     snr_db: float | None
     case: str
     size: int
@@ -46,7 +47,7 @@ class Trial:
     """There was a right candidate to find."""
 
 
-class Bench:
+class TrialGenerator:
     def __init__(self, seed):
         self.rng, self.names = random.Random(seed), Names(TUNE)
         self.network, self.layer = Network(), PhonemeLayer()
@@ -58,18 +59,18 @@ class Bench:
     def hear(self, samples):
         snr_db = self.rng.uniform(7, 20) if self.rng.random() < 0.5 else None
         if self.rng.random() < 0.25:
-            samples = Speakers(samples).another(self.rng)
-        clip = tidy(rooms.altered(samples, self.rng, snr_db))
+            samples = VoiceVariants(samples).sample(self.rng)
+        clip = tidy(augment.distort(samples, self.rng, snr_db))
         return Evidence(self.network, self.layer, clip), snr_db
 
     def hear_reply(self, samples):
-        """Most replies are real recordings, which come with a room of their own."""
+        """Most replies are real recordings, which have noise and echo of their own."""
         snr_db = self.rng.uniform(7, 20) if self.rng.random() < 0.25 else None
         if self.rng.random() < 0.15:
-            samples = Speakers(samples).another(self.rng)
+            samples = VoiceVariants(samples).sample(self.rng)
         if snr_db or self.rng.random() < 0.6:
-            samples = rooms.altered(samples, self.rng, snr_db, narrow=0)
-        clip = tidy(rooms.cheaply_recorded(samples, self.rng))
+            samples = augment.distort(samples, self.rng, snr_db, narrow=0)
+        clip = tidy(augment.degrade(samples, self.rng))
         return Evidence(self.network, self.layer, clip), snr_db
 
     def book(self, people, size):
@@ -101,11 +102,11 @@ class Bench:
         found = process.extract(sounds, self.sounds[part], scorer=Levenshtein.distance, limit=12)
         return self.rng.choice([other for _, distance, other in found if distance] or [name])
 
-    def name_trial(self, line, heard, snr_db, case, book, directory):
-        bare = line.person and line.text == f"{line.person.name}."
+    def name_trial(self, prompt, heard, snr_db, case, book, directory):
+        bare = prompt.person and prompt.text == f"{prompt.person.name}."
         expectation = Expectation(Expecting.NAME if bare else Expecting.COMMAND)
         found = Reader(heard, expectation, directory, book).name_candidates()
-        said = line.person.name if line.person else ""
+        said = prompt.person.name if prompt.person else ""
         meant = {each.contact.id for each in book.search(said).candidates if each.plausible}
         right = [
             pronounce(each.name) == pronounce(said)
@@ -113,87 +114,87 @@ class Bench:
             for each in found
         ]
         size = book.count()
-        return Trial(line, snr_db, case, size, heard.transcript, found, right, bool(meant))
+        return Trial(prompt, snr_db, case, size, heard.transcript, found, right, bool(meant))
 
-    def name_trials(self, lines):
-        """Each line against a large book, which it shares with others, and a small one."""
-        self.rng.shuffle(lines)
-        for start in range(0, len(lines), LINES_A_BOOK):
-            batch = lines[start : start + LINES_A_BOOK]
+    def name_trials(self, prompts):
+        """Each prompt against a large book, which it shares with others, and a small one."""
+        self.rng.shuffle(prompts)
+        for start in range(0, len(prompts), PROMPTS_PER_BOOK):
+            batch = prompts[start : start + PROMPTS_PER_BOOK]
             cases = self.rng.choices(list(CASES), CASES.values(), k=2 * len(batch))
             people = [
                 entry
-                for line, case in zip(batch, cases, strict=False)
-                for entry in self.entries(line.person, case)
+                for prompt, case in zip(batch, cases, strict=False)
+                for entry in self.entries(prompt.person, case)
             ]
             large = self.book(people, self.rng.choice([100, 500, 500, 500, 2000]))
-            for line, case, other in zip(batch, cases, cases[len(batch) :], strict=False):
-                heard, snr_db = self.hear(line.audio())
-                yield self.name_trial(line, heard, snr_db, case, *large)
-                small = self.book(self.entries(line.person, other), self.rng.choice([3, 10, 30]))
-                yield self.name_trial(line, heard, snr_db, other, *small)
+            for prompt, case, other in zip(batch, cases, cases[len(batch) :], strict=False):
+                heard, snr_db = self.hear(prompt.audio())
+                yield self.name_trial(prompt, heard, snr_db, case, *large)
+                small = self.book(self.entries(prompt.person, other), self.rng.choice([3, 10, 30]))
+                yield self.name_trial(prompt, heard, snr_db, other, *small)
                 small[0].close()
 
     def reply_trials(self, clips):
         book, directory = self.book([], 3)
-        for line, samples in clips:
+        for prompt, samples in clips:
             heard, snr_db = self.hear_reply(samples)
-            for question in self.questions(line):
+            for question in self.questions(prompt):
                 found = Reader(heard, question, directory, book).reply_candidates()
-                said = meaning(line.text)
+                said = meaning(prompt.text)
                 right = [
-                    said in each.means or pronounce(each.text) == pronounce(line.text)
+                    said in each.means or pronounce(each.text) == pronounce(prompt.text)
                     for each in found
                 ]
                 case, size = "yes or no" if question.yes_no else "list", question.options
-                yield Trial(line, snr_db, case, size, heard.transcript, found, right, any(right))
+                yield Trial(prompt, snr_db, case, size, heard.transcript, found, right, any(right))
 
-    def some_of(self, clips, answers, others):
-        """So many of each answer, in up to three rooms each, and fewer of each other word."""
+    def sample_clips(self, clips, answers, others):
+        """So many of each answer, using a clip up to three times, and fewer of other words."""
         words = defaultdict(list)
-        for line, samples in self.rng.sample(clips, len(clips)):
-            words[line.text.lower()].append((line, samples))
-        for text, takes in words.items():
+        for prompt, samples in self.rng.sample(clips, len(clips)):
+            words[prompt.text.lower()].append((prompt, samples))
+        for text, recordings in words.items():
             if text in spotter.WORDS:
-                yield from (takes * 3)[:answers]
+                yield from (recordings * 3)[:answers]
             elif text in NOT_ANSWERS:
-                yield from takes[: answers // 3]
+                yield from recordings[: answers // 3]
             elif not meaning(text):
-                yield from takes[: int(others + self.rng.random())]
+                yield from recordings[: int(others + self.rng.random())]
 
-    def questions(self, line):
+    def questions(self, prompt):
         """People mostly answer the question that was asked."""
         offered = [self.names.person(self.rng).name for _ in range(5)]
-        if line.person and self.rng.random() < 0.6:
-            offered[0] = line.person.name
+        if prompt.person and self.rng.random() < 0.6:
+            offered[0] = prompt.person.name
         count = self.rng.choice([2, 3, 5, 5, 5])
         listed = Expectation(Expecting.ANSWER, count, False, (*offered[:count], "mobile", "work"))
         confirming = Expectation(Expecting.ANSWER, yes_no=True)
-        both = [listed, confirming][:: -1 if meaning(line.text) in ("yes", "no") else 1]
+        both = [listed, confirming][:: -1 if meaning(prompt.text) in ("yes", "no") else 1]
         return (
             [self.rng.choice(both)]
-            if self.rng.random() < 0.2 or not meaning(line.text)
+            if self.rng.random() < 0.2 or not meaning(prompt.text)
             else both[:1]
         )
 
 
 def names(seed):
-    said = [line for line in lines(*NAMING, *REPLYING) if line.person]
-    said += [line for line in said if line.voice.startswith("kokoro")]
+    said = [prompt for prompt in draw_prompts(*NAMING, *REPLYING) if prompt.person]
+    said += [prompt for prompt in said if prompt.voice.startswith("kokoro")]
     texts = random.Random(0).sample([text for text in sentences(TUNE) if len(text) < 30], 120)
-    said += [Line(text, "pico:en-US" if n % 2 else "flite:kal16") for n, text in enumerate(texts)]
-    return list(Bench(seed).name_trials(said))
+    said += [Prompt(text, "pico:en-US" if n % 2 else "flite:kal16") for n, text in enumerate(texts)]
+    return list(TrialGenerator(seed).name_trials(said))
 
 
 def replies(seed):
-    bench = Bench(seed)
-    clips = [(line, line.audio()) for line in lines(*REPLYING)]
+    generator = TrialGenerator(seed)
+    clips = [(prompt, prompt.audio()) for prompt in draw_prompts(*REPLYING)]
     for corpus, counts in REAL_REPLIES.items():
-        clips += bench.some_of(lone_words.real(corpus, taught=False), *counts)
-    return list(bench.reply_trials(clips))
+        clips += generator.sample_clips(isolated_words.real(corpus, for_training=False), *counts)
+    return list(generator.reply_trials(clips))
 
 
-@kept("trials")
+@cached("trials")
 def trials(task, seed):
-    """One round of "names" or "replies", in rooms and books drawn from `seed`."""
+    """One round of "names" or "replies", with augmentations and books drawn from `seed`."""
     return {"names": names, "replies": replies}[task](seed)

@@ -24,16 +24,16 @@ class Block(nn.Module):
         return hidden + self.in_frame(mixed.transpose(1, 2)).transpose(1, 2)
 
 
-def repeatable():
+def make_deterministic():
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
     torch.manual_seed(0)
 
 
-def descend(model, loss_of, batches, *, epochs, batches_each, decay, rate=3e-3):
+def optimise(model, loss_of, batches, *, epochs, batches_per_epoch, decay, rate=3e-3):
     """`batches()` gives one epoch's, and `loss_of(model, batch)` the loss on one of them."""
     optimiser = torch.optim.AdamW(model.parameters(), weight_decay=decay, fused=True)
-    steps = epochs * batches_each
+    steps = epochs * batches_per_epoch
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.1)
     for epoch in range(epochs):
         losses = []

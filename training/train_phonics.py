@@ -1,4 +1,4 @@
-"""Train the network that knows how a spelling may be said. It learns from text alone."""
+"""Train the grapheme-to-phoneme network. It learns from text alone."""
 
 import random
 import re
@@ -9,11 +9,11 @@ import torch
 from torch import nn
 
 from benchmarks.recognition.data import REPORT, TUNE, Names
-from benchmarks.recognition.tuning import readers
-from benchmarks.recognition.tuning.training import descend, export, repeatable
 from lapel.contacts.words import romanise
 from lapel.speech.recognition.moonshine.phonics import WEIGHTS, letter_numbers
 from lapel.speech.recognition.moonshine.pronounce import PHONEMES, from_ipa
+from training.networks import export, make_deterministic, optimise
+from training.pronunciations import dictionary, espeak, flite, native
 
 HIDDEN = 112
 BATCH = 128
@@ -56,13 +56,13 @@ def made_up(names, rng):
 
 def examples(rng):
     """Spellings with their sounds. No name that is reported on is among them."""
-    names, dictionary = Names(TUNE), readers.dictionary()
-    words = rng.sample(sorted(dictionary), FROM_DICTIONARY)
-    read = [(word, way) for word in words for way in dictionary[word]]
-    read += [(word, readers.espeak(word)) for word in words[:READ_BY_ESPEAK]]
+    names = Names(TUNE)
+    words = rng.sample(sorted(dictionary()), FROM_DICTIONARY)
+    read = [(word, way) for word in words for way in dictionary()[word]]
+    read += [(word, espeak(word)) for word in words[:READ_BY_ESPEAK]]
     grouped = [*((name, None) for name in every_name(names)), *made_up(names, rng)]
     for name, group in grouped:
-        ways = readers.espeak(name), readers.flite(name), readers.native(name, group)
+        ways = espeak(name), flite(name), native(name, group)
         read += [(romanise(name), way) for way in ways]
     reported = set(map(romanise, every_name(Names(REPORT))))
     return [
@@ -99,12 +99,17 @@ def loss_of(model, batch):
 
 
 def train():
-    repeatable()
+    make_deterministic()
     rng, model = random.Random(0), Phonics()
     pairs = examples(rng)
     count = len(batches(pairs, rng))
-    return descend(
-        model, loss_of, lambda: batches(pairs, rng), epochs=EPOCHS, batches_each=count, decay=0.05
+    return optimise(
+        model,
+        loss_of,
+        lambda: batches(pairs, rng),
+        epochs=EPOCHS,
+        batches_per_epoch=count,
+        decay=0.05,
     )
 
 

@@ -1,4 +1,4 @@
-"""Train the spotter of lone digits, yeses and noes. Needs torch, onnx."""
+"""Train the keyword spotter for isolated digits, yes and no."""
 
 import random
 from collections import Counter, defaultdict
@@ -7,13 +7,13 @@ import numpy as np
 import torch
 from torch import nn
 
-from benchmarks.recognition.data import kept
-from benchmarks.recognition.tuning import lone_words, people, rooms
-from benchmarks.recognition.tuning.speakers import Speakers
-from benchmarks.recognition.tuning.training import Block, descend, export, repeatable
 from lapel.speech.recognition.clip import tidy
 from lapel.speech.recognition.moonshine import spotter
 from lapel.speech.wav import RATE
+from training import augment, corpora, isolated_words
+from training.cache import cached
+from training.networks import Block, export, make_deterministic, optimise
+from training.vocoder import VoiceVariants
 
 # How many examples a source gives of each word, and of anything else. Every word gets the same,
 # or the spotter would learn which words were recorded on which microphones.
@@ -22,33 +22,40 @@ SOURCES = {
     "natural words": (1100, 4000), "plain words": (300, 1200), "accented words": (500, 1000),
     "phrases": (0, 2500),
 }  # fmt: skip
-MOST_ROOMS = 50
+MAX_AUGMENTATIONS = 50
 HIDDEN = 96
 BATCH = 48
 EPOCHS = 10
 
 
-@kept("spectrograms")
-def lessons(source):
+@cached("spectrograms")
+def examples_of(source):
     rng, made, words = random.Random(source), [], defaultdict(list)
     for text, samples in _clips(source, rng):
         words[spotter.place_of(text)].append((text, samples))
-    for place, clips in words.items():
-        wanted = SOURCES[source][place == spotter.ANYTHING_ELSE]
+    for label, clips in words.items():
+        wanted = SOURCES[source][label == spotter.ANYTHING_ELSE]
         clips = _most_varied(clips, rng)[:wanted]
         for samples in clips:
-            count = min(round(wanted / len(clips)), MOST_ROOMS)
-            made += [(place, heard) for heard in _spectrograms(samples, count, rng)]
+            count = min(round(wanted / len(clips)), MAX_AUGMENTATIONS)
+            made += [(label, features) for features in _spectrograms(samples, count, rng)]
     return made
 
 
 def _clips(source, rng):
     if source == "phrases":
-        openings = (take.audio() for take in rng.sample(people.sentences(taught=True), 1250))
+        openings = (
+            recording.audio()
+            for recording in rng.sample(corpora.sentences(for_training=True), 1250)
+        )
         return (("", samples[: rng.randrange(RATE // 2, 2 * RATE)]) for samples in openings)
-    is_real = source in lone_words.CORPORA
-    said = lone_words.real(source, taught=True) if is_real else lone_words.synthetic(source)
-    return ((line.text, samples) for line, samples in said)
+    is_real = source in isolated_words.CORPORA
+    said = (
+        isolated_words.real(source, for_training=True)
+        if is_real
+        else isolated_words.synthetic(source)
+    )
+    return ((prompt.text, samples) for prompt, samples in said)
 
 
 def _most_varied(clips, rng):
@@ -61,11 +68,11 @@ def _most_varied(clips, rng):
 
 
 def _spectrograms(samples, count, rng):
-    speakers = Speakers(samples) if count > 4 or rng.random() < 0.4 else None
+    variants = VoiceVariants(samples) if count > 4 or rng.random() < 0.4 else None
     for _ in range(count):
-        said = speakers.another(rng) if speakers and rng.random() < 0.5 else samples
+        said = variants.sample(rng) if variants and rng.random() < 0.5 else samples
         snr_db = rng.uniform(5, 35) if rng.random() < 0.6 else None
-        clip = tidy(rooms.cheaply_recorded(rooms.altered(said, rng, snr_db, narrow=0), rng))
+        clip = tidy(augment.degrade(augment.distort(said, rng, snr_db, narrow=0), rng))
         if clip is not None:
             yield spotter.spectrogram(clip).astype(np.float16)
 
@@ -99,9 +106,9 @@ def batches(examples, rng):
     ordered = sorted(examples, key=lambda example: (len(example[1]), rng.random()))
     starts = range(0, len(ordered), BATCH)
     for start in rng.sample(starts, len(starts)):
-        places, heard = zip(*ordered[start : start + BATCH], strict=True)
-        stacked = np.stack([each[: len(heard[0])] for each in heard])
-        yield _masked(_masked(torch.from_numpy(stacked).float(), 5).mT, 7), torch.tensor(places)
+        labels, features = zip(*ordered[start : start + BATCH], strict=True)
+        stacked = np.stack([each[: len(features[0])] for each in features])
+        yield _masked(_masked(torch.from_numpy(stacked).float(), 5).mT, 7), torch.tensor(labels)
 
 
 def _masked(spectrograms, widest):
@@ -112,23 +119,23 @@ def _masked(spectrograms, widest):
 
 
 def loss_of(model, batch):
-    spectrograms, places = batch
-    return nn.functional.cross_entropy(model(spectrograms), places, label_smoothing=0.02)
+    spectrograms, labels = batch
+    return nn.functional.cross_entropy(model(spectrograms), labels, label_smoothing=0.02)
 
 
 def train():
     rng = random.Random(0)
-    examples = [example for source in SOURCES for example in lessons(source)]
-    return descend(
+    examples = [example for source in SOURCES for example in examples_of(source)]
+    return optimise(
         Spotter(),
         loss_of,
         lambda: batches(examples, rng),
         epochs=EPOCHS,
-        batches_each=-(-len(examples) // BATCH),
+        batches_per_epoch=-(-len(examples) // BATCH),
         decay=0.1,
     )
 
 
 if __name__ == "__main__":
-    repeatable()
+    make_deterministic()
     export(train(), spotter.WEIGHTS, "spectrogram", torch.zeros(1, spotter.BANDS, 50))

@@ -8,7 +8,6 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.recognition.data import kept
 from lapel.locales.en.numbers import DIGITS
 from lapel.speech.recognition.clip import tidy
 from lapel.speech.recognition.moonshine.alignment import Track
@@ -16,6 +15,7 @@ from lapel.speech.recognition.moonshine.network import SAMPLES_PER_FRAME, Networ
 from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.wav import RATE, read_wav
+from training.cache import cached
 
 _YOUNGEST = 9
 _MISREAD = 2.2
@@ -25,7 +25,7 @@ _PAUSE = 0.12
 
 
 @dataclass(frozen=True)
-class Take:
+class Recording:
     text: str
     speaker: str
     path: str
@@ -36,24 +36,30 @@ class Take:
         return clip[slice(*self.span)] if self.span else clip
 
 
-def sentences(taught):
-    """One learner in five is kept from the phoneme layer, to fit confidence on."""
-    return [sentence for sentence, _ in _aligned() if _is_taught(sentence) == taught]
+def sentences(for_training):
+    """One learner in five is held out from the phoneme layer, to fit confidence on."""
+    return [sentence for sentence, _ in _aligned() if _is_for_training(sentence) == for_training]
 
 
-def lone_words(taught):
-    return [word for _, words in _aligned() for word in words if _is_taught(word) == taught]
+def isolated_words(for_training):
+    return [
+        word for _, words in _aligned() for word in words if _is_for_training(word) == for_training
+    ]
 
 
-@kept("digits")
+@cached("digits")
 def childrens_digits():
-    """The youngest read strings of digits. The phoneme layer meets none of these speakers."""
-    takes = [take for take in _learners(range(_YOUNGEST)) if set(take.text.split()) < set(DIGITS)]
-    return [word for _, words in _align(takes) for word in words]
+    """The youngest read strings of digits. The phoneme layer is not trained on these speakers."""
+    recordings = [
+        recording
+        for recording in _learners(range(_YOUNGEST))
+        if set(recording.text.split()) < set(DIGITS)
+    ]
+    return [word for _, words in _align(recordings) for word in words]
 
 
 def word_spans(clip, track, words):
-    """Where each word is in the clip, parted from the next at the quietest point between."""
+    """Where each word is in the clip, cut from the next at the quietest point between them."""
     sounds, cuts = list(map(pronounce, words)), [0]
     before = track.forward([b"".join(sounds[:count]) for count in range(1, len(words))])
     after = track.backward([b"".join(sounds[count:]) for count in range(1, len(words))])
@@ -63,15 +69,15 @@ def word_spans(clip, track, words):
     return list(pairwise([*cuts, len(clip)]))
 
 
-def _is_taught(take):
-    return not take.speaker.isdigit() or int(take.speaker) % 5 > 0
+def _is_for_training(recording):
+    return not recording.speaker.isdigit() or int(recording.speaker) % 5 > 0
 
 
 def _level(clip, at):
     return clip[max(at - SAMPLES_PER_FRAME // 2, 0) : at + SAMPLES_PER_FRAME // 2].std()
 
 
-def _stands_alone(clip, start, stop):
+def _is_between_pauses(clip, start, stop):
     if stop - start < RATE // 4:
         return False
     loudest = max(_level(clip, at) for at in range(start, stop, SAMPLES_PER_FRAME))
@@ -79,24 +85,24 @@ def _stands_alone(clip, start, stop):
 
 
 @cache
-@kept("people")
+@cached("sentences")
 def _aligned():
     return _align([*_learners(range(_YOUNGEST, 100)), *_kathleen()])
 
 
-def _align(takes):
+def _align(recordings):
     """Each sentence that was read as written, and its words that can be cut out."""
     network, layer, found = Network(), PhonemeLayer(), []
-    for take in takes:
-        clip, sounds, words = take.audio(), pronounce(take.text), take.text.split()
+    for recording in recordings:
+        clip, sounds, words = recording.audio(), pronounce(recording.text), recording.text.split()
         track = Track(layer(network.encode(clip)))
         if track.costs([sounds])[0] < _MISREAD * len(sounds):
             alone = [
-                Take(word.strip(".,;?!"), take.speaker, take.path, span)
+                Recording(word.strip(".,;?!"), recording.speaker, recording.path, span)
                 for word, span in zip(words, word_spans(clip, track, words), strict=True)
-                if _stands_alone(clip, *span)
+                if _is_between_pauses(clip, *span)
             ]
-            found.append((take, alone))
+            found.append((recording, alone))
     return found
 
 
@@ -111,7 +117,7 @@ def _learners(of_ages):
         speakers, ages, paths = (column(half, name) for name in ("utt2spk", "spk2age", "wav.scp"))
         for key, text in column(half, "text").items():
             if int(ages[speakers[key]]) in of_ages:
-                yield Take(text.lower(), speakers[key], f"speechocean762/{paths[key]}")
+                yield Recording(text.lower(), speakers[key], f"speechocean762/{paths[key]}")
 
 
 def _kathleen():
@@ -119,4 +125,4 @@ def _kathleen():
     root = Path(os.environ["LAPEL_CORPORA"])
     texts = {path.read_text().strip(): path for path in sorted(root.glob("*kathleen/data/*.txt"))}
     for text, path in texts.items():
-        yield Take(text, "kathleen", str(path.relative_to(root).with_suffix(".wav")))
+        yield Recording(text, "kathleen", str(path.relative_to(root).with_suffix(".wav")))

@@ -1,4 +1,4 @@
-"""Say a recording again with another throat, pitch and pace, through the WORLD vocoder."""
+"""Resynthesise a recording with other formants, pitch and pace, through the WORLD vocoder."""
 
 import numpy as np
 import pyworld
@@ -8,25 +8,29 @@ from lapel.speech.wav import RATE
 _PERIOD_MS = 8
 
 
-class Speakers:
+class VoiceVariants:
     def __init__(self, samples):
         samples = samples.astype(np.float64)
         self._pitch, times = pyworld.dio(samples, RATE, frame_period=_PERIOD_MS)
         self._envelope = np.log(pyworld.cheaptrick(samples, self._pitch, times, RATE))
-        self._breath = pyworld.d4c(samples, self._pitch, times, RATE)
+        self._aperiodicity = pyworld.d4c(samples, self._pitch, times, RATE)
 
-    def another(self, rng):
-        moments = self._paced(rng)
-        pitch, envelope = self._pitch[moments], self._envelope[moments]
+    def sample(self, rng):
+        frames = self._time_warp(rng)
+        pitch, envelope = self._pitch[frames], self._envelope[frames]
         if (voiced := pitch > 0).any():
-            tune = (pitch[voiced] / np.median(pitch[voiced])) ** rng.uniform(0.3, 1.4)
-            pitch[voiced] = tune * np.median(pitch[voiced]) * np.exp(rng.gauss(0, 0.2))
-        envelope = _slurred(envelope[:, _throat(envelope.shape[1], rng)], rng.choice([0, 0, 1, 2]))
-        breath = self._breath[moments] ** rng.uniform(0.6, 1.4)
+            contour = (pitch[voiced] / np.median(pitch[voiced])) ** rng.uniform(0.3, 1.4)
+            pitch[voiced] = contour * np.median(pitch[voiced]) * np.exp(rng.gauss(0, 0.2))
+        envelope = _smoothed(
+            envelope[:, _formant_shift(envelope.shape[1], rng)], rng.choice([0, 0, 1, 2])
+        )
+        aperiodicity = self._aperiodicity[frames] ** rng.uniform(0.6, 1.4)
         envelope = np.ascontiguousarray(np.exp(envelope))
-        return pyworld.synthesize(pitch, envelope, breath, RATE, _PERIOD_MS).astype(np.float32)
+        return pyworld.synthesize(pitch, envelope, aperiodicity, RATE, _PERIOD_MS).astype(
+            np.float32
+        )
 
-    def _paced(self, rng):
+    def _time_warp(self, rng):
         """The pace drifts about five times a second."""
         count = len(self._pitch)
         knots = np.exp([rng.gauss(0, 0.2) for _ in range(count // 25 + 2)]) * rng.uniform(0.8, 1.3)
@@ -34,7 +38,7 @@ class Speakers:
         return np.searchsorted(ends, np.arange(ends[-1]))
 
 
-def _throat(bins, rng):
+def _formant_shift(bins, rng):
     """Each formant moves a little by itself, as it does between accents."""
     hertz = np.linspace(0, RATE / 2, bins)
     shifts = np.array([rng.gauss(0, 0.05) for _ in range(4)]) + rng.gauss(0, 0.04)
@@ -42,6 +46,6 @@ def _throat(bins, rng):
     return np.minimum(moved.round().astype(int), bins - 1)
 
 
-def _slurred(envelope, reach):
-    padded = np.pad(envelope, ((reach, reach), (0, 0)), mode="edge")
-    return np.mean([padded[at : at + len(envelope)] for at in range(2 * reach + 1)], axis=0)
+def _smoothed(envelope, radius):
+    padded = np.pad(envelope, ((radius, radius), (0, 0)), mode="edge")
+    return np.mean([padded[at : at + len(envelope)] for at in range(2 * radius + 1)], axis=0)

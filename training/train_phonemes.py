@@ -1,4 +1,4 @@
-"""Train the phoneme layer on Moonshine's frozen encoder, with the CTC loss. Needs torch, onnx."""
+"""Train the phoneme layer on Moonshine's frozen encoder, with the CTC loss."""
 
 import copy
 import random
@@ -6,11 +6,11 @@ import random
 import torch
 from torch import nn
 
-from benchmarks.recognition.tuning.lessons import lessons
-from benchmarks.recognition.tuning.training import Block, descend, export, repeatable
 from lapel.speech.recognition.moonshine.network import WIDTH
 from lapel.speech.recognition.moonshine.phoneme_layer import WEIGHTS
 from lapel.speech.recognition.moonshine.pronounce import PHONEMES, pronounce
+from training.networks import Block, export, make_deterministic, optimise
+from training.phoneme_data import examples_of
 
 HIDDEN = 192
 BATCH = 16
@@ -53,21 +53,23 @@ def loss_of(model, batch):
 
 def train(model, groups, *, epochs, rate):
     rng = random.Random(0)
-    examples = [(pronounce(text), frames) for group in groups for text, frames in lessons(group)]
+    examples = [
+        (pronounce(text), frames) for group in groups for text, frames in examples_of(group)
+    ]
     count = -(-len(examples) // BATCH)
-    return descend(
+    return optimise(
         model.train(),
         loss_of,
         lambda: batches(examples, rng),
         epochs=epochs,
-        batches_each=count,
+        batches_per_epoch=count,
         decay=0.1,
         rate=rate,
     )
 
 
 def refined(first):
-    """Halfway to a layer that has met real people, which by itself is worse on other voices."""
+    """Average with a copy fine-tuned on real speakers, which alone is worse on other voices."""
     second = train(copy.deepcopy(first), SECOND, epochs=2, rate=1.5e-3)
     with torch.no_grad():
         for before, after in zip(first.parameters(), second.parameters(), strict=True):
@@ -80,7 +82,7 @@ def save(model):
 
 
 if __name__ == "__main__":
-    repeatable()
+    make_deterministic()
     first = train(PhonemeLayer(), FIRST, epochs=3, rate=3e-3)
-    save(first)  # it sorts and cuts the recordings for the second stage
+    save(first)  # it aligns and filters the recordings for the second stage
     save(refined(first))

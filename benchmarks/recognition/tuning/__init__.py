@@ -1,1 +1,0 @@
-"""Everything that makes the weights which ship with the Moonshine engine."""
