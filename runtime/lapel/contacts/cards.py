@@ -8,18 +8,16 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 
 from lapel.contacts.lines import is_for_calls
-from lapel.contacts.vocabulary import CONNECTORS, GENERIC, PARTICLES, RELATIVES, SHORT_FORMS
 from lapel.contacts.words import is_unspaced
 from lapel.core.contacts import Contact, Phone
 from lapel.core.errors import LapelError
 from lapel.core.phone_numbers import split_extension
-from lapel.locales.en import labels
+from lapel.locales.en import contact_words, labels
 
 MAX_CONTACTS = 200_000
 MAX_TEXT = 500
 MAX_PHONES = 100
 
-_NOT_NAMES = {*GENERIC - PARTICLES, *RELATIVES, *CONNECTORS, *SHORT_FORMS, "the", "and"}
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _INVISIBLE = re.compile(r"[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\xad\ud800-\udfff]")
 _SEVERAL = re.compile(r"\s*(?::::|[\n|;,/]|\bor\b)\s*")
@@ -135,7 +133,7 @@ def _given_and_family(name: str) -> tuple[str, str]:
     """For a card with only a whole name, if that is plainly a person's."""
     pieces = name.split()
     plain = 2 <= len(pieces) <= 3 and all(piece.replace("-", "").isalpha() for piece in pieces)
-    if plain and _NOT_NAMES.isdisjoint(piece.lower() for piece in pieces):
+    if plain and contact_words.NOT_NAMES.isdisjoint(piece.lower() for piece in pieces):
         return pieces[0], pieces[-1]
     return "", ""
 

@@ -7,13 +7,11 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from lapel.contacts import vocabulary
 from lapel.contacts.likeness import Likeness, closeness, compare, compare_joined
 from lapel.contacts.names import Field, Part, parts, runs, without_connectors
-from lapel.contacts.vocabulary import GENERIC, RELATIVES, SUFFIXES, TITLES
 from lapel.contacts.words import Word, words
 from lapel.core.contacts import Contact, Match
-from lapel.locales.en import labels
+from lapel.locales.en import contact_words, labels
 
 
 class Trust(IntEnum):
@@ -44,7 +42,7 @@ class Query:
 
     @cached_property
     def has_connector(self) -> bool:
-        return any(word.text in vocabulary.CONNECTORS for word in words(self.text))
+        return any(word.text in contact_words.CONNECTORS for word in words(self.text))
 
     @cached_property
     def given(self) -> int:
@@ -73,7 +71,11 @@ _BETWEEN_LETTERS = re.compile(r"(?<=\b\w)[\s,.-]+(?=\w\b)")
 
 
 def is_title(word: Word) -> bool:
-    return word.text in TITLES or word.text in SUFFIXES or word.text in RELATIVES
+    return (
+        word.text in contact_words.TITLES
+        or word.text in contact_words.SUFFIXES
+        or word.text in contact_words.RELATIVES
+    )
 
 
 def grade(query: Query, contact: Contact) -> Grade:
@@ -216,8 +218,8 @@ def _trust_in_fields(query: Query, cover: tuple[_Link, ...]) -> Trust:
         clear = query.has_connector or 0 in used or part.field is Field.NOTE
         return Trust.SURE if clear else Trust.WEAK
     unsaid = {word.text for n, word in enumerate(part.words) if n not in used}
-    whole = unsaid <= vocabulary.LEGAL_FORMS
-    distinct = len(query.words) > 1 or query.words[0].text not in GENERIC
+    whole = unsaid <= contact_words.LEGAL_FORMS
+    distinct = len(query.words) > 1 or query.words[0].text not in contact_words.GENERIC
     if part.field is Field.ORGANIZATION and (query.has_connector or (whole and distinct)):
         return Trust.SURE
     return Trust.WEAK if all(link.likeness > Likeness.NEAR for link in aside) else Trust.NONE
@@ -234,10 +236,10 @@ def _trust_in_part(query: Query, part: Part, used: set[int]) -> Trust:
     rest = [part.words[n] for n in unsaid if part.words[n].text not in labels.IN_NAMES]
     if not rest:
         return Trust.SURE
-    if len(query.words) == 1 and query.words[0].text in RELATIVES:
+    if len(query.words) == 1 and query.words[0].text in contact_words.RELATIVES:
         return _trust_in_relative(query.words[0], part, min(used))
-    is_given_name = used == {part.given} and query.words[0].text in vocabulary.PARTICLES
-    if all(word.text in GENERIC for word in query.words) and not is_given_name:
+    is_given_name = used == {part.given} and query.words[0].text in contact_words.PARTICLES
+    if all(word.text in contact_words.GENERIC for word in query.words) and not is_given_name:
         return Trust.WEAK  # "home" is not Home Depot
     if part.field is Field.NICKNAME and len(query.words) == 1:
         return Trust.RIVAL
@@ -251,28 +253,34 @@ def _trust_in_possessive(query: Query, part: Part, used: set[int], owner: int) -
     owned = any(n > owner for n in used)
     if owner in used and owned:
         return None
-    is_person = any(word.text in RELATIVES for word in part.words[owner + 1 :])
+    is_person = any(word.text in contact_words.RELATIVES for word in part.words[owner + 1 :])
     if owner in used:
         if part.words[owner + 1].text in labels.IN_NAMES:  # "Dad's office"
             return Trust.WEAK
         return Trust.NONE if is_person else Trust.WEAK
     if owned:
-        return Trust.NONE if is_person or query.words[-1].text in RELATIVES else Trust.WEAK
+        return (
+            Trust.NONE
+            if is_person or query.words[-1].text in contact_words.RELATIVES
+            else Trust.WEAK
+        )
     return Trust.RIVAL  # the first word of "Sarah Nick's mum", or of "Nick Smith's mum"
 
 
 def _trust_in_relative(said: Word, part: Part, place: int) -> Trust:
     """ "Grandma Jean" is a grandmother. "Father Brown" and "Nick Mom" are not the user's."""
     saved = part.words[place].text
-    if saved in vocabulary.ALSO_NAMES:
+    if saved in contact_words.ALSO_NAMES:
         return Trust.SURE if saved == said.text and place == 0 else Trust.WEAK
-    if place > 0 or saved in vocabulary.ALSO_TITLES:
+    if place > 0 or saved in contact_words.ALSO_TITLES:
         return Trust.WEAK
-    return Trust.RIVAL if RELATIVES.get(saved) in ("mother", "father") else Trust.SURE
+    return (
+        Trust.RIVAL if contact_words.RELATIVES.get(saved) in contact_words.PARENTS else Trust.SURE
+    )
 
 
 def _is_relative(word: Word) -> bool:
-    return word.text in RELATIVES and word.text not in vocabulary.ALSO_NAMES
+    return word.text in contact_words.RELATIVES and word.text not in contact_words.ALSO_NAMES
 
 
 def _judge_part_of_query(query: Query, card: list[Part], links: list[_Link]) -> Grade:
@@ -282,14 +290,16 @@ def _judge_part_of_query(query: Query, card: list[Part], links: list[_Link]) -> 
     found = tuple(link for link in links if link.likeness > Likeness.NEAR and link.part is card[0])
     said = {n for link in found for n in link.said}
     missing = [word for n, word in enumerate(query.words) if n not in said]
-    named_relative = 0 in said and query.words[0].text in RELATIVES and len(card[0].words) == 1
+    named_relative = (
+        0 in said and query.words[0].text in contact_words.RELATIVES and len(card[0].words) == 1
+    )
     if named_relative:  # "my mother Irene" for Mom
         return Grade(Trust.WEAK, Match.FUZZY, 0.6)
     if all(is_title(query.words[n]) or len(query.words[n].latin) < 2 for n in said):
         return _NO_GRADE
     used = _used(found, card[0])
     unsaid = [word for n, word in enumerate(card[0].words) if n not in used]
-    only_titles = all(is_title(word) or word.text in GENERIC for word in missing)
+    only_titles = all(is_title(word) or word.text in contact_words.GENERIC for word in missing)
     if only_titles or (len(missing) <= 2 and all(word.text in labels.IN_NAMES for word in unsaid)):
         return Grade(Trust.WEAK, Match.FUZZY, 0.6)
     return _NO_GRADE

@@ -13,19 +13,19 @@ from lapel.contacts import likeness, short_names
 from lapel.contacts.grading import Query, is_title
 from lapel.contacts.names import parts, runs
 from lapel.contacts.sounds import foreign_voice, sound_alike
-from lapel.contacts.vocabulary import GENERIC
 from lapel.contacts.words import Word
 from lapel.core.contacts import Contact
 from lapel.core.phone_numbers import diallable
+from lapel.locales.en import contact_words
 
-_RULES = 5  # raise it when a change to words, sounds or likeness changes any term
+_RULES_VERSION = 5  # raise it whenever a change to the code or the locale changes any term
 _ONE_NAME = "#"  # the term of a card with a single name, such as "Sean"
 
 
 @cache
 def fingerprint() -> str:
     """What the terms depend on. A store with another fingerprint is indexed afresh."""
-    return f"{_RULES} {version('piper-tts')} {version('anyascii')}"
+    return f"{_RULES_VERSION} {version('piper-tts')} {version('anyascii')}"
 
 
 def terms(contact: Contact) -> set[str]:
@@ -39,7 +39,7 @@ def terms(contact: Contact) -> set[str]:
                 found |= likeness.terms(Word(word.owner, word.owner))
         if len(part.words) == 2 and not part.words[0].text.isascii():
             found.update(*(likeness.terms(run) for _, run in runs(part.words[::-1])))
-    if card and sum(word.text not in GENERIC for word in card[0].words) == 1:
+    if card and sum(word.text not in contact_words.GENERIC for word in card[0].words) == 1:
         found.add(_ONE_NAME)
     return found
 
@@ -70,7 +70,7 @@ def wide_shortlist(db: sqlite3.Connection, query: Query, known: Sequence[str]) -
     named = [
         (word, rows)
         for word, rows in zip(query.words, hits, strict=True)
-        if len(word.latin) > 1 and not is_title(word) and word.text not in GENERIC
+        if len(word.latin) > 1 and not is_title(word) and word.text not in contact_words.GENERIC
     ]
     if len(named) < 2:
         rows = named[0][1] if named else set().union(*hits)

@@ -3,7 +3,6 @@
 `terms` and `probes` are two halves of `compare`: whenever it finds a likeness, they share a term.
 """
 
-import re
 from enum import IntEnum
 from functools import lru_cache
 
@@ -11,8 +10,8 @@ import jellyfish
 
 from lapel.contacts import short_names
 from lapel.contacts.sounds import keys, sound_alike
-from lapel.contacts.vocabulary import RELATIVES
-from lapel.contacts.words import Rewrite, Word, is_unspaced, skeleton
+from lapel.contacts.words import Word, is_unspaced, rewrite, skeleton
+from lapel.locales.en import contact_words, name_sounds
 
 
 class Likeness(IntEnum):
@@ -34,7 +33,9 @@ def compare(said: Word, saved: Word, *, given: bool, locale: str | None) -> Like
     """`given` says that both words stand where a given name does."""
     if said.text == saved.text:
         return Likeness.SAME
-    if said.text in RELATIVES and RELATIVES[said.text] == RELATIVES.get(saved.text):
+    if said.text in contact_words.RELATIVES and contact_words.RELATIVES[
+        said.text
+    ] == contact_words.RELATIVES.get(saved.text):
         return Likeness.NICKNAME
     if len(said.latin) < 2 or len(saved.latin) < 2:
         return _compare_initial(said, saved)
@@ -69,8 +70,10 @@ def probes(said: Word) -> set[str]:
     found = terms(said)
     nicknames = short_names.sure(said.latin) | short_names.by_sound(said.latin)
     found.update(f"~{skeleton(name)}" for name in nicknames)
-    if relative := RELATIVES.get(said.text):
-        found.update(f"={word}" for word, kind in RELATIVES.items() if kind == relative)
+    if relative := contact_words.RELATIVES.get(said.text):
+        found.update(
+            f"={word}" for word, kind in contact_words.RELATIVES.items() if kind == relative
+        )
     if said.owner:
         found |= probes(Word(said.owner, said.owner))
     return found
@@ -133,21 +136,9 @@ def _near(a: str, b: str) -> Likeness:
     return Likeness.NEAR if is_near(a, b) else Likeness.NONE
 
 
-_INNER_VOWEL = re.compile("(?<=[^aeiou])[aeiou](?=[^aeiouE])")
-_OUTLINE_RULES = Rewrite(
-    ("(?<=[^aeiouy])ie$", "E"),  # Marie is not Mary
-    ("(?<=[bdgjk])h|(?<=[aeiou])h(?=[^aeiouy])", ""),
-    ("(?<=[a-z])ue(?=[^aeiou].)", "u"),  # Mueller, Müller
-    ("aa", "a"),
-    ("(?<=^[bm])[ae][iy]e?r$", "eier"),  # Meyer, Mayer, Maier
-    ("(?<=.)z", "s"),
-    ("(?<=[aeiou]{2})nn$", "N"),  # nor is Joann Joan
-)
-
-
 @lru_cache(maxsize=1024)
 def _outline(latin: str) -> str:
     """A spelling without the choices that sound leaves open: Hasan, Hassan; Karen, Karin."""
-    plain = skeleton(_OUTLINE_RULES(latin))
-    rest = plain.lstrip("bcdfghjklmnpqrstvwxz")
-    return plain.removesuffix(rest) + _INNER_VOWEL.sub("a", rest)
+    plain = skeleton(rewrite(name_sounds.LOOSE_VARIANTS, latin))
+    rest = plain.lstrip(name_sounds.CONSONANTS)
+    return plain.removesuffix(rest) + name_sounds.INNER_VOWEL.sub("a", rest)

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 
-from lapel.contacts.vocabulary import CONNECTORS, RELATIVES, TITLES
 from lapel.contacts.words import Word, words
 from lapel.core.contacts import Contact
+from lapel.locales.en import contact_words
 
 MAX_WORDS = 12
 _ASIDE = re.compile(r'[(\["“]([^)\]"”]*)[)\]"”]')
@@ -45,7 +45,9 @@ def parts(contact: Contact) -> list[Part]:
 
 
 def without_connectors(said: Sequence[Word]) -> tuple[Word, ...]:
-    return tuple([word for word in said if word.text not in CONNECTORS] or said)[:MAX_WORDS]
+    return tuple([word for word in said if word.text not in contact_words.CONNECTORS] or said)[
+        :MAX_WORDS
+    ]
 
 
 def runs(said: Sequence[Word]) -> Iterator[tuple[range, Word]]:
@@ -79,9 +81,15 @@ def _name_parts(contact: Contact) -> Iterator[Part]:
 
 
 def _split_note(name: tuple[Word, ...], given: tuple[Word, ...]) -> Iterator[Part]:
-    end = next((n for n, word in enumerate(name) if n and word.text in CONNECTORS), len(name))
+    end = next(
+        (n for n, word in enumerate(name) if n and word.text in contact_words.CONNECTORS), len(name)
+    )
     own = without_connectors(name[:end])
-    personal = [n for n, w in enumerate(own) if w.text not in TITLES and w.text not in RELATIVES]
+    personal = [
+        n
+        for n, w in enumerate(own)
+        if w.text not in contact_words.TITLES and w.text not in contact_words.RELATIVES
+    ]
     first = [n for n in personal if own[n] in given] or personal
     yield Part(Field.NAME, own, first[0] if first else None)
     yield Part(Field.NOTE, without_connectors(name[end + 1 :]))

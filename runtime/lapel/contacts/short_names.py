@@ -13,6 +13,7 @@ from nicknames import NickNamer
 
 from lapel.contacts.sounds import keys
 from lapel.contacts.words import skeleton
+from lapel.locales import en
 
 
 def listed_as(name: str) -> set[str]:
@@ -54,7 +55,7 @@ def _sound_alikes(name: str) -> set[str]:
 
 @cache
 def _table() -> list[tuple[list[str], list[list[str]]]]:
-    text = files("lapel.contacts").joinpath("short_names.txt").read_text(encoding="utf-8")
+    text = files(en).joinpath("nicknames.txt").read_text(encoding="utf-8")
     entries = (line.split(":") for line in text.splitlines() if not line.startswith("#"))
     return [(formal.split(), [g.split() for g in short.split(",")]) for formal, short in entries]
 

@@ -10,70 +10,20 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from typing import Any
 
-from lapel.contacts.words import Rewrite, romanise
+from lapel.contacts.words import rewrite, romanise
+from lapel.locales import en
+from lapel.locales.en import name_sounds
 
-_ENGLISH = "en-us"
 _LONGEST_WORD = 60
 _CACHED_WORDS = 1024
-_SHIBBOLETH = "water bath 34"
-_accents: dict[str, str] = {}
-"""How each voice says it."""
-
-# espeak guesses at names it has not met. Each rule respells a word as it may also be said.
-_RESPELLINGS = Rewrite(
-    (r"(?<=[^aeiou])y(?=[^aeiouy]{2}|[^aeiouy]$)", "i"),  # Smyth
-    (r"(?<=[^aeiou])ai(?=[^aeiour])", "ay"),  # Kaitlyn
-    (r"(?<=[^aeiou])ae(?=[^aeiour][aeiouy])", "ay"),  # Kaela
-    (r"(?<=[aeiou])(nn|ll|tt)e(?=[bjklm].{2})", r"\1"),  # Annemarie
-    (r"^([^aeiouy]{1,2})i$", r"\1ee"),  # Li
-    (r"(?<=[a-z]{2}[^aeiou])(?:i|ee|eigh)$", "y"),  # Kelli, Ashleigh
-    (r"(?<=[^aeiou]a)h$", ""),  # Norah
-    (r"^([^aeiou]+)ee(?=[^aeiou]h?[au])", r"\1i"),  # Deepak
-    (r"^([^aeiou]+)oo(?=[^aeiou]h?[au])", r"\1u"),  # Pooja
-    (r"ph", "f"),
-    (r"(?<=[bdgjk])h(?=[aeiour].)", ""),  # Bhavna, Meghan
-)
-
-# Letters that stand for one sound wherever they are, even when espeak thinks otherwise.
-_SAME_LETTERS = Rewrite(
-    ("ph", "f"),
-    ("ch(?=[lr])|kh(?=[lr])|c(?![eiyhk])", "k"),  # Caleb, Kaleb
-    ("(?<=.)y(?=.)", "i"),
-    ("(?<=[aeiou])z(?=[^aeiouyz])|(?<=[a-z]{3}e)z$", "s"),  # Gonzalez, Gonzales
-    (r"(?<=.{3}[aeiou])([lnst])\1(?=a)", r"\1"),  # Brianna, Briana
-)
-
-# Applied in order. After the first five, each vowel is one letter.
-_MERGERS = Rewrite(
-    (r"[ːˌʲ\s]|ˈ(?=.*ˈ)", ""),
-    ("eɪ", "e"),
-    ("aɪ", "Y"),
-    ("aʊ", "W"),
-    ("ɔɪ", "Q"),
-    ("oʊ", "o"),
-    ("[ɔo]ɹ", "Oɹ"),
-    ("ɔ", "ɑ"),  # Don, Dawn
-    ("[æe]ɹ", "ɛɹ"),  # Carrie, Kerry
-    ("iə?ɹ", "ɪɹ"),
-    ("[ɚɜ]ɹ?", "əɹ"),
-    ("[ɐᵻʌ]", "ə"),
-    ("ʔn̩", "tən"),
-    ("n̩", "ən"),
-    ("ɾ", "d"),  # Mattie, Maddie
-    ("x", "k"),
-    ("ŋ(?=[kɡ])", "n"),
-    ("mp(?=[st])", "m"),  # Thompson, Thomson
-    ("nd(?=[zs])", "n"),  # Lindsey, Linsey
-    ("(?<=[^ˈ])(?<!^)i(?=ə)", "j"),  # Tania, Tanya
-    (r"(.)\1", r"\1"),
-)
-_WEAK_VOWEL = re.compile("(?<!ˈ)[ɪɛæɑʊ]|(?<!ˈ)[oui](?=[^ˈ]+ˈ)")
-_DROPPED_VOWEL = re.compile("(?<=[bdfktvθ])ə(?=ɹ[iə][^ˈ]*$)")  # Frederick, Fredrick
+_PROBE_TEXT = "water bath 34"
+_probe_readings: dict[str, str] = {}
+"""How each voice reads the probe text, which tells the voices apart."""
 
 
 def phonemes(word: str) -> str:
     """The word as espeak reads it in American English, in IPA with stress marks."""
-    return _say(romanise(word), _ENGLISH)
+    return _say(romanise(word), name_sounds.VOICE)
 
 
 def sound_alike(a: str, b: str, locale: str | None = None) -> bool:
@@ -90,42 +40,48 @@ def keys(text: str) -> frozenset[str]:
     if " " not in text:
         return _word_keys(text)
     run = re.sub(r"(.)\1", r"\1", "".join(map(_unstressed, text.split())))
-    return frozenset({run, f"<{_SAME_LETTERS(text.replace(' ', ''))}"})
+    return frozenset({run, _spelling_key(text.replace(" ", ""))})
+
+
+def _spelling_key(word: str) -> str:
+    return f"<{rewrite(name_sounds.SAME_LETTERS, word)}"
 
 
 @lru_cache(maxsize=_CACHED_WORDS)
 def _unstressed(word: str) -> str:
-    return _MERGERS(_say(_misread().get(word, [word])[0], _ENGLISH)).replace("ˈ", "")
+    said = _say(_exceptions().get(word, [word])[0], name_sounds.VOICE)
+    return rewrite(name_sounds.MERGERS, said).replace("ˈ", "")
 
 
 @lru_cache(maxsize=_CACHED_WORDS)
 def _word_keys(text: str) -> frozenset[str]:
-    found = {f"<{_SAME_LETTERS(text)}"} if text else set()
+    found = {_spelling_key(text)} if text else set()
     for said in _pronunciations(text):
-        merged = _MERGERS(said)
-        reduced = _WEAK_VOWEL.sub("ə", merged)
-        shortened = _DROPPED_VOWEL.sub("", reduced)
+        merged = rewrite(name_sounds.MERGERS, said)
+        reduced = name_sounds.WEAK_VOWEL.sub("ə", merged)
+        shortened = name_sounds.DROPPED_VOWEL.sub("", reduced)
         found.update(each.replace("ˈ", "") for each in (merged, reduced, shortened))
     return frozenset(found - {""})
 
 
 def foreign_voice(locale: str | None) -> str | None:
     """The espeak voice for a BCP 47 locale, unless that is English."""
-    language = re.split("[-_]", locale or "en")[0].lower()
-    return language if re.fullmatch("[a-z]{2,3}", language) and language != "en" else None
+    language = re.split("[-_]", locale or "")[0].lower()
+    is_foreign = language != name_sounds.VOICE.partition("-")[0]
+    return language if is_foreign and re.fullmatch("[a-z]{2,3}", language) else None
 
 
 def _pronunciations(word: str) -> Iterator[str]:
-    for spelling in _misread().get(word) or {word, _RESPELLINGS(word)}:
-        said = _say(spelling, _ENGLISH)
+    for spelling in _exceptions().get(word) or {word, rewrite(name_sounds.RESPELLINGS, word)}:
+        said = _say(spelling, name_sounds.VOICE)
         yield said
-        if not re.search("o|a[ruwhl]", spelling):
-            yield said.replace("ɑː", "æ")  # Ana, Anna
+        yield from name_sounds.accent_variants(spelling, said)
 
 
 @cache
-def _misread() -> dict[str, list[str]]:
-    text = files("lapel.contacts").joinpath("respellings.txt").read_text(encoding="utf-8")
+def _exceptions() -> dict[str, list[str]]:
+    """Respellings of the names that espeak misreads."""
+    text = files(en).joinpath("respellings.txt").read_text(encoding="utf-8")
     entries = (line.split(":") for line in text.splitlines() if not line.startswith("#"))
     return {name: spellings.split() for name, spellings in entries}
 
@@ -145,9 +101,9 @@ def _say(word: str, voice: str) -> str:
 
 def _select(voice: str) -> None:
     """espeak leaks a kilobyte whenever a voice is set, and cannot be asked which one it has."""
-    if _read(_SHIBBOLETH) != _accents.get(voice):
+    if _read(_PROBE_TEXT) != _probe_readings.get(voice):
         _espeak().set_voice(voice)
-        _accents[voice] = _read(_SHIBBOLETH)
+        _probe_readings[voice] = _read(_PROBE_TEXT)
 
 
 def _read(text: str) -> str:
@@ -160,5 +116,5 @@ def _espeak() -> Any:
     from piper.phonemize_espeak import ESPEAK_DATA_DIR
 
     espeakbridge.initialize(str(ESPEAK_DATA_DIR))
-    espeakbridge.set_voice(_ENGLISH)
+    espeakbridge.set_voice(name_sounds.VOICE)
     return espeakbridge

@@ -9,10 +9,10 @@ from typing import NamedTuple
 from lapel.contacts.cards import Card, check_count, clean
 from lapel.contacts.readers.book import Book
 from lapel.contacts.readers.columns import Column, column
-from lapel.contacts.vocabulary import TITLES
 from lapel.contacts.words import words
 from lapel.core.errors import LapelError
 from lapel.core.phone_numbers import diallable, normalise
+from lapel.locales.en import contact_words
 
 _SEPARATORS = ",;\t|"
 _NAMES = {"name", "given", "family", "organization"}
@@ -185,7 +185,7 @@ def _card(columns: list[Column], cells: list[str]) -> Card:
     title = first("title")  # in a hand-made sheet it may be a job
     card = Card(
         name=first("name"),
-        title=title if all(word.text in TITLES for word in words(title)) else "",
+        title=title if all(word.text in contact_words.TITLES for word in words(title)) else "",
         given=first("given"),
         middle=first("middle"),
         family=first("family"),

@@ -1,4 +1,4 @@
-"""Words for a contact's phone lines: as spoken, as saved on cards, and in column headings.
+"""Words for a contact's phone lines: as spoken, and as saved on cards.
 
 A label is stored under its standard name, such as "mobile", "home" or "work".
 """
@@ -13,15 +13,15 @@ def synonyms(groups: str) -> dict[str, str]:
     return {word: group.split()[0] for group in groups.split(",") for word in group.split()}
 
 
-_MOBILE = "mobile cell cellphone cellular"
-_WORK = "work office business"
+MOBILE = "mobile cell cellphone cellular"
+WORK = "work office business"
 
 # In a request
 
 SPOKEN = {
-    "mobile": Phrase(*_MOBILE.split(), "iphone"),
+    "mobile": Phrase(*MOBILE.split(), "iphone"),
     "home": Phrase("home|house|landline|land line"),
-    "work": Phrase(*_WORK.split(), "desk"),
+    "work": Phrase(*WORK.split(), "desk"),
     **{label: Phrase(label) for label in ("main", "other", "school", "fax", "pager")},
 }
 """Each standard label, and the ways to say it."""
@@ -42,7 +42,7 @@ ENDINGS = (
 
 # Comparing a requested label with a saved one
 
-SYNONYMS = synonyms(f"{_MOBILE} iphone mob handy, {_WORK} desk job co, home residence")
+SYNONYMS = synonyms(f"{MOBILE} iphone mob handy, {WORK} desk job co, home residence")
 SYNONYMS_ALONE = {"house": "home"}
 """These apply only to a label of one word: a lake house is not home."""
 IGNORED = {"phone", "number", "line", "one", "his", "her", "their", "my", "on", "at"}
@@ -69,16 +69,3 @@ IN_NAMES = frozenset(
     | {"new", "old", "ice", "my"}
 )
 """What people add to a name to tell two cards of one person apart."""
-
-# In a column heading, which may be in the language of the program that exported it
-
-HEADING_KINDS = synonyms(
-    f"""{_MOBILE} mob mobiltelefon mobil handy portable movil celular cellulare mobiel,
-    fax telefax telecopie, pager, isdn, telex, callback, landline, whatsapp"""
-)
-HEADING_PLACES = synonyms(
-    f"""home privat domicile casa particular thuis,
-    {_WORK} company geschaftlich dienstlich bureau trabajo,
-    assistant assistants, main, car, radio, tty, personal, direct"""
-)
-HEADING_IGNORED = {"other", "primary", "secondary", "alternate", "alt", "tdd", "de", "s"}

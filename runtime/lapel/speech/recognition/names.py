@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from lapel.contacts import short_names
-from lapel.contacts.vocabulary import GENERIC, RELATIVES, SUFFIXES, TITLES
 from lapel.contacts.words import romanise
 from lapel.core.contacts import Contact
+from lapel.locales.en import contact_words
 
 _ASIDE = re.compile(r'[(\["“].*?[)\]"”]|\s[-–—/|]\s.*')
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
@@ -65,8 +65,8 @@ def _ways_to_name(contact: Contact) -> Iterator[tuple[str, str, Use]]:
     rare = [family, _plain(contact.organization), *(f"{each} {family}" for each in nicknames)]
     for short in sorted(short_names.sure(romanise(given))):
         rare += [short.title(), f"{short.title()} {family}"]
-    if whole.lower() in RELATIVES:
-        kin = RELATIVES[whole.lower()]
+    if whole.lower() in contact_words.RELATIVES:
+        kin = contact_words.RELATIVES[whole.lower()]
         usual += [f"my {whole.lower()}", f"my {kin}"]
     for names, use in ((usual, Use.USUAL), (rare, Use.RARE)):
         yield from ((name.strip(), name.strip(), use) for name in names)
@@ -82,13 +82,16 @@ def _given_and_family(contact: Contact, whole: str) -> tuple[str, str]:
     """Either is empty where it would single nobody out, as in "Dr Patel" or "Pizza Hut"."""
     if contact.given and contact.family:
         return _plain(contact.given), _plain(contact.family)
-    words = [word for word in whole.split() if word.lower() not in SUFFIXES] or [""]
+    words = [word for word in whole.split() if word.lower() not in contact_words.SUFFIXES] or [""]
     given, family = words[0], words[-1] if len(words) > 1 else ""
     if "," in contact.display_name and family:  # "Smith, John"
         given, family = words[1], given
-    if given.lower() in TITLES and len(words) > 2:
+    if given.lower() in contact_words.TITLES and len(words) > 2:
         given = words[1]
-    return "" if given.lower() in GENERIC else given, "" if family.lower() in GENERIC else family
+    return (
+        "" if given.lower() in contact_words.GENERIC else given,
+        "" if family.lower() in contact_words.GENERIC else family,
+    )
 
 
 def _plain(text: str) -> str:

@@ -1,18 +1,15 @@
-"""The words in an address book that are not names."""
+"""Words in contact names other than the names themselves: titles, relatives and common nouns."""
 
-from lapel.locales.en import labels
+import re
+
+from . import labels
 
 
 def _words(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-def _synonyms(text: str) -> dict[str, str]:
-    """Map each word of each comma-separated group to the group's first."""
-    return {word: group.split()[0] for group in text.split(",") for word in group.split()}
-
-
-SHORT_FORMS = _synonyms(
+ABBREVIATIONS = labels.synonyms(
     """dr doctor doc, mr mister, mrs missus misses missis, ms miss miz, prof professor,
     rev reverend, st saint, jr junior jnr, sr senior snr, capt captain, sgt sergeant,
     co company, corp corporation, inc incorporated, ltd limited, dept department, center centre"""
@@ -22,8 +19,15 @@ SUFFIXES = _words("jr sr ii iii iv phd md dds esq")
 LEGAL_FORMS = _words("co corp inc ltd llc llp plc gmbh ag sa bv pty group")
 PARTICLES = _words("de la del van von der al el bin")
 CONNECTORS = _words("from at of with")
+"""These start a note on a name: "Sam from the gym"."""
+STOP_WORDS = _words("the and")
+POSSESSIVE_PRONOUNS = _words("my our")
+"""Dropped only before a relative or a generic word, since My is a Vietnamese name."""
+POSSESSIVE = re.compile(r"(.+)'s|(.+s)'")
+"""The one group that matches is the owner."""
+INTRODUCTION = re.compile(r"^my (?:friend|buddy|mate|colleague|coworker) (?=\w)")
 
-RELATIVES = _synonyms(
+RELATIVES = labels.synonyms(
     """mother mom mum mommy mummy mama momma mamma mam mammy ma,
     father dad daddy papa pa pop pops poppa,
     grandmother grandma granny grannie gran grandmom grandmum gramma grammy nana nanna nan,
@@ -33,6 +37,11 @@ RELATIVES = _synonyms(
     stepmother stepmom stepmum, stepfather stepdad, motherinlaw mominlaw muminlaw,
     fatherinlaw dadinlaw, sisterinlaw, brotherinlaw, soninlaw, daughterinlaw"""
 )
+PARENTS = _words("mother father")
+GAP_IN_RELATIVE = re.compile(
+    r"[ -](?=in[ -]?law\b)|(?<=[ -]in)[ -](?=law\b)|(?:(?<=\bstep)|(?<=\bgrand))[ -](?=[mfdp][aou])"
+)
+"""Removed, so that "mother-in-law" and "step dad" are one word each."""
 ALSO_NAMES = _words("ma pa mam pop son nan nana nanna gran")
 """Relatives that are also somebody's given name or surname."""
 ALSO_TITLES = _words("mother father mama mamma papa sister brother")
@@ -56,3 +65,5 @@ GENERIC = (
     )
 )
 """Words that are in too many names, or too many sentences, to single anyone out."""
+NOT_NAMES = (GENERIC - PARTICLES).union(RELATIVES, CONNECTORS, ABBREVIATIONS, STOP_WORDS)
+"""A display name with one of these is not split into a given name and a family name."""

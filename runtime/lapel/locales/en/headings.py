@@ -1,0 +1,44 @@
+"""Column headings in a contact sheet, which may be in the language of the exporting program."""
+
+from .labels import MOBILE, WORK, synonyms
+
+_FIELDS = {
+    "name": """name names fullname displayname contact contacts contactname person who
+        anzeigename nom nomcomplet nombre nombrecompleto nome naam""",
+    "given": "firstname first givenname given forename fname vorname prenom voornaam",
+    "middle": "middlename middle additionalname weiterevornamen",
+    "family": """lastname last familyname surname lname nachname nomdefamille apellido
+        apellidos cognome sobrenome achternaam""",
+    "title": "title nameprefix prefix salutation anrede",
+    "suffix": "suffix namesuffix",
+    "organization": """company companyname organization organisation organizationname org
+        organisationname organization1name employer businessname firma societe empresa""",
+    "nickname": "nickname nicknames nick alias shortname spitzname surnom apodo",
+    "pronunciation": """pronunciation pronounced phoneticname phoneticfirstname yominame
+        phoneticmiddlename phoneticlastname givennameyomi additionalnameyomi familynameyomi
+        givenyomi surnameyomi""",
+    "label": "label type phonetype phonelabel numbertype",
+    "extension": "ext extension phoneextension phoneext",
+    "country": "countrycode dialcode diallingcode dialingcode",
+}
+FIELDS = {heading: field for field, headings in _FIELDS.items() for heading in headings.split()}
+"""Each whole heading, in lower case and without spaces, and the field that it holds."""
+
+# Single words of a heading
+
+NAME = {"name"}
+PHONE = {"phone", "phones", "telephone", "tel", "ph", "phonenumber"}
+PHONE |= {"telefon", "telefono", "telefone", "telefoon", "telefonnummer", "rufnummer"}
+NUMBER = {"number", "numbers", "no", "nr", "num", "nummer", "numero", "contact"}
+PHONE_PARTS = {"type": "label", "label": "label", "value": "phone"}
+"""What the last word of "Phone 2 - Label" or "Phone 2 - Value" says that the column holds."""
+LINE_KINDS = synonyms(
+    f"""{MOBILE} mob mobiltelefon mobil handy portable movil celular cellulare mobiel,
+    fax telefax telecopie, pager, isdn, telex, callback, landline, whatsapp"""
+)
+LINE_PLACES = synonyms(
+    f"""home privat domicile casa particular thuis,
+    {WORK} company geschaftlich dienstlich bureau trabajo,
+    assistant assistants, main, car, radio, tty, personal, direct"""
+)
+IGNORED = {"other", "primary", "secondary", "alternate", "alt", "tdd", "de", "s"}
