@@ -1,9 +1,9 @@
 """The questions about a recipient, each asked until it has an answer that will do."""
 
-import re
 from collections.abc import Sequence
 
 from lapel.core.intents import Recipient
+from lapel.core.phrases import Words
 from lapel.core.replies import Reply
 from lapel.core.response import Awaiting, Option
 from lapel.dialogue.clause_state import (
@@ -18,7 +18,7 @@ from lapel.dialogue.context import Heard
 from lapel.dialogue.effects import Flow, Question
 from lapel.dialogue.options import fitting, sounds_like_another
 from lapel.language import answers
-from lapel.locales.en import wording
+from lapel.locales.en import questions, wording
 
 
 class Corrected(Exception):
@@ -82,7 +82,9 @@ def notice_refusal(errand: ClauseState, answer: Heard) -> None:
     """A plain no ends the errand; a no with another name starts its search again."""
     if agreement(answer) is False:
         raise declined()
-    if answers.yes_no(answer.text) is None and re.match(r"\s*no\b", answer.text, re.I):
+    words = Words.of(answer.text)
+    corrects = words.start_with(questions.CORRECTION) and not words.gap.strip()
+    if corrects and answers.yes_no(answer.text) is None:
         said = answers.recipient(answer.text)
         if said and said.name and errand.scene.is_name(said.name):
             errand.recipient = None

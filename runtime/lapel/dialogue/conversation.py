@@ -53,9 +53,8 @@ class Conversation:
             if not call:
                 return Expectation()
             ringing = call.state is CallState.INCOMING
-            return Expectation(
-                phrases=("answer", "decline", "hang up") if ringing else ("hang up",)
-            )
+            controls = wording.BUTTON_WORDS if ringing else (Control.HANG_UP,)
+            return Expectation(phrases=tuple(wording.BUTTON_WORDS[each] for each in controls))
         if question.awaiting in _EXPECTING:
             return Expectation(_EXPECTING[question.awaiting])
         if question.awaiting is Awaiting.CONFIRMATION:

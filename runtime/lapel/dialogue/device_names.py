@@ -5,26 +5,14 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
+from lapel.core.phrases import Words
 from lapel.core.replies import Reply
 from lapel.core.response import Awaiting, Option
 from lapel.dialogue.clause_state import again, agreement, by_place
 from lapel.dialogue.context import DeviceView, Heard
 from lapel.dialogue.effects import Flow, Question
-from lapel.locales.en import wording
+from lapel.locales.en import device_words, wording
 
-_LEAD_IN = re.compile(
-    r"^(?:(?:please|ok|okay|yes|no|um|uh|just|(?:show|put|display|bring)(?: me)? (?:it|that|this)"
-    r"|up|on|from|use|using|my|the|our|your) )*"
-)
-_COURTESY = re.compile(r"(?: (?:please|thanks|thank you|then|instead))+$")
-_NUMBERS = ("one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
-_SAME = {
-    **dict.fromkeys(["television", "telly"], "tv"),
-    **dict.fromkeys(["cell", "cellphone", "mobile", "smartphone", "telephone"], "phone"),
-    "display": "screen",
-    **{word: str(number) for number, word in enumerate(_NUMBERS, 1)},
-}
-_LINKS = {"in", "at", "for", "the", "my", "our"}  # "the TV in the living room"
 _LONGEST = 200
 
 
@@ -49,7 +37,7 @@ def named(words: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
     return (
         exactly(words, devices)
         or _described(said, devices)
-        or _described(said.removesuffix(" 1"), devices)  # "the big one"
+        or _described(said.removesuffix(f" {device_words.PRONOUN}"), devices)
     )
 
 
@@ -98,13 +86,14 @@ def labels(devices: Sequence[DeviceView]) -> list[str]:
 @lru_cache(maxsize=4096)
 def _bare(words: str) -> str:
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", words.casefold()))
-    plain = re.sub(r"['’]s\b", "s", re.sub(r"\bt\.? ?v\b", "tv", plain))
-    said = _COURTESY.sub("", _LEAD_IN.sub("", " ".join(re.findall(r"[^\W\d_]+|\d+", plain))))
-    return re.sub(r"\bphone phone\b", "phone", " ".join(_SAME.get(w, w) for w in said.split()))
+    said = Words.of(" ".join(re.findall(r"[^\W\d_]+|\d+", device_words.rejoin(plain))))
+    # One word always stays, since a device may be called "Up" or "Please".
+    said = said[-len(said[:-1].skip(device_words.LEAD_IN)) - 1 :]
+    return device_words.canonical(said[: len(said[1:].trim(device_words.CLOSING)) + 1].text)
 
 
 def _described(said: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
-    wanted = set(said.split()) - _LINKS
+    wanted = set(said.split()) - device_words.LINKING
 
     def fits(*description: str) -> bool:
         return bool(wanted) and wanted.issubset(" ".join(map(_bare, description)).split())

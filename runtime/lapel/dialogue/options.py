@@ -10,11 +10,10 @@ from lapel.contacts.sounds import sound_alike
 from lapel.core.contacts import Candidate, Line
 from lapel.core.response import Option, OptionDetails
 from lapel.language import answers
-from lapel.locales.en.numbers import DIGITS, ORDINALS
+from lapel.locales.en import numbers, questions
 
 MOST_OPTIONS = 5
-_PLACES = tuple(zip(DIGITS[1:], ORDINALS, strict=False))
-_REFUSALS = ("no", "none", "cancel", "stop", "wait")
+_PLACES = tuple(zip(numbers.DIGITS[1:], numbers.ORDINALS, strict=False))
 
 
 def options_of(people: Iterable[Candidate], label: str | None = None) -> list[Option]:
@@ -77,7 +76,9 @@ def sounds_like_another(options: Sequence[Option], answer: str, chosen: Option) 
         [each for each in options if is_said(_words(each.name))],
         [each for each in options if is_said(each.labels)],
     )
-    return is_said(_REFUSALS) or any(len(meant) == 1 and meant != [chosen] for meant in meanings)
+    return is_said(questions.REFUSALS) or any(
+        len(meant) == 1 and meant != [chosen] for meant in meanings
+    )
 
 
 def details(option: Option, options: Sequence[Option], *, say_label: bool = False) -> OptionDetails:
@@ -89,12 +90,12 @@ def details(option: Option, options: Sequence[Option], *, say_label: bool = Fals
     twins = [each for each in namesakes if _company(each) == company]
     label = option.label if say_label or spelt or twins or option.line_count > 1 else None
     unclear = bool(twins) and (label is None or any(each.label == label for each in twins))
-    numbers = [str(each.number) for each in twins]
+    twin_numbers = [str(each.number) for each in twins]
     return OptionDetails(
         spelling=spelt or None,
         organization=company if company and len(twins) < len(namesakes) else None,
         label=label,
-        suffix=suffix(str(option.number), numbers) if unclear else None,
+        suffix=suffix(str(option.number), twin_numbers) if unclear else None,
     )
 
 
@@ -129,4 +130,4 @@ def _letters(option: Option, options: Sequence[Option]) -> str:
 
 
 def _words(text: str) -> set[str]:
-    return set(re.findall(r"\w+", text.casefold())) - {"the", "at", "from"}
+    return set(re.findall(r"\w+", text.casefold())) - questions.IGNORED_IN_NAMES

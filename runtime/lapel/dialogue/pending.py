@@ -11,6 +11,7 @@ from lapel.dialogue.effects import Ending, Flow, Question
 from lapel.dialogue.options import fitting
 from lapel.dialogue.requests import errands_in, is_command
 from lapel.language import answers
+from lapel.locales.en import questions
 from lapel.locales.en.imperatives import plain_order
 
 
@@ -52,7 +53,7 @@ class Pending:
     def answer_in(self, heard: Heard) -> Heard:
         if not self._is_fuller_yes(heard.text):
             return heard
-        return replace(heard, readings=(replace(heard.readings[0], text="yes"),))
+        return replace(heard, readings=(replace(heard.readings[0], text=questions.AFFIRMATION),))
 
     def is_crossed(self, text: str) -> bool:
         """Whether an answer orders the other action: "text the second one", when calling."""
@@ -85,7 +86,9 @@ class Pending:
             return []
         if self.errand.clause.intent != Message() or answers.recipient(heard.text):
             return []
-        readings = tuple(replace(each, text=f"text {each.text}") for each in heard.readings)
+        readings = tuple(
+            replace(each, text=questions.AS_MESSAGE.format(each.text)) for each in heard.readings
+        )
         errands = errands_in(replace(heard, readings=readings), scene)
         first = errands[0]
         first.needs_yes |= self.errand.needs_yes

@@ -87,7 +87,7 @@ def hang_up(errand: ClauseState) -> Flow[Ending]:
     device = busy[0] if busy and not origin.call else origin
     ringing = device.call is not None and device.call.state is CallState.INCOMING
     done = wording.CALL_DECLINED if ringing else wording.CALL_ENDED
-    return (yield from _press(device, Act(device.id, Ability.HANG_UP), "end the call", done))
+    return (yield from _press(device, Act(device.id, Ability.HANG_UP), done))
 
 
 def decline(errand: ClauseState) -> Flow[Ending]:
@@ -100,13 +100,13 @@ def decline(errand: ClauseState) -> Flow[Ending]:
 
 def answer(errand: ClauseState) -> Flow[Ending]:
     origin = _origin(errand)
-    return (yield from _press(origin, Act(origin.id, Ability.ANSWER), "answer", wording.ANSWERED))
+    return (yield from _press(origin, Act(origin.id, Ability.ANSWER), wording.ANSWERED))
 
 
 def tones(errand: ClauseState, request: Tones) -> Flow[Ending]:
     origin = _origin(errand)
     act = Act(origin.id, Ability.TONES, keys=request.keys)
-    return (yield from _press(origin, act, "send the tones", wording.TONES_SENT))
+    return (yield from _press(origin, act, wording.TONES_SENT))
 
 
 def _origin(errand: ClauseState) -> DeviceView:
@@ -126,7 +126,7 @@ def _finder(errand: ClauseState, verb: wording.Verb, via: str | None = None) -> 
             fits = device_names.meant(via, able, own_words) or fits
         if not fits:
             raise Ended(Status.UNSUPPORTED, wording.unknown_device(via))
-        prompt = wording.which_device(device_names.labels(fits), "From")
+        prompt = wording.ask_calling_device(device_names.labels(fits))
         device = fits[0] if len(fits) == 1 else (yield from device_names.ask_device(fits, prompt))
     if device is None:
         raise declined()
@@ -192,18 +192,16 @@ def _free_the_line(device: DeviceView, option: Option) -> Flow[None]:
     if Ability.HANG_UP in device.abilities:
         ended: Outcome = yield Act(device.id, Ability.HANG_UP)
         if not (ended.ok or ended.reason is Reason.NO_CALL or urgent):
-            raise Ended(Status.FAILED, wording.trouble("end the call", ended))
+            raise Ended(Status.FAILED, wording.control_failed(Ability.HANG_UP, ended))
 
 
-def _press(device: DeviceView, act: Act, doing: str, done: Reply) -> Flow[Ending]:
+def _press(device: DeviceView, act: Act, done: Reply) -> Flow[Ending]:
     if act.ability not in device.abilities:
-        return Ending(
-            Status.UNSUPPORTED, wording.trouble(doing, Outcome.failed(Reason.UNSUPPORTED))
-        )
+        unsupported = Outcome.failed(Reason.UNSUPPORTED)
+        return Ending(Status.UNSUPPORTED, wording.control_failed(act.ability, unsupported))
     outcome: Outcome = yield act
-    return Ending(
-        _STATUSES[outcome.verdict], done if outcome.ok else wording.trouble(doing, outcome)
-    )
+    reply = done if outcome.ok else wording.control_failed(act.ability, outcome)
+    return Ending(_STATUSES[outcome.verdict], reply)
 
 
 def _ending(finder: Finder, option: Option, outcome: Outcome) -> Ending:

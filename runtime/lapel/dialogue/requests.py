@@ -18,7 +18,7 @@ from lapel.core.phone_numbers import NumberKind, classify
 from lapel.core.replies import Reply
 from lapel.core.response import Status
 from lapel.core.tags import scrub
-from lapel.dialogue import phone, routing
+from lapel.dialogue import phone, routing, targets
 from lapel.dialogue.clause_state import ClauseState, Ended
 from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import Ending, Flow, UseSkill
@@ -123,8 +123,8 @@ def _errand(clause: Clause, scene: DialogueContext) -> ClauseState:
 
 
 def _skill_for(text: str, scene: DialogueContext) -> str | None:
-    request, _ = routing.split_target(text, scene)
-    return "show" if routing.is_about_last_reply(request) else scene.skill_for(request)
+    request, _ = targets.split_target(text, scene)
+    return targets.skill_for(request, scene)
 
 
 def _recipient(clause: Clause) -> Recipient | None:
@@ -172,7 +172,7 @@ def _control(errand: ClauseState, control: Control, last: Reply | None) -> Flow[
 
 
 def _other(errand: ClauseState, last: Reply | None) -> Flow[Ending]:
-    request, device = routing.split_target(errand.clause.text, errand.scene)
+    request, device = targets.split_target(errand.clause.text, errand.scene)
     device = device and scrub(device)  # these words may be said back
     if errand.intent == "show":
         if last is None:

@@ -1,6 +1,5 @@
 """Looking a name up on one device: in its stored contacts first, and only then live."""
 
-import re
 from dataclasses import replace
 
 from lapel.core.abilities import Ability
@@ -12,9 +11,7 @@ from lapel.dialogue.clause_state import Ended
 from lapel.dialogue.context import DeviceView
 from lapel.dialogue.effects import Flow, Search
 from lapel.dialogue.options import on_line, options_of
-from lapel.locales.en import wording
-
-_OWN_LABEL = re.compile(r"(.+?)(?:['’]s|\s+(?:at|on|in))\s+(?:(?:the|his|her|their)\s+)?(.+)", re.I)
+from lapel.locales.en import questions, wording
 
 
 def look_up(
@@ -44,7 +41,7 @@ def look_up(
 
 def _by_own_label(device: DeviceView, recipient: Recipient) -> Flow[tuple[Recipient, Found] | None]:
     """ "Alice at the cabin" names a line, if a card of Alice's has such a label."""
-    parts = None if recipient.label else _OWN_LABEL.fullmatch(recipient.name)
+    parts = None if recipient.label else questions.NAME_AND_LABEL.fullmatch(recipient.name)
     if parts is None:
         return None
     name, label = parts[1], parts[2].casefold()

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from lapel.core.replies import Attachment, Force, Kind, Reply
 from lapel.core.response import Status
+from lapel.locales.en import wording
 from lapel.skills.catalogue import Listed
 from lapel.skills.skill import Request, Result
 from lapel.skills.threads import Crashed, Job
@@ -13,8 +14,8 @@ from lapel_bridge.outcome import Verdict
 MOST_STUCK = 3
 """Handlers of one skill that never came back, after which it gets no more threads."""
 MAX_CHARACTERS = 20_000
-WENT_WRONG = Result.failed("Something went wrong, so I couldn't finish that.")
-TOO_SLOW = Result.failed("That took too long, so I gave up.")
+WENT_WRONG = Result.failed(wording.SKILL_CRASHED)
+TOO_SLOW = Result.failed(wording.SKILL_TIMED_OUT)
 _ENDINGS = (Status.DONE, Status.FAILED, Status.UNCERTAIN, Status.UNSUPPORTED)
 
 log = logging.getLogger(__name__)

@@ -47,12 +47,14 @@ class Result:
         return cls(Status.UNSUPPORTED, _reply(reply))
 
     @classmethod
-    def of(cls, outcome: Outcome, reply: Reply | str, doing: str = "do that") -> Result:
+    def of(
+        cls, outcome: Outcome, reply: Reply | str, doing: str = wording.UNNAMED_ACTION
+    ) -> Result:
         """`reply` if the command succeeded. Otherwise the truth, as in "I couldn't `doing`"."""
         if outcome.ok:
             return cls.done(reply)
         status = Status.FAILED if outcome.verdict is Verdict.FAILED else Status.UNCERTAIN
-        return cls(status, wording.trouble(doing, outcome))
+        return cls(status, wording.command_failed(doing, outcome))
 
 
 class Skill(ABC):

@@ -40,6 +40,11 @@ _RESULTS = {
     ("message", Verdict.PARTIAL): "Only part of the message to {who}{via} was confirmed."
     " The rest may have gone through. I won't send it again.",
 }
+_CONTROLS = {
+    Ability.HANG_UP: "end the call",
+    Ability.ANSWER: "answer",
+    Ability.TONES: "send the tones",
+}
 _NOBODY_RECENT = {
     "dialled": "There's no call to redial.",
     "rang": "There's no call to return.",
@@ -87,8 +92,12 @@ def result(verb: Verb, option: Option, outcome: Outcome, device: str | None) -> 
     return reply if outcome.ok else uncut(reply)
 
 
-def trouble(doing: str, outcome: Outcome) -> Reply:
-    """For the keys of a phone: `doing` is "end the call", "answer" or "send the tones"."""
+def control_failed(ability: Ability, outcome: Outcome) -> Reply:
+    return command_failed(_CONTROLS[ability], outcome)
+
+
+def command_failed(doing: str, outcome: Outcome) -> Reply:
+    """For any outcome but success. `doing` is a verb phrase: "set the volume"."""
     if outcome.reason is Reason.NO_CALL:
         return NO_CALL
     if outcome.verdict is Verdict.FAILED:

@@ -1,7 +1,6 @@
 """Choosing a device."""
 
 from collections.abc import Sequence
-from typing import Literal
 
 from lapel.core.replies import Reply
 from lapel.core.tags import scrub
@@ -11,9 +10,12 @@ def unknown_device(words: str) -> Reply:
     return Reply(f"I don't know a device called {scrub(words)}.")
 
 
-def which_device(names: Sequence[str], preposition: Literal["On", "From"]) -> Reply:
-    listed = f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else names[0]
-    return Reply(f"{preposition} your {listed}?", question=True)
+def ask_display(names: Sequence[str]) -> Reply:
+    return Reply(f"On your {_either(names)}?", question=True)
+
+
+def ask_calling_device(names: Sequence[str]) -> Reply:
+    return Reply(f"From your {_either(names)}?", question=True)
 
 
 def is_that_device(words: str, name: str) -> Reply:
@@ -30,3 +32,7 @@ def cannot_show(name: str) -> str:
 
 def device_gone(name: str) -> str:
     return f"I couldn't reach your {name}."
+
+
+def _either(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else names[0]

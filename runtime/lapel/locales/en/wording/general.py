@@ -26,6 +26,9 @@ CANNOT = Reply("I can't do that.")
 DROPPED_EARLIER = Reply("I dropped the rest of your earlier request.")
 JOURNAL_UNREADABLE = uncut(Reply("I can't read the record of calls and messages."))
 INTERNAL_ERROR = uncut(Reply("Something went wrong, and I couldn't finish that."))
+SKILL_CRASHED = Reply("Something went wrong, so I couldn't finish that.")
+SKILL_TIMED_OUT = Reply("That took too long, so I gave up.")
+UNNAMED_ACTION = "do that"
 LISTENING = "Listening…"
 THINKING = "…"
 

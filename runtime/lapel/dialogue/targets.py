@@ -1,0 +1,102 @@
+"""Splits a request from the device that its reply is for: "show my calls" and "the TV"."""
+
+import re
+from collections.abc import Iterator
+
+from lapel.core.phrases import Phrase, Words
+from lapel.dialogue import device_names
+from lapel.dialogue.context import DeviceView, DialogueContext
+from lapel.locales.en import routing
+
+_MOST_PREPOSITIONS = 3
+_INFORMATIONAL = ("show", "call_history", "recent_calls", "time", "date", "help")
+"""With any other skill, "on the TV" may say whose volume or battery is meant, and not where."""
+
+
+def split_target(text: str, scene: DialogueContext) -> tuple[str, str | None]:
+    """The request, and the words for its target device if it has one."""
+    for request, preposition, words in _splits(text.strip().rstrip(".!?")):
+        if routed := _routed_request(request, preposition, words, scene):
+            return routed, words
+    return text, scene.routing.target if _is_about_last_reply(text) else None
+
+
+def skill_for(request: str, scene: DialogueContext) -> str | None:
+    """The skill that handles a request, or "show" if it asks for the last reply again."""
+    return "show" if _is_about_last_reply(request) else scene.skill_for(request)
+
+
+def matching_devices(scene: DialogueContext, words: str) -> list[DeviceView]:
+    """A device that has left keeps its name, so a namesake does not get its replies unasked."""
+    present, aliases = scene.devices, scene.routing.own_words
+    ids = {device.id for device in present}
+    known = [*present, *(device for device in scene.routing.departed if device.id not in ids)]
+    if device_names.bare(words) in aliases:
+        return device_names.meant(words, known, aliases)
+    return (
+        device_names.exactly(words, known)
+        or device_names.named(words, present)
+        or device_names.named(words, known)
+    )
+
+
+def is_possessive(words: str) -> bool:
+    return (_after(routing.POSSESSIVE, words) or "")[:1].isspace()
+
+
+def without_determiner(words: str) -> str:
+    rest = _after(routing.DETERMINER, words) or ""
+    return (rest.lstrip() if rest[:1].isspace() else words).rstrip(" .!?")
+
+
+def _is_about_last_reply(text: str) -> bool:
+    rest = _after(routing.LAST_REPLY, text, courtesy=True)
+    return rest is not None and bool(re.fullmatch(r"[\s.!?]*", rest))
+
+
+def _splits(text: str) -> Iterator[tuple[str, str, str]]:
+    """Each way to read the text as a request, a preposition and a device."""
+    if first := routing.DEVICE_FIRST.fullmatch(text):
+        yield first[2], routing.LOCATION, first[1]
+    for found in list(routing.PREPOSITION.finditer(text))[-_MOST_PREPOSITIONS:]:
+        yield text[: found.start()].strip(), found[1].lower(), text[found.end() :]
+
+
+def _routed_request(
+    request: str, preposition: str, words: str, scene: DialogueContext
+) -> str | None:
+    """The request to run, if `words` name where its reply should go."""
+    determined = is_possessive(words) or bool(routing.DEFINITE_NON_DATE.match(words))
+    on_a_surface = preposition in (routing.LOCATION, routing.DESTINATION)
+    if not (on_a_surface or determined):
+        return None  # "send it to Omar" is not for Omar's laptop
+    asks_to_show = _after(routing.SHOW, request, courtesy=True) is not None
+    wanted = next((each for each in _paraphrases(request) if skill_for(each, scene)), None)
+    if wanted is None:
+        for_the_agent = scene.has_agent and preposition == routing.LOCATION and asks_to_show
+        return request if for_the_agent and matching_devices(scene, words) else None
+    fits = matching_devices(scene, words)
+    if not (asks_to_show or skill_for(wanted, scene) in _INFORMATIONAL):
+        return request if fits == [scene.origin] and wanted == request else None
+    new_alias = determined and on_a_surface and Words.of(request).contain(routing.DISPLAY_VERB)
+    return wanted if fits or new_alias else None
+
+
+def _paraphrases(request: str) -> Iterator[str]:
+    """The request as it was said, and reworded as one to show something."""
+    yield request
+    if (rest := _after(routing.MOVE, request, courtesy=True)) and rest[0].isspace():
+        yield routing.SHOW_VERB + rest
+    elif _after(routing.CONTINUATION, request) in ("", ","):
+        yield routing.SHOW_LAST
+
+
+def _after(phrase: Phrase, text: str, *, courtesy: bool = False) -> str | None:
+    """The text after an opening phrase. Punctuation breaks a match, bar commas in the courtesy."""
+    words = Words.of(text)
+    start = words.skip(routing.COURTESY) if courtesy else words
+    if (rest := start.after(phrase)) is None:
+        return None
+    end = len(words.gap) + len(words.upto(rest).text)
+    unbroken = re.fullmatch(r"\s*\w[\w\s,]*", text[:end]) and "," not in start.upto(rest).text
+    return text[end:] if unbroken else None
