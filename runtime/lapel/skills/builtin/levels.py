@@ -3,8 +3,15 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from lapel.devices.schema import (
+    LevelCommand,
+    Topic,
+    find_getter,
+    find_level_command,
+    find_switch,
+    reported_value,
+)
 from lapel.skills.builtin.asking import TELL_ME, THE, THIS_DEVICE, TURN, WHAT_IS
-from lapel.skills.builtin.knobs import Knob, Topic, knob, reader, reading, switch
 from lapel.skills.origin import Origin
 from lapel.skills.skill import Request, Result, Skill
 from lapel_bridge.outcome import Outcome
@@ -68,55 +75,59 @@ class Level(Skill):
         self._before_muting: dict[str, int | None] = {}
 
     def works_on(self, device: Origin) -> bool:
-        return bool(self._knob(device) or switch(self.topic, device.commands, "up"))
+        return bool(self._setter(device) or find_switch(self.topic, device.commands, "up"))
 
     async def handle(self, request: Request) -> Result:
         device, slots = request.device, request.slots
-        dial = self._knob(device)
+        setter = self._setter(device)
         if "ask" in slots:
-            return await self._tell(device, dial)
+            return await self._tell(device, setter)
         level, way = self._level(slots), _way(request)
         if level is not None and level > 100:
             return Result.failed(f"The {self.name} goes from 0 to 100%.")
-        order = switch(self.topic, device.commands, way) if level is None else None
+        invocation = find_switch(self.topic, device.commands, way) if level is None else None
         # The device's own step starts from its true level, which may not be the last one set.
-        if order and not (dial and {"all", "by"} & slots.keys()):
+        if invocation and not (setter and {"all", "by"} & slots.keys()):
             self._last_set.pop(device.id, None)
             said = f"{self.name.capitalize()} {way}{'d' if way.endswith('mute') else ''}."
-            return Result.of(await device.invoke(*order), said, f"change the {self.name}")
-        if dial is None:
-            stepped = switch(self.topic, device.commands, "up")
+            return Result.of(await device.invoke(*invocation), said, f"change the {self.name}")
+        if setter is None:
+            stepped = find_switch(self.topic, device.commands, "up")
             lacks = "can only be turned up or down" if stepped else self.lacking
             return Result.unsupported(f"This device's {self.name} {lacks}.")
         if level is not None:
-            return await self._set(device, dial, level)
-        return await self._move(device, dial, way, slots)
+            return await self._set(device, setter, level)
+        return await self._move(device, setter, way, slots)
 
-    async def _move(self, device: Origin, dial: Knob, way: str, slots: Mapping[str, str]) -> Result:
+    async def _move(
+        self, device: Origin, setter: LevelCommand, way: str, slots: Mapping[str, str]
+    ) -> Result:
         if "all" in slots:
-            return await self._set(device, dial, _NAMED["max" if way == "up" else "min"])
-        known = await self._read(device, dial)
+            return await self._set(device, setter, _NAMED["max" if way == "up" else "min"])
+        known = await self._read(device, setter)
         known = self._last_set.get(device.id) if known is None else known
         if way == "mute":
             self._before_muting[device.id] = known or self._before_muting.get(device.id)
-            return await self._set(device, dial, 0)
+            return await self._set(device, setter, 0)
         if way == "unmute":
             earlier = known or self._before_muting.get(device.id)
-            return await self._set(device, dial, earlier or _FROM_UNKNOWN[way])
+            return await self._set(device, setter, earlier or _FROM_UNKNOWN[way])
         if known is None:
-            return await self._set(device, dial, _FROM_UNKNOWN[way], guessed=True)
+            return await self._set(device, setter, _FROM_UNKNOWN[way], guessed=True)
         size = _SMALL_STEP if "little" in slots else _LARGE_STEP if "lot" in slots else _STEP
-        size = max(int(slots.get("by", size)), round(dial.notch))
+        size = max(int(slots.get("by", size)), round(setter.resolution))
         # Going down stops short of nothing, where the user could not see or hear the reply.
-        floor = min(known, max(_NAMED["min"], round(dial.notch)))
+        floor = min(known, max(_NAMED["min"], round(setter.resolution)))
         level = min(known + size, 100) if way == "up" else max(known - size, floor)
-        return await self._set(device, dial, level)
+        return await self._set(device, setter, level)
 
-    async def _set(self, device: Origin, dial: Knob, level: int, guessed: bool = False) -> Result:
-        value = dial.value(level)
-        outcome = await self._turn(device, dial, value)
+    async def _set(
+        self, device: Origin, setter: LevelCommand, level: int, guessed: bool = False
+    ) -> Result:
+        value = setter.value(level)
+        outcome = await self._write(device, setter, value)
         # A fine scale is as good as what was asked for. A coarse one says where it landed.
-        reached = level if dial.notch < 1 and 0 < level < 100 else dial.percent(value) or 0
+        reached = level if setter.resolution < 1 and 0 < level < 100 else setter.percent(value) or 0
         self._last_set.pop(device.id, None)
         if outcome.ok:
             self._last_set[device.id] = reached
@@ -126,8 +137,8 @@ class Level(Skill):
             said = f"I can't read the {self.name}, so I set it to {shown}."
         return Result.of(outcome, said, f"change the {self.name}")
 
-    async def _tell(self, device: Origin, dial: Knob | None) -> Result:
-        if dial and (level := await self._read(device, dial)) is not None:
+    async def _tell(self, device: Origin, setter: LevelCommand | None) -> Result:
+        if setter and (level := await self._read(device, setter)) is not None:
             return Result.done(f"The {self.name} is {level}%.")
         if device.id in self._last_set:
             return Result.done(f"I last set the {self.name} to {self._last_set[device.id]}%.")
@@ -138,17 +149,19 @@ class Level(Skill):
             return _NAMED.get(slots.get("named", ""))
         return round(100 * int(slots["number"]) / (int(slots.get("scale", 100)) or 1))
 
-    def _knob(self, device: Origin) -> Knob | None:
-        return knob(self.topic, device.commands)
+    def _setter(self, device: Origin) -> LevelCommand | None:
+        return find_level_command(self.topic, device.commands)
 
-    async def _turn(self, device: Origin, dial: Knob, value: object) -> Outcome:
-        return await device.invoke(*dial.order(value))
+    async def _write(self, device: Origin, setter: LevelCommand, value: object) -> Outcome:
+        return await device.invoke(*setter.invocation(value))
 
-    async def _read(self, device: Origin, dial: Knob) -> int | None:
-        if not (command := reader(self.topic, device.commands)):
+    async def _read(self, device: Origin, setter: LevelCommand) -> int | None:
+        if not (command := find_getter(self.topic, device.commands)):
             return None
         data = (await device.invoke(command)).data
-        return dial.percent(reading(data, self.name, dial.path[-1].lower(), "level", "value"))
+        return setter.percent(
+            reported_value(data, self.name, setter.path[-1].lower(), "level", "value")
+        )
 
 
 def _way(request: Request) -> str:
@@ -179,7 +192,7 @@ class Brightness(Level):
     )
 
 
-_SPEAKER = Knob(Command("speaker", "The board's own speaker", {}), ())
+_SPEAKER = LevelCommand(Command("speaker", "The board's own speaker", {}), ())
 
 
 class Volume(Level):
@@ -216,13 +229,13 @@ class Volume(Level):
         plain = "number" in slots and not {"percent", "scale"} & slots.keys()
         return level * 10 if level and plain and level <= 10 else level  # "volume 4" is 4 of 10
 
-    def _knob(self, device: Origin) -> Knob | None:
-        return super()._knob(device) or (None if device.speaker_volume is None else _SPEAKER)
+    def _setter(self, device: Origin) -> LevelCommand | None:
+        return super()._setter(device) or (None if device.speaker_volume is None else _SPEAKER)
 
-    async def _turn(self, device: Origin, dial: Knob, value: object) -> Outcome:
-        if dial is _SPEAKER and isinstance(value, int):
+    async def _write(self, device: Origin, setter: LevelCommand, value: object) -> Outcome:
+        if setter is _SPEAKER and isinstance(value, int):
             return await device.set_speaker_volume(value)
-        return await super()._turn(device, dial, value)
+        return await super()._write(device, setter, value)
 
-    async def _read(self, device: Origin, dial: Knob) -> int | None:
-        return device.speaker_volume if dial is _SPEAKER else await super()._read(device, dial)
+    async def _read(self, device: Origin, setter: LevelCommand) -> int | None:
+        return device.speaker_volume if setter is _SPEAKER else await super()._read(device, setter)

@@ -1,7 +1,7 @@
 """The device's own light: on, off, and brighter or dimmer where it has levels."""
 
+from lapel.devices.schema import Invocation, Topic, find_getter, find_switch
 from lapel.skills.builtin.asking import TELL_ME, THE, THIS_DEVICE
-from lapel.skills.builtin.knobs import Order, Topic, reader, switch
 from lapel.skills.builtin.levels import Level, level_phrasings
 from lapel.skills.origin import Origin
 from lapel.skills.skill import Request, Result
@@ -38,11 +38,11 @@ class Light(Level):
         self._last_switched: dict[str, str] = {}
 
     def works_on(self, device: Origin) -> bool:
-        return self._order(device, "on") is not None
+        return self._invocation(device, "on") is not None
 
     async def handle(self, request: Request) -> Result:
         device, slots = request.device, request.slots
-        if not self.topic.among(device.commands):
+        if not self.topic.commands_in(device.commands):
             return Result.unsupported("This device has no light that I can switch.")
         if "state" in slots:
             return await self._tell_state(device)
@@ -57,19 +57,19 @@ class Light(Level):
         return await self._switch(device, "on" if on else "off")
 
     async def _switch(self, device: Origin, way: str) -> Result:
-        if (order := self._order(device, way)) is None:
+        if (invocation := self._invocation(device, way)) is None:
             return Result.unsupported(f"This device's light can't be switched {way}.")
         self._last_set.pop(device.id, None)
         self._last_switched.pop(device.id, None)
-        outcome = await device.invoke(*order)
+        outcome = await device.invoke(*invocation)
         if outcome.ok:
             self._last_switched[device.id] = way
         return Result.of(outcome, f"Light {way}.", f"turn the light {way}")
 
     async def _toggle(self, device: Origin) -> Result:
-        if order := switch(self.topic, device.commands, "toggle"):
+        if invocation := find_switch(self.topic, device.commands, "toggle"):
             self._last_switched.pop(device.id, None)
-            return Result.of(await device.invoke(*order), "Light toggled.", "toggle the light")
+            return Result.of(await device.invoke(*invocation), "Light toggled.", "toggle the light")
         state = await self._read_state(device) or self._last_switched.get(device.id)
         return await self._switch(device, "off" if state == "on" else "on")
 
@@ -81,17 +81,17 @@ class Light(Level):
         return Result.unsupported("This device doesn't report whether its light is on.")
 
     async def _read_state(self, device: Origin) -> str | None:
-        if not (command := reader(self.topic, device.commands)):
+        if not (command := find_getter(self.topic, device.commands)):
             return None
         data = (await device.invoke(command)).data
         said = (str(data.get(key)).lower() for key in ("on", "state", "enabled", "power", "lit"))
         return next((_STATES[each] for each in said if each in _STATES), None)
 
-    def _order(self, device: Origin, way: str) -> Order | None:
+    def _invocation(self, device: Origin, way: str) -> Invocation | None:
         """A switch, or else a dimmer that goes all the way down."""
-        if order := switch(self.topic, device.commands, way):
-            return order
-        dial = self._knob(device)
-        if dial and dial.percent(dial.value(0)) == 0:
-            return dial.order(dial.value(100 if way == "on" else 0))
+        if invocation := find_switch(self.topic, device.commands, way):
+            return invocation
+        setter = self._setter(device)
+        if setter and setter.percent(setter.value(0)) == 0:
+            return setter.invocation(setter.value(100 if way == "on" else 0))
         return None

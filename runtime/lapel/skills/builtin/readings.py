@@ -1,7 +1,7 @@
 """The battery and the signal, as the device reports them."""
 
+from lapel.devices.schema import Topic, find_getter, is_number, reported_value
 from lapel.skills.builtin.asking import TELL_ME, THE, THIS_DEVICE, WHAT_IS
-from lapel.skills.builtin.knobs import Topic, is_number, reader, reading
 from lapel.skills.origin import Origin
 from lapel.skills.skill import Request, Result, Skill
 from lapel_bridge.outcome import Outcome, Reason
@@ -37,17 +37,17 @@ class Battery(Skill):
     )
 
     def works_on(self, device: Origin) -> bool:
-        return device.battery is not None or bool(reader(_BATTERY, device.commands))
+        return device.battery is not None or bool(find_getter(_BATTERY, device.commands))
 
     async def handle(self, request: Request) -> Result:
         device = request.device
         level = device.battery
-        if command := reader(_BATTERY, device.commands):
+        if command := find_getter(_BATTERY, device.commands):
             outcome = await device.invoke(command)
             if not outcome.ok:
                 return _unread(outcome, "battery")
             names = ("percent", "percentage", "pct", "level", "charge")
-            fresh = reading(outcome.data, *names)
+            fresh = reported_value(outcome.data, *names)
             fresh = outcome.data.get("battery") if fresh is None else fresh
             if is_number(fresh) and 0 <= fresh <= 100:
                 level = round(fresh * 100 if isinstance(fresh, float) and fresh <= 1 else fresh)
@@ -72,12 +72,12 @@ class Signal(Skill):
     )
 
     def works_on(self, device: Origin) -> bool:
-        return device.has_modem or bool(reader(_SIGNAL, device.commands))
+        return device.has_modem or bool(find_getter(_SIGNAL, device.commands))
 
     async def handle(self, request: Request) -> Result:
         device = request.device
         outcome = await device.network()
-        if outcome is None and (command := reader(_SIGNAL, device.commands)):
+        if outcome is None and (command := find_getter(_SIGNAL, device.commands)):
             outcome = await device.invoke(command)
         if outcome is None:
             return Result.unsupported("This device doesn't report a signal.")
@@ -87,7 +87,10 @@ class Signal(Skill):
         if isinstance(problem, str) and problem in _PROBLEMS:
             return Result.done(_PROBLEMS[Reason(problem)])
         roaming = ", roaming" if outcome.data.get("roaming") else ""
-        dbm, bars = reading(outcome.data, "dbm", "rssi"), reading(outcome.data, "bars")
+        dbm, bars = (
+            reported_value(outcome.data, "dbm", "rssi"),
+            reported_value(outcome.data, "bars"),
+        )
         if is_number(dbm) and dbm < 0:
             strength = next((word for floor, word in _STRENGTHS if dbm >= floor), "Weak")
             return Result.done(f"{strength} signal, {dbm} dBm{roaming}.")
