@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from weakref import WeakSet
 
 from lapel.core.errors import LapelError
+from lapel.core.phrases import Slots
 from lapel.core.replies import Reply
 from lapel.core.response import Status
 from lapel.dialogue.effects import Ending
@@ -23,7 +24,6 @@ from lapel.skills.handling import handle
 from lapel.skills.memory import Memory
 from lapel.skills.memory_rules import notice
 from lapel.skills.origin import Origin
-from lapel.skills.phrasings import Slots
 from lapel.skills.privacy import is_personal
 from lapel.skills.skill import Request, Result
 from lapel_bridge.outcome import Outcome, Reason, Verdict

@@ -30,6 +30,8 @@ EVERYDAY = (*DIGITS, "ten", "eleven", "twelve", "fifteen", *_TENS.split()[:5], "
 ORDINALS = (
     "first", "second", "third", "fourth", "fifth", "sixth", "seventh", "eighth", "ninth", "tenth",
 )  # fmt: skip
+ONLY_IN_QUANTITIES = frozenset({"a", "and", "oh", "o"})
+"""Words that can be part of a quantity without being one."""
 HOMOPHONES = {
     "won": "one",
     "to": "two",
@@ -38,6 +40,12 @@ HOMOPHONES = {
     "fore": "four",
     "ate": "eight",
 }
+
+
+def spell_out_signs(text: str) -> str:
+    """With percent and minus signs as words, so that a phrasing can match them."""
+    text = re.sub(r"%|\bper cent\b", " percent ", text, flags=re.IGNORECASE)
+    return re.sub(r"(?<!\w)[-−](?=\d)", "minus ", text)
 
 
 def is_numeric(word: str) -> bool:
