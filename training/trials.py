@@ -13,6 +13,7 @@ from benchmarks.recognition.books import cards
 from benchmarks.recognition.data import TUNE, Names, Person, sentences
 from lapel.contacts.store import ContactStore
 from lapel.core.hearing import Expectation, Expecting
+from lapel.locales.en.recognition import NON_ANSWERS
 from lapel.speech.recognition.clip import tidy
 from lapel.speech.recognition.moonshine import spotter
 from lapel.speech.recognition.moonshine.directory import Directory
@@ -21,7 +22,7 @@ from lapel.speech.recognition.moonshine.network import Network
 from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.moonshine.reader import Reader
-from lapel.speech.recognition.wording import NOT_ANSWERS, meaning
+from lapel.speech.recognition.transcripts import meaning
 from training import augment, isolated_words
 from training.cache import cached
 from training.prompts import NAMING, REPLYING, Prompt, draw_prompts
@@ -157,7 +158,7 @@ class TrialGenerator:
         for text, recordings in words.items():
             if text in spotter.WORDS:
                 yield from (recordings * 3)[:answers]
-            elif text in NOT_ANSWERS:
+            elif text in NON_ANSWERS:
                 yield from recordings[: answers // 3]
             elif not meaning(text):
                 yield from recordings[: int(others + self.rng.random())]

@@ -27,9 +27,9 @@ def said(voice, text):
 
 def load_in_a_new_process(hub, **environment):
     program = (
-        "import sys, lapel.speech.voice, lapel.speech.voice_files as files\n"
+        "import sys, lapel.speech.tts.voice, lapel.speech.tts.voice_files as files\n"
         "files._HUB_SECONDS = 0.2\n"
-        "try: lapel.speech.voice.load_voice()\n"
+        "try: lapel.speech.tts.voice.load_voice()\n"
         "except files.LapelError as problem: sys.exit(str(problem))"
     )
     settings = {"HF_ENDPOINT": f"http://127.0.0.1:{hub.getsockname()[1]}", "NO_PROXY": "*"}

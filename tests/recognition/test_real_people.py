@@ -7,7 +7,7 @@ import soundfile
 
 from lapel.core.hearing import Expectation, Expecting
 from lapel.locales.en.numbers import DIGITS
-from lapel.speech.recognition.wording import meaning
+from lapel.speech.recognition.transcripts import meaning
 from tests.recognition.helpers import book_of, engine
 from tests.support import public_data
 

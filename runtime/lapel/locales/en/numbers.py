@@ -25,6 +25,7 @@ DIGITS = tuple(_SMALL.split()[:10])
 """Each at the index of its value."""
 PHONE_NUMBER_WORDS = (*DIGITS, "oh", "double", "triple")
 """The usual words of a phone number that is read out digit by digit."""
+INTERNATIONAL_PREFIX = "plus"
 EVERYDAY = (*DIGITS, "ten", "eleven", "twelve", "fifteen", *_TENS.split()[:5], "hundred")
 """Too common to be taken for a name."""
 ORDINALS = (

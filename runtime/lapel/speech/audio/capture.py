@@ -14,6 +14,7 @@ import numpy as np
 from lapel.config.device import ListeningSettings
 from lapel.core.errors import LapelError
 from lapel.core.hearing import Reading
+from lapel.locales.en import wording
 from lapel.speech.audio.echo_guard import EchoGuard
 from lapel.speech.audio.endpointing import FRAME, FRAME_SECONDS, Activation, Cue, Endpointer
 from lapel.speech.audio.microphone import Microphone, Need, Tap
@@ -32,7 +33,6 @@ _LEAD_IN = 16  # frames kept from before the speech, and so from before a late p
 _STALL = 0.25  # seconds without sound, from which a wearable counts as silent
 _DEAF = 4.0  # the same for a sound device, which then counts as broken
 _TICK_FRAMES = 3
-_NO_SOUND = "The microphone gives no sound; check that it is plugged in."
 
 
 class CaptureState(StrEnum):
@@ -99,7 +99,7 @@ class SpeechCapture:
             self._speaker.stop()
         window = self._window
         if self._running and not self._microphone.working:
-            self._trouble(_NO_SOUND)
+            self._trouble(wording.NO_SOUND)
         elif window and window.activation is Activation.BUTTON and window.begun:
             window.press_again()
         else:
@@ -236,10 +236,7 @@ class SpeechCapture:
             self._thinking.add(asyncio.create_task(self._think(self._buffer)))
             self._shut()
         else:
-            self._broken(
-                f"That was longer than {self._settings.max_seconds:g} seconds, so I did nothing; "
-                "please say it more briefly."
-            )
+            self._broken(wording.OVERLONG.format(seconds=self._settings.max_seconds))
 
     def _start_buffer(self) -> None:
         try:
@@ -269,7 +266,7 @@ class SpeechCapture:
             now = time.monotonic()
             if self._microphone.steady:
                 if now - self._sound_at > _DEAF:
-                    self._broken(_NO_SOUND)
+                    self._broken(wording.NO_SOUND)
             elif now - self._sound_at > _STALL:
                 for _ in range(_TICK_FRAMES):
                     if self._window:
@@ -285,4 +282,4 @@ def _explained(error: Exception) -> str:
         return str(error)
     log.error("The recogniser failed with %s.", type(error).__name__)
     log.debug("The fault:", exc_info=error)  # its message may quote the user
-    return "I could not make that out, so I did nothing; please say it again."
+    return wording.NOT_RECOGNISED

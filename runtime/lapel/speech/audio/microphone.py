@@ -9,6 +9,7 @@ from enum import Enum
 from typing import Any
 
 from lapel.core.errors import LapelError, LinkError
+from lapel.locales.en import wording
 from lapel.speech.audio import sound_devices
 from lapel.speech.resampling import Resampler, from_pcm16
 from lapel.speech.wav import RATE, Samples
@@ -91,7 +92,7 @@ class FedMicrophone(Microphone):
     def feed(self, pcm: bytes, rate: int = RATE) -> None:
         """Mono, signed 16-bit, little-endian, cut anywhere."""
         if rate not in _RATES:
-            self._report(f"The wearable sent sound at {rate} Hz; make it send {RATE} Hz.")
+            self._report(wording.WRONG_RATE.format(rate=rate, wanted=RATE))
             return
         if rate != self._resample.source:
             self._resample, self._odd_byte = Resampler(rate, RATE), b""
@@ -181,4 +182,4 @@ class DeviceMicrophone(Microphone):
             self._started.set_exception(problem)
         elif self.working:
             self.working = False
-            self._report("The microphone was unplugged; plug it in and I will listen again.")
+            self._report(wording.UNPLUGGED)

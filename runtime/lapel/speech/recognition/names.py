@@ -8,7 +8,7 @@ from enum import IntEnum
 from lapel.contacts import short_names
 from lapel.contacts.words import romanise
 from lapel.core.contacts import Contact
-from lapel.locales.en import contact_words
+from lapel.locales.en import contact_words, recognition
 
 _ASIDE = re.compile(r'[(\["“].*?[)\]"”]|\s[-–—/|]\s.*')
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
@@ -35,12 +35,7 @@ class SpokenName:
 
 EMERGENCY_NUMBERS = tuple(
     SpokenName(number, said, (number,), Use.RARE)
-    for number, said in (
-        ("911", "nine one one"),
-        ("112", "one one two"),
-        ("999", "nine nine nine"),
-        ("000", "triple zero"),
-    )
+    for number, said in recognition.SPOKEN_EMERGENCY_NUMBERS.items()
 )
 
 
@@ -65,9 +60,8 @@ def _ways_to_name(contact: Contact) -> Iterator[tuple[str, str, Use]]:
     rare = [family, _plain(contact.organization), *(f"{each} {family}" for each in nicknames)]
     for short in sorted(short_names.sure(romanise(given))):
         rare += [short.title(), f"{short.title()} {family}"]
-    if whole.lower() in contact_words.RELATIVES:
-        kin = contact_words.RELATIVES[whole.lower()]
-        usual += [f"my {whole.lower()}", f"my {kin}"]
+    if relation := contact_words.RELATIVES.get(whole.lower()):
+        usual += map(recognition.OWN_RELATIVE.format, (whole.lower(), relation))
     for names, use in ((usual, Use.USUAL), (rare, Use.RARE)):
         yield from ((name.strip(), name.strip(), use) for name in names)
     for said in map(_plain, contact.pronunciations):
@@ -95,4 +89,4 @@ def _given_and_family(contact: Contact, whole: str) -> tuple[str, str]:
 
 
 def _plain(text: str) -> str:
-    return " ".join(_WORD.findall(text.replace("&", " and "))[:_MOST_WORDS])
+    return " ".join(_WORD.findall(text.replace("&", recognition.AMPERSAND))[:_MOST_WORDS])

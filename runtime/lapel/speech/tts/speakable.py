@@ -5,12 +5,13 @@ import unicodedata
 
 from anyascii import anyascii
 
+from lapel.locales.en import numbers, voice
+
 _PHONE_NUMBER = re.compile(
     r"\+\d[\d ().-]{5,}\d"  # international
     r"|(?:\(\d{3}\) ?|\b(?:\d{3}[ .-])?)\d{3}[.-]\d{4}\b"  # (202) 555-0101
     r"|(?<![\d.,$£€])(?:\d{7,}|0\d{3,}|911)\b"
 )
-_TITLE = re.compile(r"\b(Dr|Mr|Mrs|Ms|Prof|St)\.(?= )")  # whose full stop ends no sentence
 _LAST_LATIN = "\u024f"
 
 
@@ -19,7 +20,7 @@ def speakable(text: str, *, latin: bool = True) -> str:
     text = unicodedata.normalize("NFC", text)
     text = re.sub(r"(?<=\w)[ \t]*[\r\n]+(?=\s*\S)", ". ", text)
     text = "".join(_character(each, latin) for each in text)
-    text = _TITLE.sub(r"\1", text)
+    text = voice.ABBREVIATED_TITLE.sub(r"\1", text)
     return " ".join(_PHONE_NUMBER.sub(_digit_by_digit, text).split())
 
 
@@ -39,5 +40,5 @@ def _digit_by_digit(number: re.Match[str]) -> str:
     head, groups = digits[:-4], [digits[-4:]]
     while head:
         head, groups = head[:-3], [head[-3:], *groups]
-    plus = "plus " if number[0].startswith("+") else ""
+    plus = f"{numbers.INTERNATIONAL_PREFIX} " if number[0].startswith("+") else ""
     return plus + ", ".join(" ".join(group) for group in groups)

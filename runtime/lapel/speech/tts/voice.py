@@ -10,6 +10,7 @@ import numpy as np
 import soxr
 
 from lapel.core.errors import LapelError
+from lapel.locales.en import voice
 from lapel.speech.tts.speakable import speakable
 from lapel.speech.tts.voice_files import (
     DEFAULT_VOICE,
@@ -27,7 +28,6 @@ _FIRST_FRAMES, _LATER_FRAMES = 20, 48  # sounded at once; a frame is about 12 ms
 _CONTEXT_FRAMES = 10  # how far the decoder looks to either side
 _SENTENCE_GAP = 0.2
 _PEAK = 0.7
-_LEVEL_SAMPLE = "Why not?"
 
 
 def load_voice(name_or_folder: str | Path = DEFAULT_VOICE) -> "Voice":
@@ -62,7 +62,7 @@ class Voice:
             except Exception as error:  # onnxruntime's errors have no common base
                 raise self._damaged() from error
             # Voices differ in level, and a stream cannot be normalised afterwards.
-            sample = next(self._sentences(_LEVEL_SAMPLE))
+            sample = next(self._sentences(voice.LEVEL_SAMPLE))
             peak = max(float(np.abs(block).max()) for block in self._sound(sample, variety=0))
             self._gain = _PEAK / max(peak, 0.01)
 

@@ -5,6 +5,7 @@ The sentences are filed by topic, and all are used as `wording.NAME`.
 
 # ruff: noqa: F403, F405
 
+from .audio import *
 from .calls import *
 from .devices import *
 from .general import *

@@ -7,15 +7,15 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from lapel.contacts.sounds import phonemes
-from lapel.locales.en.numbers import DIGITS, is_numeric
+from lapel.locales.en import numbers, recognition
 from lapel.speech.recognition.moonshine.alignment import Track
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.network import Floats
 from lapel.speech.recognition.moonshine.pronounce import from_ipa, pronounce
 
-_WORDS = (*DIGITS, "oh")
+_WORDS = (*numbers.DIGITS, recognition.INFORMAL_ZERO)
 _FIGURES = np.array([*"01234567890"])
-_FULL = slice(len(DIGITS))
+_FULL = slice(len(numbers.DIGITS))
 """Without "oh", which can be added beside any "oh" or "zero" at no cost."""
 _MOST_DIGITS = 15
 _LEAD = 3
@@ -38,7 +38,8 @@ def is_sure(heard: Evidence, text: str, number: str) -> bool:
     place = re.search("#+", "".join("#" if _is_figure(word) else "_" for word in words))
     if place is None:
         return False
-    before = " ".join(words[: place.start()]) + " plus" * number.startswith("+")
+    plus = [numbers.INTERNATIONAL_PREFIX] * number.startswith("+")
+    before = " ".join(words[: place.start()] + plus)
     start = heard.track.forward([pronounce(before)])[0]
     end = heard.track.backward([pronounce(" ".join(words[place.end() :]))])[0]
     cost, lead = _check(heard.track, start, number.lstrip("+"), end)
@@ -73,7 +74,7 @@ def listen_for_digits(heard: Evidence, opening: str, fewest: int) -> Number | No
 
 
 def _is_figure(word: str) -> bool:
-    return is_numeric(word.strip(",.()?!").lower())
+    return numbers.is_numeric(word.strip(",.()?!").lower())
 
 
 def _check(track: Track, start: Floats, number: str, end: Floats) -> tuple[float, float]:

@@ -16,7 +16,7 @@ from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.network import Network
 from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.reader import Reader
-from lapel.speech.recognition.wording import intents, recipient_of
+from lapel.speech.recognition.transcripts import intents, recipient_of
 from lapel.speech.wav import MAX_SECONDS, RATE, Samples
 
 

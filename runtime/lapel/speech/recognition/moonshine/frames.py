@@ -5,19 +5,13 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lapel.locales.en.calling import CALL_FRAMES
-from lapel.locales.en.texting import MESSAGE_FRAMES
+from lapel.locales.en import calling, labels, recognition, texting
 from lapel.speech.recognition.moonshine.directory import Directory
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.network import Floats
 from lapel.speech.recognition.moonshine.pronounce import Sounds, pronounce
-from lapel.speech.recognition.wording import Slot
+from lapel.speech.recognition.transcripts import Slot
 
-_LINES = (
-    "'s mobile", "'s cell", " mobile", " on mobile", " on his cell", " on the mobile",
-    " on her cell", " on his mobile", " on her mobile", " home", " at home", " work", " at work",
-    " at the office",
-)  # fmt: skip
 _WORD = re.compile(r"[\s,]*\S*[^\s,.:;!?]")
 _LONGEST_NAME = 5
 """In words of the transcript, which breaks a name that it does not know into several."""
@@ -66,18 +60,19 @@ def _usual(frames: tuple[str, ...]) -> dict[str, list[str]]:
     return endings
 
 
-_CALLS, _MESSAGES = _usual(CALL_FRAMES), _usual(MESSAGE_FRAMES)
+_CALLS, _MESSAGES = _usual(calling.CALL_FRAMES), _usual(texting.MESSAGE_FRAMES)
 
 
 def pronounce_ending(ending: str) -> Sounds:
     """A leading "'s" is said as the end of the name, not as the letter."""
-    if ending.startswith(("'s", "’s")):
-        return pronounce("is")[-1:] + pronounce(ending[2:])
+    for mark in recognition.POSSESSIVES:
+        if ending.startswith(mark):
+            return pronounce(recognition.POSSESSIVE_RHYME)[-1:] + pronounce(ending[len(mark) :])
     return pronounce(ending)
 
 
 def is_usual_ending(ending: str) -> bool:
-    usual = {"back", "again", *_LINES, *(each for endings in _CALLS.values() for each in endings)}
+    usual = {*recognition.USUAL_ENDINGS, *(each for endings in _CALLS.values() for each in endings)}
     return pronounce(ending) in map(pronounce, usual)
 
 
@@ -110,7 +105,7 @@ def likely_frames(heard: Evidence, own: Slot | None, *, usual: bool, bare: bool)
         seen.add(sounds)
         endings = wordings[opening, is_message]
         if not is_message and ("" in endings or not pronounce(endings[0])):
-            endings = [*endings, *_LINES]
+            endings = [*endings, *labels.ENDINGS]
         endings = list(dict.fromkeys(endings))
         ends = _ends(heard, endings)
         frames.append(Frame(opening, endings, is_message, starts[place], ends))

@@ -10,7 +10,7 @@ from lapel.speech.recognition.moonshine.frames import is_usual_ending, pronounce
 from lapel.speech.recognition.moonshine.placing import Placed
 from lapel.speech.recognition.moonshine.pronounce import Sounds, pronounce
 from lapel.speech.recognition.names import Use
-from lapel.speech.recognition.wording import Slot
+from lapel.speech.recognition.transcripts import Slot
 
 
 def features(

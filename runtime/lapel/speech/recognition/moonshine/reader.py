@@ -9,6 +9,7 @@ from lapel.contacts.store import ContactStore
 from lapel.core.hearing import Expectation, Expecting, Reading
 from lapel.core.intents import Call, Control, Intent, Message, Other
 from lapel.language import answers
+from lapel.locales.en import recognition
 from lapel.speech.recognition.moonshine import digits, recipients, replies
 from lapel.speech.recognition.moonshine.confidence import Candidate, confidence
 from lapel.speech.recognition.moonshine.directory import Directory
@@ -20,8 +21,7 @@ from lapel.speech.recognition.moonshine.frames import (
 )
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.moonshine.spelling import letters_of, spelled_readings
-from lapel.speech.recognition.wording import (
-    NOT_ANSWERS,
+from lapel.speech.recognition.transcripts import (
     IsName,
     Slot,
     intents,
@@ -81,11 +81,11 @@ class Reader:
     def _text(self) -> str:
         """The transcript, with "call" put back where it was written as "Cole" or "Carl"."""
         heard, text = self.heard, self.heard.transcript
-        mended = "Call " + text.partition(" ")[2]
+        mended = f"{recognition.CALL_VERB.capitalize()} {text.partition(' ')[2]}"
         if (
             " " in text
             and self.expectation.kind is Expecting.COMMAND
-            and not re.match(r"call |\S+ call(s|ed|ing)?\b", text, re.I)
+            and not recognition.HAS_CALL_VERB.match(text)
             and not heard.is_clear
             and heard.track.costs([pronounce(mended)])[0] <= heard.cost + 1
             and intents(text, self._is_name) == [Other()]
@@ -136,7 +136,7 @@ class Reader:
         """A wrong yes or a wrong number rings someone, so the transcript gets a say in those."""
         transcribed = meaning(self.heard.transcript) or ""
         word = self.heard.transcript.strip(".,?! ").lower()
-        is_no_answer = word in NOT_ANSWERS and word != reply.text.lower()
+        is_no_answer = word in recognition.NON_ANSWERS and word != reply.text.lower()
         heard_another = (
             reply.features["transcript's score"] > _CONFIDENT_WORD
             and reply.features["cost over the transcript's"] > _BETTER_WORD_FIT
@@ -185,7 +185,9 @@ class Reader:
         opening, *words = self._text.split() or [""]
         if self.expectation.kind is Expecting.NUMBER:
             opening = ""
-        elif opening.lower().strip(",") not in ("call", "dial") or len(words) <= _SHORT_NUMBER:
+        elif (
+            opening.lower().strip(",") not in recognition.DIAL_VERBS or len(words) <= _SHORT_NUMBER
+        ):
             return []
         number = digits.listen_for_digits(self.heard, opening, _SHORT_NUMBER + 1)
         return [Reading(number.text, 1 if number.sure else 0.5, number.sure)] if number else []
@@ -242,13 +244,13 @@ class Reader:
             return False
         if not pronounce(ending):
             return True
-        if re.search(r"\bnot\b", ending, re.I):
+        if recognition.NEGATION.search(ending):
             return False  # "not Mel" may have been "not now"
         like_a_full_name = len((candidate.name + ending).split()) == 2
         if like_a_full_name and not (is_usual_ending(ending) or answers.label(ending)):
             return False  # "William Chew" is not "William, too"
         # "Karen Turner" is not "Karen, tell me".
-        joined = re.search(r"\b(and|then|also)\b", ending, re.I)
+        joined = recognition.CONJUNCTION.search(ending)
         return bool(joined) or len(intents(candidate.text, self._is_name)) == 1
 
     def _opens_otherwise(self, candidate: Candidate) -> bool:
@@ -258,7 +260,9 @@ class Reader:
         opening = candidate.text.partition(candidate.name)[0].split()
         if not opening or self._asked != [Other()]:
             return False
-        verb = re.search(rf"\W{re.escape(opening[-1])}(s|e?d|ing)?\b", self._text, re.I)
+        verb = re.search(
+            rf"\W{re.escape(opening[-1])}{recognition.VERB_SUFFIX}\b", self._text, re.I
+        )
         before = self._text[: verb.start()] if verb else " ".join(opening[:-1])
         return pronounce(before) != pronounce(" ".join(opening[:-1]))
 

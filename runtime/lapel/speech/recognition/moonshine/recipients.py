@@ -9,7 +9,7 @@ from lapel.speech.recognition.moonshine.name_features import features
 from lapel.speech.recognition.moonshine.placing import Placed, place
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.names import SpokenName, Use
-from lapel.speech.recognition.wording import IsName, Slot, intents, recipient_of
+from lapel.speech.recognition.transcripts import IsName, Slot, intents, recipient_of
 
 _FOUND = 20
 """By espeak's reading alone, so with room for names that it misreads."""

@@ -7,28 +7,18 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from lapel.core.hearing import Expectation
+from lapel.locales.en import recognition
 from lapel.speech.recognition.moonshine import spotter
 from lapel.speech.recognition.moonshine.confidence import Candidate
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.network import Floats
 from lapel.speech.recognition.moonshine.pronounce import pronounce
-from lapel.speech.recognition.wording import (
-    NOT_ANSWERS,
-    expected_replies,
-    meaning,
-    unexpected_replies,
-)
+from lapel.speech.recognition.transcripts import expected_replies, meaning, unexpected_replies
 
 _MOST = 6
 _MARGIN = 20
 _HOPELESS = 6
 """The cost, for each phoneme, past which a reply is not worth the decoder's time."""
-_ACCENTS = {
-    "one": ("wan",),
-    "three": ("tree", "free"),
-    "four": ("faw", "foe"),
-    "five": ("fife", "fahv"),
-}
 _ACCENT_COST = 1
 
 
@@ -90,7 +80,7 @@ def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
 
 @lru_cache(256)
 def _is_common_word(reply: str) -> bool:
-    return reply in NOT_ANSWERS or (reply.islower() and meaning(reply) is not None)
+    return reply in recognition.NON_ANSWERS or (reply.islower() and meaning(reply) is not None)
 
 
 def _spotted(hearings: Sequence[Evidence]) -> Floats:
@@ -133,4 +123,5 @@ def _costs(heard: Evidence, texts: list[str]) -> Floats:
 
 
 def _accented(text: str) -> list[str]:
-    return [text.replace(word, way) for word in text.split() for way in _ACCENTS.get(word, ())]
+    forms = recognition.ACCENTED
+    return [text.replace(word, form) for word in text.split() for form in forms.get(word, ())]

@@ -10,15 +10,15 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 
-from lapel.locales.en.numbers import DIGITS
+from lapel.locales.en import numbers
 from lapel.speech.recognition.moonshine.network import Floats, open_session
 from lapel.speech.recognition.moonshine.pronounce import Sounds, pronounce
 from lapel.speech.wav import RATE, Samples
 
 WEIGHTS = Path(__file__).with_name("spotter.onnx")
 
-# The order and the spectrogram are part of the trained weights.
-WORDS = (*DIGITS, "yes", "no")
+# The words, their order and the spectrogram are part of the trained weights.
+WORDS = (*numbers.DIGITS, "yes", "no")
 ANYTHING_ELSE = len(WORDS)
 BANDS = 40
 _WINDOW = np.hanning(400).astype(np.float32)

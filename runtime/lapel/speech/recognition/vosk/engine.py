@@ -11,20 +11,18 @@ import numpy as np
 from lapel.contacts.store import ContactStore
 from lapel.contacts.words import romanise
 from lapel.core.hearing import Expectation, Expecting, Reading
-from lapel.locales.en.calling import CALL_FRAMES
-from lapel.locales.en.texting import MESSAGE_FRAMES
+from lapel.locales.en import calling, recognition, texting
 from lapel.speech.recognition.base import Recogniser, Utterance
 from lapel.speech.recognition.names import EMERGENCY_NUMBERS, spoken_names
+from lapel.speech.recognition.transcripts import expected_replies, unexpected_replies
 from lapel.speech.recognition.vosk.decoder import Decoder, load_model
 from lapel.speech.recognition.vosk.download import vosk_model_folder
 from lapel.speech.recognition.vosk.reader import Reader
-from lapel.speech.recognition.wording import expected_replies, unexpected_replies
 from lapel.speech.wav import MAX_SECONDS, RATE, Samples
 
 _ANYTHING = "[unk]"
-_FRAME_PARTS = [
-    part.strip() for frame in (*CALL_FRAMES, *MESSAGE_FRAMES) for part in frame.split("{name}")
-]
+_FRAMES = (*calling.CALL_FRAMES, *texting.MESSAGE_FRAMES)
+_FRAME_PARTS = [part.strip() for frame in _FRAMES for part in frame.split("{name}")]
 
 
 @dataclass
@@ -72,7 +70,9 @@ class VoskRecogniser(Recogniser):
         revision, known = book.revision, self._books.get(book)
         if known is None or known[0] != revision:
             names = (*EMERGENCY_NUMBERS, *spoken_names(book.contacts()))
-            grammar = self._grammar({name.said: name.written for name in names}, opening="call")
+            grammar = self._grammar(
+                {name.said: name.written for name in names}, recognition.CALL_VERB
+            )
             known = self._books[book] = revision, grammar
         return known[1]
 

@@ -14,8 +14,7 @@ from lapel.contacts.sounds import phonemes, sound_alike
 from lapel.core.hearing import Expectation, Expecting, Reading
 from lapel.core.intents import Call, Delegation, Message, Other
 from lapel.language import answers
-from lapel.speech.recognition.vosk.decoder import Alternative, Word
-from lapel.speech.recognition.wording import (
+from lapel.speech.recognition.transcripts import (
     IsName,
     intents,
     may_be_surname,
@@ -23,6 +22,7 @@ from lapel.speech.recognition.wording import (
     recipient_of,
     slots,
 )
+from lapel.speech.recognition.vosk.decoder import Alternative, Word
 
 _SURE_WORD = 0.8
 _SURE_SHARE = 0.9

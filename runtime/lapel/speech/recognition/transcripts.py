@@ -8,16 +8,10 @@ from lapel.core.errors import LapelError
 from lapel.core.hearing import Expectation, Expecting
 from lapel.core.intents import Call, Delegation, Intent, Message, Other, Recipient
 from lapel.language import answers, understand
-from lapel.locales.en.numbers import DIGITS, ORDINALS
+from lapel.locales.en import recognition
 
 IsName = Callable[[str], bool]
 
-HESITATIONS = ("um", "uh", "er", "ah", "oh", "ooh", "huh", "i", "or", "so", "well", "why")
-NOT_ANSWERS = ("stop", "wait", "you", "who", "what", "when", "where", "which", "how", *HESITATIONS)
-"""What people say in place of an answer. Most are one sound from one: "or" from "four"."""
-_ORDINALS = ORDINALS[:5]
-_YES_AND_NO = ("yes", "yeah", "yes please", "okay", "no", "nope", "no thanks")
-_STANDING = ("hang up", "read my messages")
 _ONE_WORD = re.compile(r"\W*\w[\w'’-]*\W*")
 
 
@@ -75,12 +69,12 @@ def meaning(text: str) -> str | None:
 
 
 def expected_replies(expectation: Expectation) -> list[str]:
-    replies = ["cancel", "repeat", *expectation.phrases]
+    replies = [*recognition.ALWAYS_EXPECTED, *expectation.phrases]
     if expectation.kind is Expecting.COMMAND:
-        replies += _STANDING
+        replies += recognition.STANDING_COMMANDS
     if expectation.yes_no:
-        replies += _YES_AND_NO
-    replies += _numbered(range(1, expectation.options + 1))
+        replies += recognition.CONFIRMATIONS
+    replies += recognition.option_replies(expectation.options)
     if expectation.kind is Expecting.ANSWER:  # one word of a name is often enough
         replies += [word for phrase in expectation.phrases for word in phrase.split()]
     return list(dict.fromkeys(replies))
@@ -89,14 +83,5 @@ def expected_replies(expectation: Expectation) -> list[str]:
 def unexpected_replies(expectation: Expectation) -> list[str]:
     """What must not be taken for an expected reply, though it may sound like one."""
     expected = expected_replies(expectation)
-    others = ["zero", "yes", "no", *NOT_ANSWERS, *_numbered(range(1, 10))]
+    others = [*recognition.RIVAL_REPLIES, *recognition.option_replies(9)]
     return [reply for reply in others if reply not in expected]
-
-
-def _numbered(places: range) -> list[str]:
-    replies = []
-    for digit in DIGITS[places.start : places.stop]:
-        replies += [digit, f"number {digit}", f"option {digit}"]
-    for ordinal in _ORDINALS[places.start - 1 : places.stop - 1]:
-        replies += [ordinal, f"the {ordinal} one"]
-    return replies
