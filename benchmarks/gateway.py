@@ -55,8 +55,8 @@ async def serve(home, pipe):
     async with lapel:
         while order := await asyncio.to_thread(pipe.recv):
             if order == "hand out charts":
-                for station in lapel.board.stations.values():
-                    station.conversation.last = CHART
+                for session in lapel.services.sessions:
+                    session.conversation.last = CHART
                 pipe.send(None)
                 continue
             started = time.perf_counter()

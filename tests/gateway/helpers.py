@@ -83,7 +83,7 @@ class Peer:
 
     async def leave(self):
         self.reading.cancel()
-        await until(lambda: not self.site.board.registry.device(self.id).connected)
+        await until(lambda: not self.site.services.registry.device(self.id).connected)
 
     def seen(self, kind):
         return [event for event in self.events if event["event"] == kind]
@@ -109,8 +109,8 @@ class Peer:
 
 class Site:
     def __init__(self, lapel, closing):
-        self.lapel, self.board, self.closing = lapel, lapel.board, closing
-        self.tokens = Tokens(lapel.board.home)
+        self.lapel, self.services, self.closing = lapel, lapel.services, closing
+        self.tokens = Tokens(lapel.services.home)
         self.url = self.http = None
         lapel.subscribe(self._note_the_url)
 
@@ -119,7 +119,7 @@ class Site:
         return int(self.url.rpartition(":")[2])
 
     def modem(self, device="walkie"):
-        return self.board.station(device).device.modem.simulator
+        return self.services.sessions[device].device.modem.simulator
 
     def pair(self, device_id):
         return Peer(self, device_id)
@@ -130,7 +130,7 @@ class Site:
 
     def has_a_chart(self, device="walkie", reply=CHART):
         """So that "show it" has a picture to place."""
-        self.board.station(device).conversation.last = reply
+        self.services.sessions[device].conversation.last = reply
 
     async def connect(self, head=""):
         """A bare socket, for clients that misbehave."""

@@ -31,7 +31,7 @@ async def test_the_commands_pair_and_unpair_while_the_loop_runs(site, home):
     assert await refusal(tv.request("POST", CHAT, json=asking("repeat"))) == UNPAIRED
     await tv.reading
     assert tv.events[-1] == {"event": "closed", "why": "unpaired"}
-    await until(lambda: list(site.board.stations) == ["walkie"])
+    await until(lambda: list(site.services.registry.devices) == ["walkie"])
 
 
 async def test_an_idle_stream_closes_on_unpairing_and_a_new_token_inherits_nothing(site):

@@ -149,7 +149,7 @@ async def test_a_serial_wearable_is_in_the_same_registry():
         assert list(phone.known) == ["glasses"]
         site.has_a_chart("phone", Reply("Buy milk."))
         assert (await phone.say("show it on my glasses")).text == "It's on your glasses."
-        assert site.board.station("glasses").device.wearable.simulator.screen == "Buy milk."
+        assert site.services.sessions["glasses"].device.wearable.simulator.screen == "Buy milk."
 
 
 async def test_a_device_hears_its_own_news_and_nobody_elses(site, walkie):
@@ -187,9 +187,9 @@ async def test_a_reader_that_falls_behind_is_let_go_and_stalls_nobody():
         reader, _ = await site.connect(head(stuck, "GET", "/v1/events"))
         await reader.readline()
         large = Reply("Large.", attachments=(Attachment("a", bytes(MAX_BACKLOG_BYTES // 8)),))
-        receive = site.board.station("stuck").receive
+        receive = site.services.sessions["stuck"].receive
         waiting = [asyncio.create_task(receive(large, "tv")) for _ in range(4)]
-        assert await site.board.station("tv").receive(large, "stuck")
+        assert await site.services.sessions["tv"].receive(large, "stuck")
         assert not any(each.done() for each in waiting)
         waiting += [asyncio.create_task(receive(large, "tv")) for _ in range(12)]
         assert not any(await asyncio.gather(*waiting))
@@ -205,7 +205,7 @@ async def test_a_reply_too_large_for_a_stream_stays_on_its_origin(site, walkie):
 
 
 async def test_a_follow_up_goes_to_the_same_screen_and_a_new_request_is_asked_about(site, walkie):
-    site.board.journal.receive_call("walkie", ALICE)
+    site.services.journal.receive_call("walkie", ALICE)
     tv, monitor = await site.screen("tv", "TV"), await site.screen("monitor")
     await walkie.say("show me my call history on the TV")
     assert (await walkie.say("only the missed ones")).text == "It's on your TV."

@@ -27,16 +27,20 @@ async def test_a_second_board_presents_a_reply_over_tls_however_long_it_takes(tm
         site.has_a_chart(reply=Reply("The recipe.", screen=lines))
         turn = await site.lapel.hear("show it on the kitchen panel")
         assert turn.reply.text == "It's on your Kitchen panel."
-        assert board.board.station("local").device.wearable.simulator.pages[-1].startswith("Step 3")
+        assert (
+            board.services.sessions["local"]
+            .device.wearable.simulator.pages[-1]
+            .startswith("Step 3")
+        )
 
 
 async def test_it_acknowledges_only_what_it_presented(site, tmp_path):
     async with second_board(site, tmp_path / "b", {"display": "sim"}) as (board, _):
         assert "images" not in site.lapel.describe("kitchen")["capabilities"]
-        receive = site.board.station("kitchen").receive
+        receive = site.services.sessions["kitchen"].receive
         assert not await receive(Reply("A file.", attachments=(Attachment("a", b"a"),)), "walkie")
         assert await receive(Reply("Hello."), "walkie")
-        board.board.station("local").device.wearable.simulator.unplug()
+        board.services.sessions["local"].device.wearable.simulator.unplug()
         assert not await receive(Reply("Hello again."), "walkie")
 
 

@@ -3,7 +3,7 @@ import json
 
 import openai
 
-from lapel.gateway import chat
+from lapel.locales.en import retries
 from tests.gateway.helpers import CHAT, asking, gateway, head, refusal
 from tests.loop.bench import ALICE, SEAN
 from tests.support import until
@@ -36,18 +36,21 @@ async def test_the_openai_client_retries_a_lost_answer_and_one_text_goes(site, w
                 **asking("text Alice hi") | {"stream": False}
             )
     assert lost
-    assert answer.choices[0].message.content == f"{chat.DONE_BEFORE} Texted Alice Johnson."
+    assert answer.choices[0].message.content == f"{retries.DONE_BEFORE} Texted Alice Johnson."
     assert len(site.modem().sent) == 1
 
 
 async def test_headers_come_before_a_slow_outcome_and_retries_share_it(site, walkie):
+    def succeeded():
+        return [e for e in site.services.journal.entries("walkie") if e.outcome == "succeeded"]
+
     site.modem().fault("late 1 on send")
     async with walkie.request("POST", CHAT, FIRST, json=asking("text Alice hi")) as early:
         assert early.status == 200
-        assert not any(each.outcome == "succeeded" for each in site.board.journal.entries("walkie"))
+        assert not succeeded()
     answers = await asyncio.gather(*(walkie.say("text Alice hi", RETRY) for _ in range(3)))
     assert all(answer.text.endswith("Texted Alice Johnson.") for answer in answers)
-    assert len(site.modem().sent) == 1
+    assert len(site.modem().sent) == len(succeeded()) == 1
 
 
 async def test_the_same_words_said_again_are_a_new_request(site, walkie):
@@ -75,8 +78,8 @@ async def test_a_retry_is_known_after_a_restart():
         await walkie.say("text Alice hi", KEYED)
         await walkie.say("text Alice bye", FIRST)
     async with gateway() as walkie.site:
-        assert (await walkie.say("text Alice hi", KEYED)).text == chat.CAME_BEFORE
-        assert (await walkie.say("text Alice bye", RETRY)).text == chat.CAME_BEFORE
+        assert (await walkie.say("text Alice hi", KEYED)).text == retries.CAME_BEFORE
+        assert (await walkie.say("text Alice bye", RETRY)).text == retries.CAME_BEFORE
         assert walkie.site.modem().sent == []
 
 
@@ -84,7 +87,7 @@ async def test_an_old_list_is_not_repeated_while_another_is_open(walkie):
     await walkie.say("call Sean", KEYED)
     assert (await walkie.say("call Sean", KEYED)).text.endswith("Which one should I call?")
     await walkie.say("text Sean hi")
-    assert (await walkie.say("call Sean", KEYED)).text == chat.ASKED_BEFORE
+    assert (await walkie.say("call Sean", KEYED)).text == retries.ASKED_BEFORE
 
 
 async def test_a_list_that_never_went_out_is_presented_again(site, walkie):
@@ -93,7 +96,7 @@ async def test_a_list_that_never_went_out_is_presented_again(site, walkie):
     reader, writer = await site.connect(head(walkie, "POST", CHAT, len(body)) + body)
     await reader.readline()
     writer.transport.abort()
-    await until(lambda: site.board.station("walkie").conversation.question)
+    await until(lambda: site.services.sessions["walkie"].conversation.question)
     assert (await walkie.say("one")).text.endswith("Which one should I call?")
     assert site.modem().dialled == []
     await walkie.say("one")
@@ -102,11 +105,11 @@ async def test_a_list_that_never_went_out_is_presented_again(site, walkie):
 
 async def test_texts_stay_unread_until_the_answer_has_gone_out(site, walkie):
     site.modem().text(ALICE, "See you at six")
-    journal, station = site.board.journal, site.board.station("walkie")
+    journal, session = site.services.journal, site.services.sessions["walkie"]
     await until(lambda: journal.untold("walkie", incoming=True))
     site.modem().fault("late 0.6 on send")
     async with walkie.request("POST", CHAT, json=asking('text Alice "hi" and read my messages')):
         pass
-    await until(lambda: station.just_read)
+    await until(lambda: session.just_read)
     assert "See you at six" in (await walkie.say("read my messages")).text
     await until(lambda: not journal.untold("walkie", incoming=True))

@@ -7,7 +7,7 @@ from playwright.async_api import async_playwright, expect
 
 from lapel import Attachment, Reply
 from lapel.core.contacts import Contact, Phone
-from lapel.gateway.demo import bench
+from lapel.demo.web import bench
 from tests.loop.bench import ALICE, SEAN, SHAWN
 from tests.support import program, until
 from tests.voices import spoken
@@ -117,7 +117,7 @@ async def test_a_display_joins_by_form_shows_text_as_text_and_leaves_when_unpair
         await page.get_by_role("button", name="Join as a display").click()
         await expect(page.get_by_label("Other devices")).to_contain_text(MARKUP)
 
-        receive = site.board.station("tv").receive
+        receive = site.services.sessions["tv"].receive
         page_file = Attachment(MARKUP, MARKUP.encode(), "text/html")
         assert await receive(Reply(MARKUP, attachments=(page_file,)), "other")
         await expect(page.locator("#display")).to_have_text(f"From {MARKUP} {MARKUP} {MARKUP}")

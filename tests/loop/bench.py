@@ -23,21 +23,24 @@ def stock(device="glasses"):
 
 class Bench:
     def __init__(self, lapel):
-        self.lapel, self.home, self.journal = lapel, lapel.board.home, lapel.board.journal
+        self.lapel, self.home, self.journal = lapel, lapel.services.home, lapel.services.journal
         self.events = []
         lapel.subscribe(self.events.append)
 
     @property
-    def station(self):
-        return self.lapel.board.station("glasses")
+    def session(self):
+        return self.lapel.services.sessions["glasses"]
 
     @property
     def modem(self):
-        return self.station.device.modem.simulator
+        return self.session.device.modem.simulator
 
     @property
     def wearable(self):
-        return self.station.device.wearable.simulator
+        return self.session.device.wearable.simulator
+
+    async def turn(self, said, *options):
+        return await self.lapel.services.turns.run(self.session, said, *options)
 
     async def say(self, text):
         return await self.lapel.hear(text, "glasses")

@@ -1,4 +1,4 @@
-"""Damaged state, turns that overtake each other, and news that comes out of order."""
+"""Damaged state, turns that overtake each other, and call states that come out of order."""
 
 import asyncio
 import sqlite3
@@ -8,8 +8,8 @@ import pytest
 
 from lapel import Lapel, load_config
 from lapel.core.replies import Reply
-from lapel.loop import device_session, wiring
-from lapel.loop.device_events import DeviceEventHandler
+from lapel.loop import contact_sync, turn_runner
+from lapel.loop.call_log import CallLog
 from lapel_bridge.events import CallChanged, CallState
 from tests.loop.bench import ALICE, OMAR, SHAWN, Bench, running
 from tests.support import until
@@ -34,7 +34,7 @@ async def test_a_slow_request_does_not_take_over_a_newer_question():
         bench.modem.reset()
         assert [clause.status for clause in (await slow).clauses] == ["uncertain", "cancelled"]
         await until(lambda: bench.shown("dropped") and "Shawn" in bench.wearable.screen)
-        assert bench.station.conversation.question.options[1].number == SHAWN
+        assert bench.session.conversation.question.options[1].number == SHAWN
 
 
 async def test_a_question_returns_after_another_programs_reply():
@@ -45,12 +45,12 @@ async def test_a_question_returns_after_another_programs_reply():
 
 
 async def test_a_reply_goes_to_the_newest_sender_once_a_reading_is_long_past(monkeypatch):
-    monkeypatch.setattr(device_session, "IN_MIND_SECONDS", 0)
+    monkeypatch.setattr(turn_runner, "JUST_READ_SECONDS", 0)
     async with running() as bench:
         bench.journal.receive_text("glasses", ALICE, "lunch?", "1")
         bench.journal.backdate(bench.journal.entries()[0].id, 0)
         await bench.say("read my messages")
-        await until(lambda: not bench.station.just_read)
+        await until(lambda: not bench.session.just_read)
         bench.journal.receive_text("glasses", OMAR, "here yet?", "2")
         assert (await bench.say("reply on my way")).reply.text == "Texted Omar Haddad."
 
@@ -70,15 +70,15 @@ async def test_a_reply_goes_to_the_newest_sender_once_a_reading_is_long_past(mon
 )
 async def test_each_incoming_call_has_one_entry(changes, entries):
     async with running({"modem": None}) as bench:
-        news = DeviceEventHandler(bench.station)
+        log = CallLog(bench.journal, "glasses")
         for state, number in changes:
-            news.from_modem(CallChanged(CallState(state), number, incoming=True))
+            log.record(CallChanged(CallState(state), number, incoming=True))
         assert [(each.number, each.outcome) for each in bench.journal.entries()] == entries
 
 
 @pytest.mark.parametrize("pushes", [True, False])
 async def test_a_wearable_gets_a_moment_to_push_its_contacts(pushes, monkeypatch):
-    monkeypatch.setattr(wiring, "PUSH_SECONDS", 600)
+    monkeypatch.setattr(contact_sync, "PUSH_SECONDS", 600)
     bench = Bench(Lapel(load_config({"devices": {"glasses": {"display": "sim"}}})))
     async with bench.lapel:
         if pushes:

@@ -4,8 +4,7 @@ import pytest
 
 from lapel import Lapel, LapelError, load_config
 from lapel.ipc.client import ask
-from lapel.loop.services import Services
-from lapel.loop.wiring import plan
+from lapel.loop.wiring import build_device
 from tests.support import lapel
 
 
@@ -73,11 +72,9 @@ def test_a_device_inherits_the_top_of_the_file_and_paths_count_from_it(tmp_path)
         ("console", "wearable"),
     ],
 )
-async def test_a_display_brings_its_own_profile_however_it_is_written(tmp_path, display, profile):
+def test_a_display_brings_its_own_profile_however_it_is_written(tmp_path, display, profile):
     config = load_config({"devices": {"a": {"display": display}}})
-    board = Services(config, tmp_path)
-    assert plan(board, "a", config.device("a")).device.profile.id == profile
-    await board.close()
+    assert build_device("a", config.device("a"), tmp_path).profile.id == profile
 
 
 async def test_a_state_folder_too_deep_for_a_socket_name_still_works(tmp_path):

@@ -11,7 +11,7 @@ WORN = {"display": "sim", "button": "wearable", "output": {"page_seconds": 0.2}}
 
 async def ring(bench, number):
     bench.modem.ring(number)
-    await until(lambda: bench.station.device.call)
+    await until(lambda: bench.session.device.call)
 
 
 async def receive(bench, sender, text):
@@ -124,13 +124,13 @@ async def test_a_question_expires_and_leaves_the_screen():
 async def test_a_list_that_never_reached_a_screen_is_not_chosen_from():
     async with running(WORN) as bench:
         bench.wearable.unplug()
-        await bench.station.turn("call Sean", SPOKEN)
-        assert (await bench.station.turn("two", SPOKEN)).awaiting == "choice"
+        await bench.turn("call Sean", SPOKEN)
+        assert (await bench.turn("two", SPOKEN)).awaiting == "choice"
         bench.wearable.plug()
         await until(lambda: len(bench.seen("link", link="display", up=True)) == 2)
-        await bench.station.turn("repeat", SPOKEN)
+        await bench.turn("repeat", SPOKEN)
         assert await bench.lapel.presented()
-        await bench.station.turn("two", SPOKEN)
+        await bench.turn("two", SPOKEN)
         assert bench.modem.dialled == [SHAWN]
 
 
@@ -148,7 +148,7 @@ async def test_an_emergency_call_does_not_wait_for_a_silent_text():
 async def test_a_call_placed_from_the_phone_is_ended_from_the_glasses():
     stock("phone")
     async with running(phone={"profile": "phone", "name": "Pixel", "modem": "sim"}) as bench:
-        phone = bench.lapel.board.station("phone").device.modem.simulator
+        phone = bench.lapel.services.sessions["phone"].device.modem.simulator
         await bench.say("call Sean from my phone")
         assert (await bench.lapel.hear("one", "phone")).actions == ()
         assert (await bench.say("one")).reply.text == "Calling Sean from Pixel."
@@ -162,7 +162,7 @@ async def test_the_loop_follows_its_contacts_source(tmp_path):
     async with running({"contacts": {"source": str(book), "every": 0.05}}) as bench:
         await until(lambda: bench.seen("contacts"))
         book.write_text("Name,Phone\nPriya Rao,(202) 555-0151\n")
-        await until(lambda: bench.station.book.by_number("+12025550151"))
+        await until(lambda: bench.session.book.store.by_number("+12025550151"))
         book.write_text("")
         await until(lambda: bench.seen("notice"))
         await bench.say("call Priya")

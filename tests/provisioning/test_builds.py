@@ -58,11 +58,11 @@ async def test_the_glasses_show_the_call_that_the_modem_makes(board, room, voice
     async with SimulatedModem("ec25") as modem:
         board.plug(EC25, modem.port)
         async with Lapel(load_config(ROOT / "hardware/glasses/config.toml")) as lapel:
-            await until(lambda: lapel.board.station("glasses").links.get("display"), 60)
+            await until(lambda: lapel.services.sessions["glasses"].links.get("display"), 60)
             turn = await lapel.hear("call Alice Johnson")
             await until(lambda: halo.screen == turn.hud[0])
             assert modem.dialled == [ALICE]
-            lapel.board.station("glasses").speaker.stop()
+            lapel.services.sessions["glasses"].speaker.stop()
 
 
 def test_the_walkies_diagram_and_table_agree_with_the_header(pins):

@@ -96,7 +96,7 @@ async def test_a_waiting_text_stays_on_the_modem_for_the_loop(check, modem):
     await check(modem=f"at:{modem.port}")
     assert len(modem.stored) == 1
     async with Lapel(load_config({"devices": {"g": {"modem": f"at:{modem.port}"}}})) as lapel:
-        (entry,) = await until(lapel.board.journal.entries)
+        (entry,) = await until(lapel.services.journal.entries)
     assert entry.text == "Back at six"
 
 
@@ -195,7 +195,7 @@ async def test_a_running_loop_is_asked_since_it_owns_the_hardware(board, modem):
             assert findings["microphone"].detail == "level -18 dBFS"
             modem.fault("no-sim")
             assert "SIM" in troubles(await board.check(**settings))
-            assert not lapel.board.journal.entries()
+            assert not lapel.services.journal.entries()
 
 
 async def test_a_stuck_loop_does_not_hang_the_check(board, home):

@@ -91,14 +91,14 @@ async def test_it_stops_cleanly_while_it_waits_for_a_silent_modem(told, home):
     assert "READY=1" not in told
 
 
-@pytest.mark.parametrize(("closing", "status"), [("stopping.leave_stragglers", 0), ("object", 1)])
+@pytest.mark.parametrize(("closing", "status"), [("signals.leave_stragglers", 0), ("object", 1)])
 def test_a_thread_that_never_ends_does_not_keep_it_from_stopping(closing, status):
     script = f"""if True:
         import signal, threading
-        from lapel.service import signals as stopping
-        stopping.STOP_SECONDS = {0.01 if status else 60}
+        from lapel.service import signals
+        signals.STOP_SECONDS = {0.01 if status else 60}
         threading.Thread(target=threading.Event().wait).start()
-        stopping.stop_on_signal({closing})
+        signals.stop_on_signal({closing})
         signal.raise_signal(signal.SIGTERM)
     """
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=50)

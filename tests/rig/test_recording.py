@@ -5,7 +5,7 @@ import pytest
 
 from lapel import Lapel, LapelError, load_config
 from lapel.core.hearing import Reading
-from lapel.loop.device_session import Spoken
+from lapel.loop.question_state import Spoken
 from lapel.rig.recording import recording
 from lapel.rig.runner import run_file
 from lapel.rig.wire_log import PinMask
@@ -89,9 +89,9 @@ async def test_a_replay_has_the_recorded_faults_calls_and_texts(tmp_path):
         await until(lambda: bench.seen("call", state="busy"))
         await bench.lapel.invoke("wearables.comms.native.sms", {"number": SHAWN, "text": "hi"})
         await bench.say("call sean")
-        bench.station.lapse("silence")
+        bench.session.question.abandon("silence")
         await bench.say("two")
-        await bench.station.turn(Spoken((Reading("call Alice Johnson", 0.5, False),), None, False))
+        await bench.turn(Spoken((Reading("call Alice Johnson", 0.5, False),), None, False))
         await bench.say("no")
         await bench.say("what time is it")
     result = await run_file(path)
@@ -113,9 +113,7 @@ async def test_a_replay_keeps_an_early_answer_early_and_a_late_caller_id_late(tm
     path = tmp_path / "talk.jsonl"
     async with recorded(path) as bench:
         await bench.say("call sean")
-        await bench.station.turn(
-            Spoken((Reading("two"),), bench.station.conversation.question, False)
-        )
+        await bench.turn(Spoken((Reading("two"),), bench.session.conversation.question, False))
         bench.modem.ring()
         await until(lambda: bench.seen("call", number=""))
         bench.modem.calls.calls[0].number = SEAN

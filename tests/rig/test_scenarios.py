@@ -2,7 +2,7 @@
 
 import pytest
 
-from lapel.loop.device_session import DeviceSession
+from lapel.loop.turn_runner import TurnRunner
 from lapel.rig.bench import Bench
 from lapel.rig.runner import find, run_file
 from lapel_bridge.modem.at.driver import AtModem
@@ -181,7 +181,7 @@ async def test_a_message_after_the_last_step_does_not_slip_by(tmp_path, monkeypa
 
 
 async def test_a_fault_of_lapel_s_own_is_not_a_failed_expectation(tmp_path, monkeypatch):
-    monkeypatch.setattr(DeviceSession, "turn", lambda *_: 1 / 0)
+    monkeypatch.setattr(TurnRunner, "run", lambda *_: 1 / 0)
     result = await play(tmp_path, CALL_ALICE)
     assert (result.status, "ZeroDivisionError" in result.error) == ("could not run", True)
 

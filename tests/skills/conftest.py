@@ -4,6 +4,6 @@ from lapel.loop import wiring
 
 
 @pytest.fixture(autouse=True)
-def no_last_words(monkeypatch):
+def no_drain(monkeypatch):
     """A stopping loop would wait for a long reply's pages to be read."""
-    monkeypatch.setattr(wiring, "LAST_WORDS_SECONDS", 0)
+    monkeypatch.setattr(wiring, "DRAIN_SECONDS", 0)

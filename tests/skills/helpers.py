@@ -36,7 +36,7 @@ async def glasses(commands=None, *, settings=None, others=None, **tables):
 async def advertise(bench, commands):
     bench.wearable.commands = tuple(commands)
     bench.wearable.describe()
-    await until(lambda: bench.station.device.wearable.commands == tuple(commands))
+    await until(lambda: bench.session.device.wearable.commands == tuple(commands))
 
 
 def told(turn):

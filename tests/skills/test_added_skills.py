@@ -145,4 +145,4 @@ async def test_an_import_that_hangs_does_not_hold_up_the_start(packages, monkeyp
         assert told(await bench.say("light on"))[1] == "Light on."
         assert "slow to load" in caplog.text
         (await until(lambda: getattr(sys.modules.get("lapel_late"), "go", None))).set()
-        await until(lambda: bench.lapel.board.skills.skill_for("glasses", "roll a die"))
+        await until(lambda: bench.lapel.services.skills.skill_for("glasses", "roll a die"))

@@ -61,7 +61,7 @@ async def test_no_tag_is_shown_history_never_acts_and_done_means_done(seed):
             history = chance.random() < 0.15
             text = "[HANDLED] " * history + jumble(chance)
             server.answer = f"Well {chance.choice(TAGS)} then."
-            before, question = counts(), bench.station.conversation.question
+            before, question = counts(), bench.session.conversation.question
             traffic = len(wearable.invoked), len(server.requests)
             turn = await bench.say(text)
 
@@ -74,7 +74,7 @@ async def test_no_tag_is_shown_history_never_acts_and_done_means_done(seed):
             if history:
                 assert (turn.reply, turn.clauses) == (None, ()), text
                 assert (len(wearable.invoked), len(server.requests)) == traffic
-                assert bench.station.conversation.question is question
+                assert bench.session.conversation.question is question
         assert "audio.volume" not in [name for name, _ in wearable.invoked]
         assert not LEAK.search(str([each["messages"][1:][::2] for each in server.requests]))
     assert seen >= {"call", "message", "light", "brightness", "agent"}

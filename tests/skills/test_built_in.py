@@ -105,7 +105,7 @@ async def test_a_command_that_fails_or_goes_unconfirmed_is_not_reported_done():
 async def test_the_volume_is_the_boards_speakers_when_the_wearable_has_none(tmp_path):
     async with glasses([]) as bench:
         voice = SimpleNamespace(rate=16_000, load=lambda: None)  # replies go to the HUD
-        speaker = bench.station.speaker = await open_speaker(f"wav:{tmp_path}", voice)
+        speaker = bench.session.output.speaker = await open_speaker(f"wav:{tmp_path}", voice)
         for text, level in (("quieter", 80), ("mute the sound", 0), ("unmute", 80)):
             assert (await bench.say(text)).reply.text == f"Volume {level}%."
             assert speaker.volume == level
@@ -116,7 +116,7 @@ async def test_a_bare_mute_is_not_taken_for_done_during_a_call():
     async with glasses() as bench:
         assert (await bench.say("mute")).reply.text == "Volume 0%."
         await bench.say("call Alice")
-        await until(lambda: bench.station.device.call)
+        await until(lambda: bench.session.device.call)
         assert (await bench.say("mute")).clauses[0].status == "unsupported"
         assert bench.wearable.invoked == [("audio.volume", {"level": 0})]
 
@@ -140,9 +140,9 @@ async def test_the_lights_state_is_what_the_device_reports_or_else_what_was_last
 async def test_readings_are_the_devices_own():
     async with glasses() as bench:
         bench.wearable.battery(37)
-        await until(lambda: bench.station.device.battery == 37)
+        await until(lambda: bench.session.device.battery == 37)
         assert (await bench.say("how much battery is left")).reply.text == "Battery 37%."
-        dbm = (await bench.station.device.modem.status()).signal_dbm
+        dbm = (await bench.session.device.modem.status()).signal_dbm
         assert f"{dbm} dBm" in (await bench.say("how's my signal")).reply.text
         bench.modem.fault("no-signal")
         assert (await bench.say("signal")).reply.text == "There's no signal."

@@ -37,7 +37,7 @@ async def bench(tmp_path):
 
 
 async def words(bench, text, device="glasses"):
-    return (await bench.lapel.board.skills.run(device, text, private=False)).reply
+    return (await bench.lapel.services.skills.run(device, text, private=False)).reply
 
 
 async def test_the_history_is_a_chart_with_the_same_facts_in_words(bench):
@@ -57,7 +57,7 @@ async def test_the_history_is_a_chart_with_the_same_facts_in_words(bench):
 
 async def test_missed_calls_are_listed_newest_first_without_the_one_that_is_ringing(bench):
     bench.modem.ring(ALICE)
-    await until(lambda: bench.station.device.call)
+    await until(lambda: bench.session.device.call)
     assert (await bench.say("any missed calls?")).reply.text == (
         "2 missed calls in the last 7 days. From Omar Haddad, today at 12:00 AM. "
         "From a number ending in 0, 1, 8, 8, yesterday at 12:00 AM."
@@ -81,7 +81,7 @@ async def test_showing_some_other_reply_lends_no_history(bench):
     await bench.say("any missed calls")
     await bench.say("read my messages")
     assert (await bench.say("show it on the TV")).shown_on == ("tv",)
-    assert bench.lapel.board.skills.skill_for("tv", "and yesterday?") is None
+    assert bench.lapel.services.skills.skill_for("tv", "and yesterday?") is None
 
 
 async def test_a_follow_up_from_another_device_cannot_act_on_the_origin(bench):
@@ -93,8 +93,8 @@ async def test_a_follow_up_from_another_device_cannot_act_on_the_origin(bench):
 
 async def test_a_device_that_has_left_takes_its_history_with_it(bench):
     await bench.say("show my call history on the TV")
-    bench.lapel.board.skills.forget("glasses")
-    assert bench.lapel.board.skills.skill_for("tv", "only the missed ones") is None
+    bench.lapel.services.skills.forget("glasses")
+    assert bench.lapel.services.skills.skill_for("tv", "only the missed ones") is None
 
 
 def test_without_pillow_the_chart_is_svg_and_names_stay_text(monkeypatch):

@@ -10,7 +10,7 @@ TEXT = {"type": "string"}
 
 
 async def obeyed(bench, text):
-    return (await bench.lapel.board.skills.obey_markers("glasses", Reply(text))).text
+    return (await bench.lapel.services.skills.obey_markers("glasses", Reply(text))).text
 
 
 async def test_opening_markers_are_invoked_in_order_and_none_is_shown():

@@ -72,7 +72,7 @@ async def take_speech() -> None:
 
 
 async def open_bench() -> None:
-    from lapel.gateway.demo import bench
+    from lapel.demo.web import bench
 
     async with bench(read(script.CONTACTS, "US").contacts) as running:
         print(f"The bench page is at {running.url}\nCtrl-C leaves.", flush=True)
@@ -129,16 +129,17 @@ async def _speak(lapel: Lapel, stage: Stage, device: str, line: str) -> str | No
     """Play one of the wearer's lines to the recogniser. Returns what Lapel then awaits."""
     stage.line("you", line, "italic")
     audio = read_wav(script.clip(line))
-    speaker = lapel.board.station(device).speaker
-    if speaker:
-        await speaker.play(audio)
+    output = lapel.services.sessions[device].output
+    if output.speaker:
+        await output.speaker.play(audio)
     turn = await lapel.hear_audio(audio, device)
     await stage.turn(turn.as_json())
-    if presentation := lapel.board.station(device).presentation:
-        await presentation.delivery()
+    if output.last:
+        await output.last.delivery()
     return turn.awaiting
 
 
 def _introduce(lapel: Lapel, stage: Stage, how: str) -> None:
-    names = ", ".join(each.display_name for each in lapel.board.station("glasses").book.contacts())
+    contacts = lapel.services.sessions["glasses"].book.store.contacts()
+    names = ", ".join(each.display_name for each in contacts)
     stage.console.print(f"Contacts: {names}.\n{_TRY}\n{how}\n")

@@ -43,7 +43,8 @@ class Stage:
         self.line("Lapel", turn["reply"] or "(no reply)", "bold")
         await self._lapel.presented(device)
         screen = self._screens[device]
-        hud = replace(self._lapel.board.station(device).presenter.hud, lines=None)  # no blank rows
+        presenter = self._lapel.services.sessions[device].output.presenter
+        hud = replace(presenter.hud, lines=None)  # no blank rows
         shown = [page for page in turn["hud"] if page in screen.pages]
         for page in shown or filter(None, [screen.screen]):
             self.console.print(Padding(draw(page, hud, device), (0, 0, 0, _MARGIN), expand=False))

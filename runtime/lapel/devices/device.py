@@ -1,5 +1,6 @@
 """A wearable together with what its companion board drives for it."""
 
+import time
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
@@ -54,6 +55,8 @@ class Device:
     connected: bool = True
     battery: int | None = None
     """The percentage that the wearable last reported."""
+    updated_at: float = field(default_factory=time.monotonic)
+    """When it last connected or described itself."""
     _calls: dict[str, CallChanged] = field(default_factory=dict)
 
     @property

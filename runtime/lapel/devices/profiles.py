@@ -34,6 +34,10 @@ class Profile:
             raise ValueError(f"version cannot be {self.version}; use {VERSION}")
 
 
+PLAIN = Profile("wearable", "Wearable", has_display=False)
+"""For a device that names no profile."""
+
+
 def load_profile(id_or_path: str | Path, home: Path) -> Profile:
     """The profile in a file, or with an id. One in the state folder outranks a shipped one."""
     name = str(id_or_path)

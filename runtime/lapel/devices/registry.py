@@ -1,16 +1,25 @@
-"""`device.list`, `device.describe` and `device.invoke`. Every way in acts through here."""
+"""The one list of devices, and the only way to run a command on one."""
 
 import asyncio
 import hashlib
 import json
 import logging
+import time
 import uuid
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
 from typing import Any
 
 from lapel.core.abilities import Ability
 from lapel.core.errors import LapelError
+from lapel.core.events import (
+    CommandFinished,
+    CommandStarted,
+    DeviceRemoved,
+    EventBus,
+    PresenceChanged,
+)
 from lapel.core.phone_numbers import NumberKind, classify
 from lapel.core.tables import suggest
 from lapel.devices.device import Device
@@ -21,6 +30,7 @@ from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.wearable import Command
 
 MAX_KEY_LENGTH = 200
+_MAX_DEPARTED = 64
 
 _KINDS: dict[Ability | None, Kind] = {Ability.CALL: "call", Ability.SMS: "sms"}
 
@@ -28,8 +38,8 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class _Order:
-    """An invocation that has passed its checks."""
+class Invocation:
+    """A command that has passed its checks."""
 
     device: Device
     command: Command
@@ -48,15 +58,56 @@ class _Order:
         spelled = json.dumps([self.command.name, self.arguments], sort_keys=True)
         return hashlib.sha256(spelled.encode()).hexdigest()
 
+    async def run(self) -> Outcome:
+        key = uuid.uuid4().hex
+        return await self.device.run(self.command, self.arguments, key, emergency=self.emergency)
+
 
 class Registry:
-    def __init__(self, journal: Journal, may_reach: Callable[[str], bool] | None = None) -> None:
+    def __init__(
+        self, journal: Journal, events: EventBus, may_reach: Callable[[str], bool] | None = None
+    ) -> None:
         """`may_reach`, when given, has the last word on every number, emergency ones too."""
         self.devices: dict[str, Device] = {}
-        self._journal = journal
-        self._may_reach = may_reach
+        self.driver_wrapper: Callable[[Invocation], Awaitable[Outcome]] | None = None
+        """Gets each command in place of the driver, so that a replay can change its outcome."""
+        self._journal, self._events, self._may_reach = journal, events, may_reach
+        self._departed: dict[str, Device] = {}
         self._running: set[asyncio.Task[Outcome]] = set()
         self._keyed: dict[tuple[str, str], asyncio.Task[Outcome]] = {}
+
+    def add(self, device: Device) -> None:
+        self.devices[device.id] = device
+
+    def remove(self, device_id: str) -> None:
+        del self.devices[device_id]
+        self._events.publish(DeviceRemoved(device_id))
+
+    @contextmanager
+    def updating(self, device: Device) -> Iterator[None]:
+        """Change a device inside this block, so that the others learn of it."""
+        before = _presence(device)
+        yield
+        device.updated_at = time.monotonic()
+        if (after := _presence(device)) != before:
+            self._events.publish(PresenceChanged(device.id, device.owner, after))
+
+    def set_connected(self, device: Device, connected: bool) -> None:
+        if device.connected != connected:
+            with self.updating(device):
+                device.connected = connected
+            self.forget_departure(device.id)
+            if not (connected or device.hidden):
+                self._departed[device.id] = replace(device)
+            if len(self._departed) > _MAX_DEPARTED:
+                self.forget_departure(next(iter(self._departed)))
+
+    def departed(self, owner: str) -> "list[Device]":
+        """The owner's devices that have disconnected, as they were then."""
+        return [device for device in self._departed.values() if device.owner == owner]
+
+    def forget_departure(self, device_id: str) -> None:
+        self._departed.pop(device_id, None)
 
     def device(self, device_id: str) -> Device:
         if device_id not in self.devices:
@@ -98,12 +149,12 @@ class Registry:
 
         A request that is wrong in itself raises `LapelError`, and nothing reaches the device.
         """
-        order = _checked(self.device(device_id), command, arguments, key)
-        if order.number and self._may_reach and not self._may_reach(order.number):
+        invocation = _checked(self.device(device_id), command, arguments, key)
+        if invocation.number and self._may_reach and not self._may_reach(invocation.number):
             return Outcome.failed(Reason.NOT_ALLOWED)
-        while key and (twin := self._keyed.get((device_id, key))) and not twin.done():
-            await asyncio.wait([twin])
-        task = asyncio.create_task(self._carry_out(order))
+        while key and (same := self._keyed.get((device_id, key))) and not same.done():
+            await asyncio.wait([same])
+        task = asyncio.create_task(self._run_journalled(invocation))
         self._running.add(task)
         task.add_done_callback(self._running.discard)
         if key:
@@ -124,48 +175,61 @@ class Registry:
         if self._keyed.get((device_id, key)) is task:
             del self._keyed[device_id, key]
 
-    async def _carry_out(self, order: _Order) -> Outcome:
-        if not (order.number or order.key):
-            return await _run(order)
+    async def _run_journalled(self, invocation: Invocation) -> Outcome:
+        if not (invocation.number or invocation.key):
+            return await self._run(invocation)
         try:
-            entry = await asyncio.to_thread(self._record, order)
+            entry = await asyncio.to_thread(self._record, invocation)
         except JournalError as error:
             log.error("%s", error)
-            return await _run(order) if order.emergency else Outcome.failed(Reason.NOT_RECORDED)
+            return (
+                await self._run(invocation)
+                if invocation.emergency
+                else Outcome.failed(Reason.NOT_RECORDED)
+            )
         if isinstance(entry, Outcome):
             return entry
-        outcome = await _run(order)
+        outcome = await self._run(invocation)
         try:
             await asyncio.to_thread(self._journal.finish, entry, outcome)
         except JournalError as error:
             log.error("%s", error)
         return outcome
 
-    def _record(self, order: _Order) -> int | Outcome:
+    def _record(self, invocation: Invocation) -> int | Outcome:
         """A new journal entry, or the outcome that this key already has."""
-        device = order.device.id
-        if order.key and (earlier := self._journal.earlier(device, order.key)):
-            if earlier[0] != order.fingerprint:
+        device = invocation.device.id
+        if invocation.key and (earlier := self._journal.earlier(device, invocation.key)):
+            if earlier[0] != invocation.fingerprint:
                 raise LapelError("That idempotency key belongs to another action; use a new key.")
             return earlier[1]
-        fingerprint = order.fingerprint if order.key else None
+        fingerprint = invocation.fingerprint if invocation.key else None
         return self._journal.begin(
-            device, order.kind, order.number, order.text, order.key, fingerprint
+            device, invocation.kind, invocation.number, invocation.text, invocation.key, fingerprint
         )
 
-
-async def _run(order: _Order) -> Outcome:
-    try:
-        return await order.device.run(
-            order.command, order.arguments, uuid.uuid4().hex, emergency=order.emergency
+    async def _run(self, invocation: Invocation) -> Outcome:
+        device, command, started = invocation.device.id, invocation.command, time.monotonic()
+        self._events.publish(CommandStarted(device, command))
+        try:
+            outcome = await (self.driver_wrapper or Invocation.run)(invocation)
+        except Exception as error:
+            # Drivers promise not to raise. One that does may already have written to the wire.
+            log.error("%s failed with %s.", command.name, type(error).__name__)
+            outcome = Outcome.uncertain()
+        self._events.publish(
+            CommandFinished(device, command, invocation.arguments, outcome, started)
         )
-    except Exception as error:
-        # Drivers promise not to raise. One that does may already have written to the wire.
-        log.error("%s failed with %s.", order.command.name, type(error).__name__)
-        return Outcome.uncertain()
+        return outcome
 
 
-def _checked(device: Device, name: str, arguments: Mapping[str, Any], key: str | None) -> _Order:
+def _presence(device: Device) -> dict[str, Any] | None:
+    return device.summary() if device.connected and not device.hidden else None
+
+
+def _checked(
+    device: Device, name: str, arguments: Mapping[str, Any], key: str | None
+) -> Invocation:
     commands = {command.name: command for command in device.commands}
     if name not in commands:
         fix = suggest(name, commands) if commands else "give it a modem or a bridge wearable"
@@ -176,16 +240,16 @@ def _checked(device: Device, name: str, arguments: Mapping[str, Any], key: str |
     _validate(command, arguments)
     ability = ability_of(command)
     if not touches_the_phone(command) or ability not in (Ability.CALL, Ability.SMS, None):
-        return _Order(device, command, arguments, key)
+        return Invocation(device, command, arguments, key)
     given = meanings_in(command, arguments, "number", "text")
     if ability is None and given.get("number") is None:
-        return _Order(device, command, arguments, key)
+        return Invocation(device, command, arguments, key)
     number, kind = _dialable(given.get("number"), device.region)
     text = given.get("text") if ability is Ability.SMS else None
     if ability is Ability.SMS and not isinstance(text, str):
         raise LapelError(f"{name} needs the message's text; see 'lapel device describe'.")
     emergency = kind is NumberKind.EMERGENCY and ability is Ability.CALL
-    return _Order(
+    return Invocation(
         device, command, with_number(command, arguments, number), key, number, text, emergency
     )
 

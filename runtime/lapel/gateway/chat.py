@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections import OrderedDict
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 from aiohttp import web
@@ -16,15 +17,14 @@ from lapel.gateway.refusal import Refusal, invalid
 from lapel.gateway.reply_codec import packed
 from lapel.gateway.retries import Mark, Record, mark_of
 from lapel.gateway.yodel import Chat, Completion, read_chat
+from lapel.locales.en import retries
+from lapel.loop.errors import report
 from lapel.loop.request_options import RequestOptions
-from lapel.loop.services import Services, report
+from lapel.loop.tasks import BackgroundTasks
+from lapel.loop.turn_runner import TurnRunner
 from lapel.output.fitting import pages
 
 NO_REPLY = "NO_REPLY"
-CAME_BEFORE = "That request came before, and may have been carried out. I won't do it again."
-DONE_BEFORE = "That came twice, so I didn't do it again. Before, I said:"
-CUT_OFF = "I was interrupted. That may have been carried out, so I won't do it again."
-ASKED_BEFORE = "That request came before, and its question is no longer open."
 
 MOST_TURNS_IN_HAND = 8
 _MOST_REMEMBERED = 64
@@ -51,15 +51,17 @@ class _Attempt:
 
 
 class Chats:
-    def __init__(self, board: Services, roster: PairedDevices) -> None:
-        self._board, self._roster = board, roster
-        self._record = Record(board.home)
+    def __init__(
+        self, home: Path, roster: PairedDevices, turns: TurnRunner, tasks: BackgroundTasks
+    ) -> None:
+        self._roster, self._turns, self._tasks = roster, turns, tasks
+        self._record = Record(home)
         self._attempts: OrderedDict[str, _Attempt] = OrderedDict()
 
     async def answer(self, request: web.Request, member: Member, body: bytes) -> web.StreamResponse:
         chat = read_chat(body, request.headers)
         self._roster.declare(member, chat.declared)
-        session = member.session = chat.session or member.session
+        session_id = member.session_id = chat.session or member.session_id
         mark = mark_of(member.device.id, request.headers, body)
         earlier = self._earlier(mark)
         attempt = earlier or self._begin(member, chat, mark)
@@ -68,7 +70,7 @@ class Chats:
             raise refusal
 
         completion = Completion(chat, request.headers)
-        response = web.StreamResponse(headers={"X-Yodel-Session": session})
+        response = web.StreamResponse(headers={"X-Yodel-Session": session_id})
         response.content_type = completion.media_type
         await response.prepare(request)
         await response.write(completion.opening)
@@ -77,7 +79,9 @@ class Chats:
             await response.write(completion.filler)
         content, extras = self._told(member, attempt, again=earlier is not None)
         async with asyncio.timeout(_DRAIN_SECONDS):
-            await response.write_eof(completion.ending(content, {"session_id": session, **extras}))
+            await response.write_eof(
+                completion.ending(content, {"session_id": session_id, **extras})
+            )
         attempt.received.set()  # not reached when the client has gone: writing raises
         return response
 
@@ -99,7 +103,7 @@ class Chats:
             message = f"{MOST_TURNS_IN_HAND} turns of this device are unfinished; wait for them."
             raise Refusal(429, "too_many_turns", message, retry_after=1)
         attempt = _Attempt(mark)
-        attempt.result = self._board.spawn(self._carry_out(member, chat, attempt))
+        attempt.result = self._tasks.spawn(self._carry_out(member, chat, attempt))
         member.turns.add(attempt.result)
         attempt.result.add_done_callback(member.turns.discard)
         if mark:
@@ -113,8 +117,7 @@ class Chats:
         self, member: Member, chat: Chat, attempt: _Attempt
     ) -> Turn | Refusal | None:
         """Runs to its end whether or not the client stays."""
-        station = member.station
-        way = RequestOptions(
+        options = RequestOptions(
             remote=True,
             target=chat.target,
             preference=chat.preference,
@@ -125,11 +128,13 @@ class Chats:
             if attempt.mark and not await asyncio.to_thread(self._record.enter, attempt.mark):
                 return None
             if isinstance(chat.said, str):
-                turn = await station.turn(chat.said, way)
+                turn = await self._turns.run(member.session, chat.said, options)
             else:
                 from lapel.speech.wav import decode_wav
 
-                turn = await station.turn(await asyncio.to_thread(decode_wav, chat.said), way)
+                turn = await self._turns.run(
+                    member.session, await asyncio.to_thread(decode_wav, chat.said), options
+                )
         except Refusal as refusal:
             if attempt.mark:
                 self._attempts.pop(attempt.mark.name, None)
@@ -138,7 +143,7 @@ class Chats:
             return invalid(str(error))
         except Exception as error:
             return Refusal(500, "internal_error", report(error))
-        attempt.question = station.conversation.question
+        attempt.question = member.session.conversation.question
         member.last_reply = turn.reply or member.last_reply
         return turn
 
@@ -149,14 +154,14 @@ class Chats:
         self._roster.check_still_paired(member)
         turn = attempt.outcome
         if attempt.result.cancelled():
-            return CUT_OFF, {"repeated": again}
+            return retries.CUT_OFF, {"repeated": again}
         if turn is None:
-            return CAME_BEFORE, {"repeated": True}
+            return retries.CAME_BEFORE, {"repeated": True}
         if isinstance(turn, Refusal):
             return str(turn), turn.as_json()  # Yodel's client would lose an error event
-        if again and turn.awaiting and member.station.conversation.question is not attempt.question:
+        if again and turn.awaiting and member.session.conversation.question is not attempt.question:
             # Its numbers would be taken for those of whatever list is open now.
-            return CAME_BEFORE if turn.actions else ASKED_BEFORE, {"repeated": True}
+            return retries.CAME_BEFORE if turn.actions else retries.ASKED_BEFORE, {"repeated": True}
         details = turn.as_json()
         if turn.reply is None:
             return "" if turn.clauses else NO_REPLY, {"turn": details, "repeated": again}
@@ -168,6 +173,8 @@ class Chats:
         in_doubt = again and attempt.received.is_set() and attempt.mark and not attempt.mark.keyed
         only_asked = turn.awaiting and not turn.actions
         text = (
-            f"{DONE_BEFORE} {turn.reply.text}" if in_doubt and not only_asked else turn.reply.text
+            f"{retries.DONE_BEFORE} {turn.reply.text}"
+            if in_doubt and not only_asked
+            else turn.reply.text
         )
         return text, {"turn": details, "repeated": again}

@@ -11,11 +11,14 @@ from typing import Any
 import aiohttp
 
 from lapel.config.network import JoinSettings
+from lapel.config.settings import Config
 from lapel.core.errors import LapelError
+from lapel.core.events import EventBus, LinkChanged
 from lapel.gateway.reply_codec import unpacked
 from lapel.gateway.streams import BEATS_MISSED, MAX_BACKLOG_BYTES, MOST_UNACKNOWLEDGED, Status
 from lapel.loop.device_session import DeviceSession
-from lapel.loop.services import Services, report
+from lapel.loop.errors import report
+from lapel.loop.tasks import BackgroundTasks
 
 FIRST_PAUSE = 0.25
 LONGEST_PAUSE = 30
@@ -25,10 +28,16 @@ log = logging.getLogger(__name__)
 
 
 class Joining:
-    def __init__(self, board: Services, settings: JoinSettings) -> None:
-        self._board, self._url = board, settings.url.rstrip("/")
+    def __init__(
+        self,
+        settings: JoinSettings,
+        session: DeviceSession,
+        tasks: BackgroundTasks,
+        events: EventBus,
+    ) -> None:
+        self._session, self._tasks, self._events = session, tasks, events
+        self._url = settings.url.rstrip("/")
         self._headers = {"Authorization": f"Bearer {settings.token.strip()}"}
-        self._station = _presenting_station(board, settings.device)
         self._tls = _trusting(settings)
         self._pause = FIRST_PAUSE
         self._problem = ""
@@ -62,7 +71,7 @@ class Joining:
             asyncio.timeout(_ANSWER_SECONDS) as silence,
             http.get(
                 f"{self._url}/v1/events",
-                params=_declaration(self._station),
+                params=_declaration(self._session),
                 allow_redirects=False,
                 read_bufsize=MAX_BACKLOG_BYTES,  # an event is one line
             ) as response,
@@ -84,7 +93,7 @@ class Joining:
                     await self._acknowledge(http, event["id"], "presented")
                 elif event["event"] == "reply" and self._presenting < MOST_UNACKNOWLEDGED:
                     self._presenting += 1
-                    self._board.spawn(self._answer(http, event, hello["ack_seconds"]))
+                    self._tasks.spawn(self._answer(http, event, hello["ack_seconds"]))
                 silence.reschedule(loop.time() + hello["heartbeat_seconds"] * BEATS_MISSED)
 
     async def _answer(
@@ -92,7 +101,7 @@ class Joining:
     ) -> None:
         """Speaking or paging takes its time, and the reply is acknowledged only at the end."""
         try:
-            presenting = self._board.spawn(self._present(event))
+            presenting = self._tasks.spawn(self._present(event))
             while not (await asyncio.wait([presenting], timeout=ack_seconds / 3))[0]:
                 await self._acknowledge(http, event["id"], "presenting")
             await self._acknowledge(
@@ -107,7 +116,7 @@ class Joining:
         except LapelError as error:
             report(error)
             return False
-        return await self._station.receive(reply, self._url)
+        return await self._session.receive(reply, self._url)
 
     async def _acknowledge(
         self, http: aiohttp.ClientSession, event_id: str, status: Status
@@ -120,33 +129,31 @@ class Joining:
     def _joined(self) -> None:
         self._problem = ""
         log.info("Joined the gateway at %s", self._url)
-        self._board.emit("link", self._station.device.id, link="join", up=True, problem="")
+        self._events.publish(LinkChanged(self._session.device.id, "join", True, ""))
 
     def _lost(self, why: str) -> None:
         problem = f"Not joined to the gateway at {self._url}: {why}."
         if problem != self._problem:
             self._problem = problem
             log.warning("%s", problem)
-            self._board.emit(
-                "link", self._station.device.id, link="join", up=False, problem=problem
-            )
+            self._events.publish(LinkChanged(self._session.device.id, "join", False, problem))
 
 
-def _presenting_station(board: Services, device_id: str | None) -> DeviceSession:
-    if device_id is None and len(board.config.devices) != 1:
+def joining_device(config: Config, settings: JoinSettings) -> str:
+    if settings.device is None and len(config.devices) != 1:
         raise LapelError("[join] needs one device to present its replies; name it in join.device.")
-    return board.station(device_id or next(iter(board.config.devices)))
+    return settings.device or next(iter(config.devices))
 
 
-def _declaration(station: DeviceSession) -> dict[str, str]:
+def _declaration(session: DeviceSession) -> dict[str, str]:
     """A board's own surfaces take a picture only as a pushed file."""
-    device, output = station.device, station.config.output
+    device, output = session.device, session.config.output
     pictures = "images" in device.capabilities and output.push_folder and "file" not in output.off
     capabilities = device.capabilities - {"images"}
     if pictures or "display" in capabilities:
         capabilities |= {"images" if pictures else "hud"}
     return {
-        "name": station.config.name or "",
+        "name": session.config.name or "",
         "type": device.type,
         "purpose": device.purpose,
         "capabilities": ",".join(sorted(capabilities)),

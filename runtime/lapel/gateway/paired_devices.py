@@ -1,4 +1,4 @@
-"""The paired devices, as members of the loop."""
+"""Which devices hold a valid token, and their entries in the registry."""
 
 import asyncio
 import time
@@ -7,15 +7,18 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from lapel.config.network import GatewaySettings
-from lapel.config.settings import DeviceConfig
+from lapel.config.settings import Config, DeviceConfig
 from lapel.core.errors import LapelError
+from lapel.core.events import Event, PublicEvent
 from lapel.core.replies import Reply
 from lapel.core.tables import suggest
 from lapel.devices.device import Device
-from lapel.devices.profiles import Profile, all_profiles
+from lapel.devices.profiles import PLAIN, Profile, all_profiles
+from lapel.devices.registry import Registry
 from lapel.dialogue import device_names
 from lapel.gateway.declaration import Declaration
 from lapel.gateway.presence import Presence
@@ -24,31 +27,31 @@ from lapel.gateway.reply_codec import packed
 from lapel.gateway.streams import Stream, Why
 from lapel.gateway.tokens import Tokens, digest
 from lapel.loop.contexts import view_of
-from lapel.loop.device_session import DeviceSession
-from lapel.loop.services import Services, report
+from lapel.loop.device_session import DeviceSession, Sessions
+from lapel.loop.errors import report
 from lapel.output.fitting import pages
+from lapel.skills.dispatcher import SkillDispatcher
 
 _WATCH_SECONDS = 0.1
-_PLAIN = Profile("wearable", "Wearable", has_display=False)
 
 
 @dataclass
 class Member:
-    station: DeviceSession
+    session: DeviceSession
     token_digest: str
     allowance: float
     """How many requests it may make right now."""
     counted_at: float = field(default_factory=time.monotonic)
     requests_in_hand: int = 0
     turns: set[asyncio.Task[Any]] = field(default_factory=set)
-    session: str = field(default_factory=lambda: str(uuid.uuid4()))
+    session_id: str = field(default_factory=lambda: str(uuid.uuid4()))
     declared: Declaration = field(default_factory=Declaration)
     stream: Stream | None = None
     last_reply: Reply | None = None
 
     @property
     def device(self) -> Device:
-        return self.station.device
+        return self.session.device
 
     def cut_off(self, why: Why) -> None:
         """Its turns that are still waiting are dropped. One that has begun runs to its end."""
@@ -59,17 +62,24 @@ class Member:
 
 
 class PairedDevices:
-    def __init__(self, board: Services, settings: GatewaySettings) -> None:
-        self._board, self._settings = board, settings
-        self._tokens = Tokens(board.home)
+    def __init__(
+        self,
+        config: Config,
+        settings: GatewaySettings,
+        home: Path,
+        registry: Registry,
+        sessions: Sessions,
+        skills: SkillDispatcher,
+    ) -> None:
+        self._config, self._settings = config, settings
+        self._registry, self._sessions, self._skills = registry, sessions, skills
+        self._tokens = Tokens(home)
         self._paired: Mapping[str, str] = {}
         self._members: dict[str, Member] = {}
         self._unpaired: set[str] = set()
-        """Devices whose stations are taken down once their last turn has ended."""
-        self.profiles = {profile.id: profile for profile in all_profiles(board.home)}
+        """Devices that leave the registry once their last turn has ended."""
+        self.profiles = {profile.id: profile for profile in all_profiles(home)}
         self.presence = Presence()
-        for station in board.stations.values():
-            self.presence.update(station.device)
         self._follow(self._tokens.paired())
 
     def member(self, token: str) -> Member:
@@ -78,9 +88,9 @@ class PairedDevices:
         device_id = self._device_for(token_digest)
         if device_id not in self._members:
             self._unpaired.discard(device_id)
-            station = self._board.stations.get(device_id) or self._add_station(device_id)
+            session = self._sessions.get(device_id) or self._register(device_id)
             allowance = self._settings.requests_per_minute
-            self._members[device_id] = Member(station, token_digest, allowance)
+            self._members[device_id] = Member(session, token_digest, allowance)
         return self._members[device_id]
 
     def check_still_paired(self, member: Member) -> None:
@@ -91,8 +101,8 @@ class PairedDevices:
         if declared.profile:
             self.profile(declared.profile)
         before, member.declared = member.declared, member.declared.updated(declared)
-        if member.declared != before and not _has_hardware(member.station.config):
-            self._describe(member.station, member.declared)
+        if member.declared != before and not _has_hardware(member.session.config):
+            self._describe(member.session, member.declared)
 
     def profile(self, profile_id: str) -> Profile:
         if profile_id not in self.profiles:
@@ -104,11 +114,11 @@ class PairedDevices:
         """The device is present for as long as this lasts. A newer stream takes its place."""
         if member.stream:
             member.stream.close("replaced")
-        station, stream = member.station, Stream(self._settings)
+        session, stream = member.session, Stream(self._settings)
         member.stream = stream
-        if not (station.device.wearable or station.speaker):
-            station.remote = partial(self._hand_over, member)
-        self._set_connected(station, True)
+        if not session.output.has_hardware:
+            session.output.remote = partial(self._send_reply, member)
+        self._set_connected(session, True)
         self.presence.add_listener(stream, member.device)
         try:
             yield stream
@@ -117,30 +127,25 @@ class PairedDevices:
             if member.stream is stream:
                 self._end_stream(member)
 
-    def tell_own_news(self, event: dict[str, Any]) -> None:
-        """A device hears of its own calls, texts and turns, and of nobody else's."""
-        member = self._members.get(event["device"])
-        if member and member.stream and self._is_paired(member):
-            member.stream.send(event)
+    def on_event(self, event: Event) -> None:
+        """A device is sent its own calls, texts and turns, and nobody else's."""
+        self.presence.on_event(event)
+        member = self._members.get(event.device)
+        if isinstance(event, PublicEvent) and member and member.stream and self._is_paired(member):
+            member.stream.send(event.as_json())
 
     async def watch(self) -> None:
         """Follow `lapel device unpair`, also while the device asks for nothing."""
         while True:
             await asyncio.sleep(_WATCH_SECONDS)
             self._refresh()
-            for device_id in [
-                each for each in self._unpaired if not self._board.stations[each].busy
-            ]:
-                self._remove_station(device_id)
+            for device_id in [d for d in self._unpaired if not self._sessions[d].queue.busy]:
+                self._unpaired.remove(device_id)
+                self._registry.remove(device_id)
 
     def stop(self) -> None:
         for member in self._members.values():
             member.cut_off("stopped")
-
-    def close(self) -> None:
-        for device_id, station in self._board.stations.items():
-            if device_id not in self._board.config.devices:
-                station.close_book()
 
     def _device_for(self, token_digest: str) -> str:
         self._refresh()
@@ -170,100 +175,83 @@ class PairedDevices:
         self._paired = paired
         for member in [m for m in self._members.values() if m.token_digest not in paired]:
             self._dismiss(member)
-        for device_id in self._board.config.devices.keys() & set(paired.values()):
+        for device_id in self._config.devices.keys() & set(paired.values()):
             if device_id not in self._members:
-                self._set_connected(self._board.stations[device_id], False)
+                self._set_connected(self._sessions[device_id], False)
 
     def _dismiss(self, member: Member) -> None:
-        board, station, device_id = self._board, member.station, member.device.id
+        session, device_id = member.session, member.device.id
         del self._members[device_id]
         member.cut_off("unpaired")
         self._end_stream(member)
-        self._forget_departure(device_id)
-        if not _has_hardware(station.config):
-            station.lapse("silence")
-            station.conversation.last = None
-            board.skills.forget(device_id)
-            self._describe(station, Declaration())
-        if device_id not in board.config.devices:
+        self._registry.forget_departure(device_id)
+        if not _has_hardware(session.config):
+            session.question.abandon("silence")
+            session.conversation.last = None
+            self._skills.forget(device_id)
+            self._describe(session, Declaration())
+        if device_id not in self._config.devices:
             self._unpaired.add(device_id)
 
     def _end_stream(self, member: Member) -> None:
-        member.stream = member.station.remote = None
-        self._set_connected(member.station, False)
+        member.stream = member.session.output.remote = None
+        self._set_connected(member.session, False)
 
-    def _add_station(self, device_id: str) -> DeviceSession:
-        board, config = self._board, self._board.config.device(device_id)
-        device = Device(
-            device_id, _PLAIN, device_id, _PLAIN.type, region=config.region, connected=False
+    def _register(self, device_id: str) -> DeviceSession:
+        region = self._config.device(device_id).region
+        self._registry.add(
+            Device(device_id, PLAIN, device_id, PLAIN.type, region=region, connected=False)
         )
-        station = DeviceSession(board, device, config)
-        board.registry.devices[device_id], board.stations[device_id] = device, station
-        return station
+        return self._sessions[device_id]
 
-    def _remove_station(self, device_id: str) -> None:
-        self._unpaired.remove(device_id)
-        del self._board.registry.devices[device_id]
-        self._board.stations.pop(device_id).close_book()
-
-    def _describe(self, station: DeviceSession, declared: Declaration) -> None:
-        device, config = station.device, station.config
+    def _describe(self, session: DeviceSession, declared: Declaration) -> None:
+        device, config = session.device, session.config
         named = self.profiles.get(declared.profile or declared.type or "")
         profile = device.profile if config.profile else named
-        device.profile = profile or _PLAIN
-        station.presenter.hud = device.profile.hud
         free = declared.name and not self._is_taken(declared.name, device)
-        device.name = config.name or (declared.name if free else None) or device.id
-        device.type = (None if config.profile else declared.type) or device.profile.type
-        device.purpose = config.purpose or declared.purpose or device.profile.purpose
-        device.hidden = config.hidden or bool(declared.hidden)
         believed = Declaration() if config.profile else declared
-        device.capabilities = believed.capabilities_with(profile)
-        self.presence.update(device)
+        with self._registry.updating(device):
+            device.profile = profile or PLAIN
+            device.name = config.name or (declared.name if free else None) or device.id
+            device.type = believed.type or device.profile.type
+            device.purpose = config.purpose or declared.purpose or device.profile.purpose
+            device.hidden = config.hidden or bool(declared.hidden)
+            device.capabilities = believed.capabilities_with(profile)
+        session.output.presenter.hud = device.profile.hud
 
     def _is_taken(self, name: str, device: Device) -> bool:
         """Whether the name is another device's id, or words that a configured one answers to."""
-        board, said = self._board, device_names.bare(name)
+        said = device_names.bare(name)
         if said == device_names.bare(device.id):
             return False
-        configured = [board.registry.devices[each] for each in board.config.devices]
+        configured = [self._registry.devices[each] for each in self._config.devices]
         rivals = [view_of(d) for d in configured if d is not device and d.owner == device.owner]
         ids = (
             each
             for each in self._paired.values()
-            if board.config.device(each).owner == device.owner
+            if self._config.device(each).owner == device.owner
         )
         return bool(device_names.named(name, rivals)) or said in map(device_names.bare, ids)
 
-    def _set_connected(self, station: DeviceSession, connected: bool) -> None:
-        board, device = self._board, station.device
-        if _has_hardware(station.config) or device.connected == connected:
-            return
-        device.connected = connected
-        self._forget_departure(device.id)
-        if not (connected or device.hidden):
-            board.departed.append((device.owner, view_of(device)))
-        self.presence.update(device)
+    def _set_connected(self, session: DeviceSession, connected: bool) -> None:
+        if not _has_hardware(session.config):
+            self._registry.set_connected(session.device, connected)
 
-    def _forget_departure(self, device_id: str) -> None:
-        for departure in [each for each in self._board.departed if each[1].id == device_id]:
-            self._board.departed.remove(departure)
-
-    async def _hand_over(self, member: Member, reply: Reply, origin: str | None) -> bool:
+    async def _send_reply(self, member: Member, reply: Reply, origin: str | None) -> bool:
         if not (self._is_paired(member) and member.stream):
             return False
-        sender = self._board.registry.devices.get(origin or "")
-        speaker = self._members.get(origin or "")
+        sender = self._registry.devices.get(origin or "")
+        asker = self._members.get(origin or "")
         member.last_reply = reply
         return await member.stream.deliver(
             {
                 "event": "reply",
                 **packed(reply),
-                "hud": pages(reply, member.station.presenter.hud, spoken=False),
+                "hud": pages(reply, member.session.output.presenter.hud, spoken=False),
                 "from": {"id": sender.id, "name": sender.name}
                 if sender and not sender.hidden
                 else None,
-                "session_id": (speaker or member).session,
+                "session_id": (asker or member).session_id,
             }
         )
 

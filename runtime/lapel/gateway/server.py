@@ -11,6 +11,7 @@ from typing import Any, get_args
 from aiohttp import web
 
 from lapel.config.network import GatewaySettings
+from lapel.core.events import GatewayStarted
 from lapel.gateway import yodel
 from lapel.gateway.chat import Chats
 from lapel.gateway.declaration import read_declaration
@@ -19,7 +20,8 @@ from lapel.gateway.listener import Listener
 from lapel.gateway.paired_devices import Member, PairedDevices
 from lapel.gateway.refusal import Refusal, invalid
 from lapel.gateway.streams import Status
-from lapel.loop.services import Services, report
+from lapel.loop.errors import report
+from lapel.loop.services import Services
 from lapel.output.fitting import pages
 
 _PAGE = Path(__file__).with_name("page")
@@ -42,10 +44,9 @@ Route = Callable[[web.Request, Member], Awaitable[web.StreamResponse]]
 
 
 @asynccontextmanager
-async def serving(board: Services, settings: GatewaySettings) -> AsyncIterator[None]:
+async def serving(services: Services, settings: GatewaySettings) -> AsyncIterator[None]:
     async with AsyncExitStack() as closing:
-        gateway = _Gateway(board, settings)
-        closing.callback(gateway.roster.close)
+        gateway = _Gateway(services, settings)
         closing.callback(gateway.chats.close)
         await gateway.runner.setup()
         closing.push_async_callback(gateway.runner.cleanup)
@@ -55,26 +56,32 @@ async def serving(board: Services, settings: GatewaySettings) -> AsyncIterator[N
         socket = await gateway.listener.open()
         closing.callback(socket.close)
         for work in (gateway.listener.sweep, gateway.roster.watch, gateway.roster.presence.run):
-            closing.callback(board.spawn(work()).cancel)
-        board.subscribers.append(gateway.roster.tell_own_news)
-        closing.callback(board.subscribers.remove, gateway.roster.tell_own_news)
+            closing.callback(services.tasks.spawn(work()).cancel)
+        closing.callback(services.events.subscribe(gateway.roster.on_event))
 
         host, port = socket.sockets[0].getsockname()[:2]
         scheme = "https" if settings.certificate else "http"
         url = f"{scheme}://{f'[{host}]' if ':' in host else host}:{port}"
         log.info("The gateway is at %s", url)
-        board.emit("gateway", "", url=url)
+        services.events.publish(GatewayStarted("", url))
         yield
 
 
 class _Gateway:
     listener: Listener
 
-    def __init__(self, board: Services, settings: GatewaySettings) -> None:
-        self._board, self._settings = board, settings
+    def __init__(self, services: Services, settings: GatewaySettings) -> None:
+        self._registry, self._settings = services.registry, settings
         self._guard = Guard(settings)
-        self.roster = PairedDevices(board, settings)
-        self.chats = Chats(board, self.roster)
+        self.roster = PairedDevices(
+            services.config,
+            settings,
+            services.home,
+            services.registry,
+            services.sessions,
+            services.skills,
+        )
+        self.chats = Chats(services.home, self.roster, services.turns, services.tasks)
         self._files = {
             f"/{path.name}": (path.read_bytes(), _MEDIA_TYPES[path.suffix])
             for path in _PAGE.iterdir()
@@ -158,11 +165,12 @@ class _Gateway:
         self.roster.declare(member, read_declaration(said))
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         with self.roster.streaming(member) as stream:
+            others = sorted(self._registry.visible_to(member.device), key=lambda d: d.updated_at)
             stream.send(
                 {
                     "event": "hello",
                     "device": member.device.summary(),
-                    "devices": self.roster.presence.others(member.device),
+                    "devices": [each.summary() for each in others],
                     "heartbeat_seconds": self._settings.heartbeat_seconds,
                     "ack_seconds": self._settings.ack_seconds,
                 }
@@ -194,7 +202,7 @@ class _Gateway:
         origin = member.device
         devices = [
             {**each.summary(), "is_request_origin": each is origin}
-            for each in (origin, *self._board.registry.visible_to(origin))
+            for each in (origin, *self._registry.visible_to(origin))
         ]
         return web.json_response({"devices": devices})
 

@@ -1,7 +1,5 @@
 """The loop's side of the owner-only socket in the state folder."""
 
-from __future__ import annotations
-
 import asyncio
 import base64
 import json
@@ -9,17 +7,15 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from lapel.core.errors import LapelError
 from lapel.core.replies import Attachment, Force, Kind, Reply
 from lapel.core.tables import build
 from lapel.ipc.client import MAX_BYTES, SOCKET, VERSION, address
 from lapel.loop import health
-from lapel.loop.services import report
-
-if TYPE_CHECKING:
-    from lapel.app import Lapel
+from lapel.loop.api import Api
+from lapel.loop.errors import report
 
 
 @dataclass(frozen=True)
@@ -44,7 +40,7 @@ class _Request:
 
 
 @asynccontextmanager
-async def serving(lapel: Lapel, home: Path) -> AsyncIterator[None]:
+async def serving(lapel: Api, home: Path) -> AsyncIterator[None]:
     clients: set[asyncio.Task[Any]] = set()
 
     async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
@@ -74,7 +70,7 @@ async def serving(lapel: Lapel, home: Path) -> AsyncIterator[None]:
                 task.cancel()
 
 
-async def _answer(lapel: Lapel, line: bytes) -> dict[str, Any]:
+async def _answer(lapel: Api, line: bytes) -> dict[str, Any]:
     try:
         return {"result": await _dispatch(lapel, _read(line))}
     except LapelError as error:
@@ -94,7 +90,7 @@ def _read(line: bytes) -> _Request:
     return build(_Request, given, "that request")
 
 
-async def _dispatch(lapel: Lapel, request: _Request) -> Any:
+async def _dispatch(lapel: Api, request: _Request) -> Any:
     match request.method:
         case "device.list":
             return lapel.devices(request.device)
@@ -110,7 +106,9 @@ async def _dispatch(lapel: Lapel, request: _Request) -> Any:
                 "data": dict(outcome.data),
             }
         case "health":
-            return await health.examine(lapel.board, Path(str(request.arguments.get("clip"))))
+            services, clip = lapel.services, Path(str(request.arguments.get("clip")))
+            sessions = [services.sessions[each] for each in services.config.devices]
+            return await health.examine(sessions, services.recognisers, clip)
         case "hear":
             return (await lapel.hear(request.text, request.device)).as_json()
     files = tuple(

@@ -1,7 +1,5 @@
 """Driving the loop with JSON Lines on standard input and output."""
 
-from __future__ import annotations
-
 import asyncio
 import json
 import os
@@ -12,15 +10,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from lapel.app import Lapel
 from lapel.config.settings import Config
 from lapel.core.errors import LapelError
 from lapel.core.tables import build
-from lapel.loop.device_session import PATIENCE
-from lapel.loop.services import report
+from lapel.loop.api import Api
+from lapel.loop.errors import report
+from lapel.loop.turn_queue import OVERTAKE_SECONDS
 
 MAX_LINE_BYTES = 2**20
-_MOST_IN_HAND = 32
+_MAX_PENDING = 32
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class _Input:
 class Stdio:
     """Subscribes at once, and holds the events of start-up back until `ready` is out."""
 
-    def __init__(self, lapel: Lapel, config: Config) -> None:
+    def __init__(self, lapel: Api, config: Config) -> None:
         self._lapel, self._config = lapel, config
         self._early: list[dict[str, Any]] | None = []
         self._presenting = asyncio.Lock()
@@ -46,17 +44,17 @@ class Stdio:
         early, self._early = self._early or [], None
         for event in ({"event": "ready"}, *early):
             self._write(event)
-        room = asyncio.Semaphore(_MOST_IN_HAND)
+        slots = asyncio.Semaphore(_MAX_PENDING)
         async with asyncio.TaskGroup() as group:
             before: asyncio.Task[None] | None = None
             async for line in lines_of_input():
-                await room.acquire()
+                await slots.acquire()
                 if before:
                     # A turn that waits on the network must not hold up a call on the next line.
-                    await asyncio.wait([before], timeout=PATIENCE * 3)
+                    await asyncio.wait([before], timeout=OVERTAKE_SECONDS * 3)
                 async with self._presenting:
                     before = group.create_task(self._answer(line, before))
-                before.add_done_callback(lambda _: room.release())
+                before.add_done_callback(lambda _: slots.release())
 
     async def _answer(self, line: bytes, before: asyncio.Task[None] | None) -> None:
         mark = {}

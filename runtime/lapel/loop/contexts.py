@@ -1,76 +1,69 @@
-"""The devices as the dialogue may see them for one request."""
+"""Builds what the dialogue may know of the devices for one request."""
 
-from __future__ import annotations
-
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache, partial
-from typing import TYPE_CHECKING
+from functools import cache, lru_cache, partial
 
-from lapel.core.errors import LapelError
 from lapel.devices.device import Device
+from lapel.devices.registry import Registry
 from lapel.dialogue.context import DeviceView, DialogueContext, Routing
+from lapel.loop.device_session import DeviceSession, Sessions
+from lapel.loop.display_preferences import DisplayPreferences
 from lapel.loop.request_options import RequestOptions
+from lapel.skills.dispatcher import SkillDispatcher
 
-if TYPE_CHECKING:
-    from lapel.loop.device_session import DeviceSession
-
-_NOBODY = ""
-"""The id of a device that has asked nothing yet."""
+_NO_DEVICE = ""
+"""Stands for a device that has asked nothing yet, and so has no follow-ups."""
 _view = lru_cache(maxsize=1024)(DeviceView)  # devices seldom change between two turns
 
 
 @dataclass
-class _Others:
-    """Looked at only when a turn needs them, so that a call is no slower in a crowd."""
+class _LazyViews:
+    """Built only when a turn needs them, so that many devices do not slow a call."""
 
-    station: DeviceSession
-    way: RequestOptions
+    build: Callable[[], list[DeviceView]]
 
     def __iter__(self) -> Iterator[DeviceView]:
-        return iter(self._views)
+        return iter(self.build())
 
-    @cached_property
-    def _views(self) -> list[DeviceView]:
-        board, granted = self.station.board, self.station.config.may_use
+
+@dataclass
+class ContextBuilder:
+    registry: Registry
+    sessions: Sessions
+    skills: SkillDispatcher
+    preferences: DisplayPreferences
+
+    def build(self, session: DeviceSession, options: RequestOptions) -> DialogueContext:
+        origin, config = session.device, session.config
+        return DialogueContext(
+            view_of(origin),
+            _LazyViews(cache(partial(self._others, session, options))),
+            borrowed=session.borrowed,
+            is_name=cache(session.book.knows),
+            skill_for=partial(self.skills.skill_for, origin.id),
+            has_agent=self.skills.has_agent,
+            confirm_messages=config.confirm_messages,
+            routing=Routing(
+                options.preference or config.routing_preferences,
+                options.target,
+                self.preferences.chosen(origin.owner),
+                self.preferences.own_words(origin.owner),
+                tuple(map(view_of, self.registry.departed(origin.owner))),
+                session.showing,
+                lambda words: self.skills.skill_for(_NO_DEVICE, words) is None,
+            ),
+        )
+
+    def _others(self, session: DeviceSession, options: RequestOptions) -> list[DeviceView]:
         return [
             view_of(
                 device,
-                usable=not self.way.remote or device.id in granted,
-                takes_files=board.stations[device.id].takes_files,
+                usable=not options.remote or device.id in session.config.may_use,
+                takes_files=self.sessions[device.id].output.takes_files,
             )
-            for device in board.registry.visible_to(self.station.device)
+            for device in self.registry.visible_to(session.device)
         ]
-
-
-def scene_for(station: DeviceSession, way: RequestOptions) -> DialogueContext:
-    board, origin, config = station.board, station.device, station.config
-
-    @cache
-    def is_name(words: str) -> bool:
-        try:
-            return station.book.knows(words)
-        except LapelError:
-            return False  # a damaged address book must not keep a number from being dialled
-
-    return DialogueContext(
-        view_of(origin),
-        _Others(station, way),
-        borrowed=station.borrowed,
-        is_name=is_name,
-        skill_for=partial(board.skills.skill_for, origin.id),
-        has_agent=board.skills.has_agent,
-        confirm_messages=config.confirm_messages,
-        routing=Routing(
-            way.preference or config.routing_preferences,
-            way.target,
-            board.habits.chosen(origin.owner),
-            board.habits.own_words(origin.owner),
-            tuple({v.id: v for owner, v in board.departed if owner == origin.owner}.values()),
-            station.showing,
-            lambda words: board.skills.skill_for(_NOBODY, words) is None,
-        ),
-    )
 
 
 def view_of(device: Device, *, usable: bool = True, takes_files: bool = True) -> DeviceView:

@@ -1,4 +1,4 @@
-"""What each owner's choices of display have taught: their favourites, and their own words."""
+"""Stores each owner's preferred displays and their aliases."""
 
 import asyncio
 import json
@@ -11,8 +11,8 @@ from lapel.core.errors import LapelError
 from lapel.core.files import write_whole
 
 VERSION = 1
-_MOST_KEPT = 100
-_REST_SECONDS = 3
+_MAX_ENTRIES = 100
+_PAUSE_SECONDS = 3
 
 log = logging.getLogger(__name__)
 
@@ -32,20 +32,20 @@ class DisplayPreferences:
         return dict(self._owners.get(owner, {}).get("words", {}))
 
     def learn(self, owner: str, device: str, own_word: str | None) -> None:
-        chosen = list(dict.fromkeys([device, *self.chosen(owner)]))[:_MOST_KEPT]
+        chosen = list(dict.fromkeys([device, *self.chosen(owner)]))[:_MAX_ENTRIES]
         words = self.own_words(owner) | ({own_word: device} if own_word else {})
-        learnt = {"chosen": chosen, "words": dict(list(words.items())[-_MOST_KEPT:])}
+        learnt = {"chosen": chosen, "words": dict(list(words.items())[-_MAX_ENTRIES:])}
         self._owners = self._owners | {owner: learnt}
 
     async def save(self) -> None:
-        """Rests between writes: a call needs the same threads and the same disk."""
+        """Pauses between writes, as a call needs the same threads and disk."""
         if self._saving:
             return
         self._saving = True
         try:
             while self._owners != self._saved:
                 await asyncio.to_thread(self._write)
-                await asyncio.sleep(_REST_SECONDS)
+                await asyncio.sleep(_PAUSE_SECONDS)
         finally:
             self._saving = False
             if self._owners != self._saved:  # the loop is stopping

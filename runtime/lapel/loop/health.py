@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Iterable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -19,7 +19,7 @@ from lapel_bridge.events import Linked
 if TYPE_CHECKING:
     from lapel.contacts.store import ContactStore
     from lapel.loop.device_session import DeviceSession
-    from lapel.loop.services import Services
+    from lapel.loop.recognisers import RecogniserPool
     from lapel.speech.audio.microphone import Microphone
     from lapel.speech.recognition import Recogniser
     from lapel.speech.wav import Samples
@@ -31,9 +31,11 @@ _LISTEN_SECONDS = 0.5
 _SILENT_SECONDS = 3
 
 
-async def examine(board: Services, clip: Path) -> dict[str, dict[str, Measurement]]:
-    """The parts of each configured device. `clip` is a recording to time the recogniser on."""
-    return {name: await _examine(board.stations[name], clip) for name in board.config.devices}
+async def examine(
+    sessions: Iterable[DeviceSession], recognisers: RecogniserPool, clip: Path
+) -> dict[str, dict[str, Measurement]]:
+    """The parts of each device. `clip` is a recording to time the recogniser on."""
+    return {each.device.id: await _examine(each, recognisers, clip) for each in sessions}
 
 
 async def attempt(measuring: Awaitable[Measurement]) -> Measurement:
@@ -49,7 +51,7 @@ async def modem_status(modem: Modem, link: Linked | None) -> Measurement:
 
 
 async def sound_level(microphone: Microphone) -> Measurement:
-    """Of the room, as fractions of full scale."""
+    """Of the ambient sound, as fractions of full scale."""
     import numpy as np
 
     from lapel.speech.audio.microphone import Need, Tap
@@ -100,38 +102,36 @@ def require(part: str, link: Linked | None) -> None:
         raise LinkError((link and link.problem) or silent)
 
 
-async def _examine(station: DeviceSession, clip: Path) -> dict[str, Measurement]:
-    device, microphone = station.device, station.controls and station.controls.microphone
-    parts = {"recognition": await attempt(_recognition(station, clip))}
+async def _examine(
+    session: DeviceSession, recognisers: RecogniserPool, clip: Path
+) -> dict[str, Measurement]:
+    device, microphone = session.device, session.microphone
+    timing = recognisers.run(
+        session.config.stt, lambda each: time_recognition(each, clip, session.book.store)
+    )
+    parts = {"recognition": await attempt(timing)}
     if device.modem:
-        parts["modem"] = await attempt(modem_status(device.modem, station.links.get("modem")))
+        parts["modem"] = await attempt(modem_status(device.modem, session.links.get("modem")))
     if device.wearable:
-        parts["display"] = await attempt(_display(station))
+        parts["display"] = await attempt(_display(session))
     if microphone:
         parts["microphone"] = await attempt(sound_level(microphone))
-    if station.speaker:
-        parts["speaker"] = await attempt(_speaker(station))
+    if session.speaker:
+        parts["speaker"] = await attempt(_speaker(session))
     return parts
 
 
-async def _recognition(station: DeviceSession, clip: Path) -> Measurement:
-    recogniser = await station.board.recogniser(station.config.stt)
-    return await asyncio.get_running_loop().run_in_executor(
-        station.board.worker, time_recognition, recogniser, clip, station.book
-    )
-
-
-async def _display(station: DeviceSession) -> Measurement:
-    require("display", station.links.get("display"))
+async def _display(session: DeviceSession) -> Measurement:
+    require("display", session.links.get("display"))
     return {}
 
 
-async def _speaker(station: DeviceSession) -> Measurement:
+async def _speaker(session: DeviceSession) -> Measurement:
     from lapel.speech.wav import RATE
 
-    assert station.speaker
-    if station.device.call or (station.config.speaker or "").startswith("wav:"):
+    assert session.speaker
+    if session.device.call or (session.config.speaker or "").startswith("wav:"):
         return {"played": False}
-    if not await station.speaker.play(chime(RATE)):
+    if not await session.speaker.play(chime(RATE)):
         raise LinkError("The speaker did not play; check that it is plugged in, and read the log.")
     return {"played": True}

@@ -1,6 +1,7 @@
 """One device's output: the newest reply has its screen and its voice."""
 
 import asyncio
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,11 +33,12 @@ class Presenter:
         voice: Voice | None = None,
         push: Push | None = None,
         settings: OutputSettings = _DEFAULTS,
+        on_present: Callable[[Reply], None] = lambda reply: None,
     ) -> None:
         if push is None and settings.push_folder:
             push = FolderPush(settings.push_folder, settings.push_megabytes << 20)
         has_hud = screen is not None and "hud" not in settings.off
-        self._hud = hud
+        self._hud, self._on_present = hud, on_present
         self._pager = Pager(screen, hud, settings) if screen is not None and has_hud else None
         self._outlets = Outlets(
             device_id,
@@ -63,6 +65,7 @@ class Presenter:
 
     def present(self, reply: Reply) -> Presentation:
         """Returns at once. Replaces what is being presented, except that alerts take turns."""
+        self._on_present(reply)
         self._forget_displaced()
         waiting = [each for each in self._current if each.is_alert and not each.finished.done()]
         is_alert = reply.kind is Kind.ALERT and not reply.question

@@ -5,6 +5,7 @@ import time
 from collections.abc import Callable
 
 from lapel.core.errors import LapelError
+from lapel.core.events import CallUpdated, Event, LinkChanged, TextArrived
 from lapel.loop.device_session import DeviceSession
 from lapel.rig.steps import Step
 from lapel.rig.watch import Happenings, simulated_modem, simulated_wearable
@@ -19,24 +20,24 @@ class NoCall(LapelError):
     """An earlier step did not bring about the call that this one needs."""
 
 
-async def perform(step: Step, station: DeviceSession, since: Happenings) -> Noticed:
-    device, told = station.device.id, len(since.events)
+async def perform(step: Step, session: DeviceSession, since: Happenings) -> Noticed:
+    device, told = session.device.id, len(since.published)
     if step.wait:
         await asyncio.sleep(step.wait)
     elif step.press:
-        return _press(step, station, since)
+        return _press(step, session, since)
     elif step.far_end:
-        return _far_end(step, station)
+        return _far_end(step, session)
     elif step.simulator:
-        event, fields = _on_simulator(step, station)
+        event, fields = _on_simulator(step, session)
         if event:
-            return lambda: since.has(event, device, after=told, **fields)
+            return lambda: since.has(event, after=told, device=device, **fields)
     return lambda: True
 
 
-async def hold_and_speak(station: DeviceSession, sound: Samples) -> float:
+async def hold_and_speak(session: DeviceSession, sound: Samples) -> float:
     """Through the wearable's own button and microphone. Returns the time of the release."""
-    wearable = simulated_wearable(station)
+    wearable = simulated_wearable(session)
     assert wearable
     wearable.press()
     await wearable.speak(pcm16(sound), speed=4)
@@ -44,40 +45,42 @@ async def hold_and_speak(station: DeviceSession, sound: Samples) -> float:
     return time.monotonic()
 
 
-def _press(step: Step, station: DeviceSession, since: Happenings) -> Noticed:
+def _press(step: Step, session: DeviceSession, since: Happenings) -> Noticed:
     """The rig has no finger for real hardware, so there the press begins behind the driver."""
-    wearable, in_call = simulated_wearable(station), station.device.call
+    wearable, in_call = simulated_wearable(session), session.device.call
     if step.press == "tap":
-        (wearable or station.presenter).tap()
+        (wearable or session.output.presenter).tap()
         return lambda: True
-    button = wearable or station.controls
+    button = wearable or session.button
     assert button
     button.press()
     button.release()
     return lambda: bool(since.turns) or not in_call
 
 
-def _on_simulator(step: Step, station: DeviceSession) -> tuple[str | None, dict[str, object]]:
+def _on_simulator(
+    step: Step, session: DeviceSession
+) -> tuple[type[Event] | None, dict[str, object]]:
     """Returns the event by which the loop will tell of it, if it will."""
-    modem = simulated_modem(station)
+    modem = simulated_modem(session)
     if link := step.drop or step.restore:
-        simulator = modem if link == "modem" else simulated_wearable(station)
+        simulator = modem if link == "modem" else simulated_wearable(session)
         assert simulator
         (simulator.unplug if step.drop else simulator.plug)()
-        return "link", {"link": link, "up": not step.drop}
+        return LinkChanged, {"link": link, "up": not step.drop}
     assert modem
     if step.ring is not None:
         modem.ring(step.ring)
-        return "call", {"state": "incoming"}
+        return CallUpdated, {"state": "incoming"}
     if step.text:
         modem.text(step.text.sender, step.text.text)
-        return "sms", {}
+        return TextArrived, {}
     modem.fault(step.fault or "")
     return None, {}
 
 
-def _far_end(step: Step, station: DeviceSession) -> Noticed:
-    modem, before = simulated_modem(station), station.device.call
+def _far_end(step: Step, session: DeviceSession) -> Noticed:
+    modem, before = simulated_modem(session), session.device.call
     assert modem
     deeds: dict[str | None, Callable[[], None]] = {
         "answer": modem.answer,
@@ -92,5 +95,5 @@ def _far_end(step: Step, station: DeviceSession) -> Noticed:
             f"Expected a call for the far end to {step.far_end}, but none was up."
         ) from None
     if step.far_end == "answer":
-        return lambda: (call := station.device.call) is not None and call.state is CallState.ACTIVE
-    return lambda: not (before and (call := station.device.call) and call.number == before.number)
+        return lambda: (call := session.device.call) is not None and call.state is CallState.ACTIVE
+    return lambda: not (before and (call := session.device.call) and call.number == before.number)

@@ -7,15 +7,17 @@ import time
 from collections.abc import Callable
 from contextlib import AsyncExitStack, suppress
 from dataclasses import replace
+from operator import methodcaller
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from lapel.app import Lapel
 from lapel.contacts.store import ContactStore
 from lapel.core.abilities import Ability
 from lapel.core.errors import LapelError
+from lapel.core.events import Event, LinkChanged, TextArrived
 from lapel.devices.schema import command_for
-from lapel.loop.device_session import DeviceSession, Spoken
+from lapel.loop.device_session import DeviceSession
 from lapel.rig import actions
 from lapel.rig.expect import Expect, Seen, failures, quoted
 from lapel.rig.results import StepResult
@@ -51,11 +53,11 @@ class Bench:
             closing.enter_context(warnings(self._note))
             closing.enter_context(wire_traffic(self.watch.wire))
             self.lapel = Lapel(self.setup.config, home=home, may_reach=self._may_reach)
-            self.lapel.subscribe(self._event)
+            self.lapel.services.events.subscribe(self._event)
             await closing.enter_async_context(self.lapel)
-            for station in self.lapel.board.stations.values():
-                closing.push_async_callback(self._tidy, station)
-                await self._make_ready(station)
+            for session in self.lapel.services.sessions:
+                closing.push_async_callback(self._tidy, session)
+                await self._make_ready(session)
             self.watch.turn_over()
             self._closing = closing.pop_all()
         return self
@@ -63,29 +65,29 @@ class Bench:
     async def __aexit__(self, *_: object) -> None:
         await self._closing.aclose()
 
-    def station(self, device: str | None = None) -> DeviceSession:
-        return self.lapel.board.station(device or self.setup.scenario.first_device)
+    def session(self, device: str | None = None) -> DeviceSession:
+        return self.lapel.services.sessions[device or self.setup.scenario.first_device]
 
     async def play(self, step: Step, *, patient: bool = True) -> StepResult:
         """Do the step and judge it. A `patient` wearer takes in a whole reply before going on."""
-        station, expect = self.station(step.device), step.expect or Expect()
+        session, expect = self.session(step.device), step.expect or Expect()
         sound = await self._sound_for(step)
         usual = SIMULATED_SECONDS if self.setup.simulated else REAL_SECONDS
         seconds = step.timeout or max(usual, (expect.within_ms or 0) / 1000)
 
         def seen(ms: float = 0) -> Seen:
-            return self.watch.seen(station, ms, utterance=step.is_utterance)
+            return self.watch.seen(session, ms, utterance=step.is_utterance)
 
         started, mishaps = time.monotonic(), []
         try:
             if step.is_utterance:
-                seconds = step.timeout or station.config.send_timeout + _TURN_SECONDS
+                seconds = step.timeout or session.config.send_timeout + _TURN_SECONDS
                 async with asyncio.timeout(seconds):  # wait_for can swallow an interruption
-                    started = await self._utter(step, station, sound)
+                    started = await self._utter(step, session, sound)
             else:
-                noticed = await self._perform(step, station)
+                noticed = await self._perform(step, session)
                 deadline = time.monotonic() + seconds
-                await until(lambda: noticed() and not station.busy, seconds)
+                await until(lambda: noticed() and not session.queue.busy, seconds)
                 await until(lambda: not failures(expect, seen()), deadline - time.monotonic())
         except TimeoutError:
             mishaps.append(f"Expected an answer within {seconds:g} s, but none came.")
@@ -93,7 +95,7 @@ class Bench:
             mishaps.append(str(error))
         ms = (time.monotonic() - started) * 1000
         if step.is_utterance and not mishaps:
-            await self._let_the_reply_land(step, station, seen, patient=patient)
+            await self._let_the_reply_land(step, session, seen, patient=patient)
         await asyncio.sleep(_QUIET_SECONDS)
         final = seen(ms)
         wrong = mishaps or failures(expect, final)
@@ -102,33 +104,33 @@ class Bench:
     async def afterwards(self) -> tuple[str, ...]:
         """A failure for whatever goes out once the last step is over."""
         await asyncio.sleep(_LAST_SECONDS)
-        late = self.watch.seen(self.station(), 0).outgoing
+        late = self.watch.seen(self.session(), 0).outgoing
         return tuple(f"Afterwards the wire carried {each}, which no step expects." for each in late)
 
-    async def _perform(self, step: Step, station: DeviceSession) -> actions.Noticed:
-        return await actions.perform(step, station, self.watch.since)
+    async def _perform(self, step: Step, session: DeviceSession) -> actions.Noticed:
+        return await actions.perform(step, session, self.watch.since)
 
-    async def _utter(self, step: Step, station: DeviceSession, sound: Samples | None) -> float:
+    async def _utter(self, step: Step, session: DeviceSession, sound: Samples | None) -> float:
         """Returns the time at which the wearer had finished, and began to wait."""
-        finished = time.monotonic()
+        finished, turns = time.monotonic(), self.lapel.services.turns
         if sound is not None and step.press:
-            finished = await actions.hold_and_speak(station, sound)
+            finished = await actions.hold_and_speak(session, sound)
             await until(lambda: bool(self.watch.since.turns), float("inf"))
         elif sound is not None:
-            await station.turn(sound)
+            await turns.run(session, sound)
         elif step.hear is not None:
-            await station.turn(Spoken(step.hear, station.conversation.question, station.presented))
+            await turns.run(session, session.question.spoken(step.hear))
         else:
-            await station.turn(step.say or "")
+            await turns.run(session, step.say or "")
         return finished
 
     async def _let_the_reply_land(
-        self, step: Step, station: DeviceSession, seen: Callable[[], Seen], *, patient: bool
+        self, step: Step, session: DeviceSession, seen: Callable[[], Seen], *, patient: bool
     ) -> None:
         if patient:
             with suppress(TimeoutError):
                 async with asyncio.timeout(REAL_SECONDS):
-                    await self.lapel.presented(station.device.id)
+                    await self.lapel.presented(session.device.id)
         if step.expect:  # the screen and the call's state can trail the reply
             trailing = Expect(hud=step.expect.hud, call=step.expect.call)
             await until(
@@ -143,10 +145,10 @@ class Bench:
         sound = await asyncio.to_thread(sound_of, step)
         if not self._warm:
             self._warm = True
-            board = self.lapel.board
-            for station in board.stations.values():
-                recogniser = await board.recogniser(station.config.stt)
-                await asyncio.wrap_future(board.worker.submit(recogniser.prepare, station.book))
+            services = self.lapel.services
+            for session in services.sessions:
+                prepare = methodcaller("prepare", session.book.store)
+                await services.recognisers.run(session.config.stt, prepare)
         return sound
 
     def _stock(self, home: Path) -> None:
@@ -154,27 +156,27 @@ class Bench:
             with ContactStore(home, device) as book:
                 book.add(self.setup.scenario.address_book(device, settings.region))
 
-    async def _make_ready(self, station: DeviceSession) -> None:
+    async def _make_ready(self, session: DeviceSession) -> None:
         """So that the first step's time is not that of loading and connecting."""
-        self.watch.follow(station)
+        self.watch.follow(session)
         await asyncio.to_thread(importlib.import_module, "jsonschema")
-        await asyncio.to_thread(station.book.knows, "first search")
-        device, since = station.device.id, self.watch.since
-        if is_radio(station.config.display) and not await until(
-            lambda: since.has("link", device, link="display", up=True), REAL_SECONDS
+        await asyncio.to_thread(session.book.store.knows, "first search")
+        device, since = session.device.id, self.watch.since
+        if is_radio(session.config.display) and not await until(
+            lambda: since.has(LinkChanged, device=device, link="display", up=True), REAL_SECONDS
         ):
             raise LapelError(f"The display of '{device}' did not connect; bring it within range.")
 
-    async def _tidy(self, station: DeviceSession) -> None:
+    async def _tidy(self, session: DeviceSession) -> None:
         """A real call would run on, and nobody is left to read the HUD."""
-        device, stations = station.device, self.lapel.board.stations.values()
+        device, sessions = session.device, self.lapel.services.sessions
         if not self.setup.simulated:  # an interrupted turn runs on, and may yet dial
-            await until(lambda: not any(each.busy for each in stations), _TURN_SECONDS)
+            await until(lambda: not any(each.queue.busy for each in sessions), _TURN_SECONDS)
         command = command_for(Ability.HANG_UP, device.commands)
         if command and device.id in self.watch.callers:
             with suppress(LapelError):
                 await self.lapel.invoke(command.name, {}, device.id)
-        await station.presenter.close(0)
+        await session.output.presenter.close(0)
 
     def _may_reach(self, number: str) -> bool:
         if not (allowed := self.setup.may_reach(number)):
@@ -182,11 +184,11 @@ class Bench:
             self.watch.since.outcomes.append("failed")
         return allowed
 
-    def _event(self, event: dict[str, Any]) -> None:
-        self.watch.since.events.append(event)
-        if event["event"] == "sms" and not simulated_modem(self.station(event["device"])):
+    def _event(self, event: Event) -> None:
+        self.watch.on_event(event)
+        if isinstance(event, TextArrived) and not simulated_modem(self.session(event.device)):
             # The modem deletes it now, and the rig's journal will not outlive the run.
-            self.notes.append(f"A text came from {event['number']}: {quoted(event['text'])}")
+            self.notes.append(f"A text came from {event.number}: {quoted(event.text)}")
 
     def _note(self, warning: str) -> None:
         if warning not in self.notes and "has no contacts" not in warning:

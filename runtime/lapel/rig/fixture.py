@@ -33,8 +33,8 @@ class WearableFixture:
 
     def add_contact(self, name: str, /, **phones: str) -> None:
         """Each keyword is a line's label, as in `mobile="+12025550101"`."""
-        station = self._bench.station()
-        station.book.add([Person(name, phones).contact(station.device.region)])
+        session = self._bench.session()
+        session.book.store.add([Person(name, phones).contact(session.device.region)])
 
     def say(self, text: str) -> Seen:
         return self.step(say=text)
@@ -59,7 +59,7 @@ class WearableFixture:
     @property
     def screen(self) -> str:
         """What the wearable shows now."""
-        wearable = simulated_wearable(self._bench.station())
+        wearable = simulated_wearable(self._bench.session())
         return wearable.screen if wearable else ""
 
     @property
@@ -79,7 +79,7 @@ class WearableFixture:
     @property
     def _outgoing(self) -> list[Outgoing]:
         async def lately() -> Seen:
-            return self._bench.watch.seen(self._bench.station(), 0)
+            return self._bench.watch.seen(self._bench.session(), 0)
 
         return [each for seen in (*self._past, self._wait_for(lately())) for each in seen.outgoing]
 

@@ -5,46 +5,52 @@ import logging
 import os
 import threading
 import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Mapping
+from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import asynccontextmanager, closing, suppress
 from contextvars import ContextVar
 from dataclasses import asdict
-from functools import partial
 from pathlib import Path
 from typing import Any
 
 from lapel.app import Lapel
+from lapel.core import events
 from lapel.core.abilities import Ability
-from lapel.core.contacts import Contact, Found
+from lapel.core.contacts import Contact
 from lapel.core.errors import LapelError
-from lapel.core.turn import Turn
-from lapel.loop.device_session import DeviceSession, Spoken
-from lapel.loop.request_options import DIRECT, RequestOptions
-from lapel.rig.wire_log import Invocation, intercept, intercept_commands, wire_traffic
-from lapel_bridge.outcome import Outcome
+from lapel.devices.schema import ability_of, meanings_in
+from lapel.loop.device_session import DeviceSession, Sessions
+from lapel.rig.wire_log import wire_traffic
 
 FORMAT = "lapel-recording"
 VERSION = 1
 MAX_WIRE_BYTES = 16 * 2**20
 CAUTION = "This file holds phone numbers, names, messages and any sound that crossed a wire."
 
-_EVENTS = ("call", "sms", "expired", "link", "delivery")
+_RECORDED = (
+    events.CallUpdated,
+    events.TextArrived,
+    events.QuestionExpired,
+    events.LinkChanged,
+    events.DeliveryReported,
+)
 
 log = logging.getLogger(__name__)
-_turn_in_hand: ContextVar[dict[str, Any] | None] = ContextVar("turn_in_hand", default=None)
+_current_turn: ContextVar[dict[str, Any] | None] = ContextVar("current_turn", default=None)
 
 
 @asynccontextmanager
 async def recording(lapel: Lapel, path: Path) -> AsyncIterator[None]:
     """Run the loop, and keep what happens in a new file that only its owner can read."""
     started = False
-    with closing(_Tape(path)) as tape, wire_traffic(tape.wire):
-        recorder = _Recorder(lapel, tape)
+    with closing(_Writer(path)) as writer, wire_traffic(writer.wire):
+        services = lapel.services
+        recorder = _Recorder(services.sessions, set(services.config.devices), writer)
+        services.events.subscribe(recorder.on_event)
         try:
             async with lapel:
                 started = True
-                for device in lapel.board.config.devices:
-                    recorder.follow(lapel.board.station(device))
+                for device in services.config.devices:
+                    recorder.follow(services.sessions[device])
                 log.warning("Recording to %s. %s", path, CAUTION)
                 yield
         finally:
@@ -52,7 +58,7 @@ async def recording(lapel: Lapel, path: Path) -> AsyncIterator[None]:
                 path.unlink(missing_ok=True)
 
 
-class _Tape:
+class _Writer:
     """Each line is written whole and at once, so a crash loses nothing before it."""
 
     def __init__(self, path: Path) -> None:
@@ -67,21 +73,21 @@ class _Tape:
         self._file = os.fdopen(descriptor, "w", buffering=1, encoding="ascii")
         self._lock = threading.Lock()
         self._start = time.monotonic()
-        self._room = MAX_WIRE_BYTES
+        self._wire_bytes_left = MAX_WIRE_BYTES
         self._put({"format": FORMAT, "version": VERSION, "caution": CAUTION})
 
-    @property
-    def now(self) -> float:
-        return round(time.monotonic() - self._start, 6)
+    def offset(self, moment: float | None = None) -> float:
+        """Seconds from the start of the recording to a `time.monotonic` value, or to now."""
+        return round((moment or time.monotonic()) - self._start, 6)
 
     def write(self, kind: str, /, **fields: Any) -> None:
-        self._put({"kind": kind, "at": self.now, **fields})
+        self._put({"kind": kind, "at": self.offset(), **fields})
 
     def wire(self, port: str, direction: str, data: bytes) -> None:
-        if self._room > 0:
-            self._room -= len(data)
+        if self._wire_bytes_left > 0:
+            self._wire_bytes_left -= len(data)
             self.write("wire", port=port, direction=direction, data=data.decode("latin-1"))
-            if self._room <= 0:
+            if self._wire_bytes_left <= 0:
                 log.warning("The recording is full of wire traffic, and keeps only the rest now.")
 
     def close(self) -> None:
@@ -100,100 +106,73 @@ class _Tape:
 
 
 class _Recorder:
-    def __init__(self, lapel: Lapel, tape: _Tape) -> None:
-        self._board, self._tape = lapel.board, tape
+    def __init__(self, sessions: Sessions, configured: set[str], writer: _Writer) -> None:
+        self._sessions, self._configured, self._writer = sessions, configured, writer
+        self._following: set[str] = set()
         self._kept: set[tuple[str, Contact]] = set()
-        lapel.subscribe(self._event)
-        intercept(lapel.board.skills, "run", self._skill)
 
-    def follow(self, station: DeviceSession) -> None:
-        device = station.device
-        self._tape.write(
+    def follow(self, session: DeviceSession) -> None:
+        device = session.device
+        self._writer.write(
             "device",
             device=device.id,
             name=device.name,
             purpose=device.purpose,
             profile=device.profile.id,
             region=device.region,
-            confirm_messages=station.config.confirm_messages,
+            confirm_messages=session.config.confirm_messages,
             modem=bool(device.abilities & {Ability.CALL, Ability.SMS}),
             display=bool(device.wearable),
         )
-        intercept(station, "turn", partial(self._turn, station))
-        intercept_commands(device, partial(self._action, station))
-        intercept(station.book, "search", partial(self._search, station))
+        self._following.add(device.id)
 
-    async def _turn(
-        self,
-        station: DeviceSession,
-        take: Callable[..., Awaitable[Turn]],
-        said: Any,
-        way: RequestOptions = DIRECT,
-    ) -> Turn:
-        presented = said.presented if isinstance(said, Spoken) else station.presented
-        entry = {
-            "at": self._tape.now,
-            "early": bool(station.conversation.question and not presented),
-        }
-        token = _turn_in_hand.set(entry)
-        try:
-            turn = await take(said, way)
-        finally:
-            _turn_in_hand.reset(token)
-        self._tape.write(
-            "turn",
-            **entry,
-            device=station.device.id,
-            text=said if isinstance(said, str) else None,
-            readings=[asdict(reading) for reading in turn.readings],
-            result=turn.as_json(),
-        )
-        return turn
+    def on_event(self, event: events.Event) -> None:
+        if isinstance(event, _RECORDED) and event.device in self._configured:
+            self._keep_owners(event.device, getattr(event, "number", None))
+            self._writer.write("event", **event.as_json())
+        if event.device not in self._following:
+            return
+        entry = _current_turn.get()
+        match event:
+            case events.TurnStarted(early=early):
+                _current_turn.set({"at": self._writer.offset(), "early": early})
+            case events.SkillUsed() if entry:
+                # A skill's answer may depend on the clock or an agent, so a replay ignores it.
+                entry["skill"] = True
+            case events.ContactsSearched(device, found):
+                self._keep(device, (candidate.contact for candidate in found.candidates))
+            case events.CommandFinished():
+                self._action(event, entry["at"] if entry else None)
+            case events.TurnFinished(device, turn, typed):
+                _current_turn.set(None)
+                if entry and turn:
+                    readings = [asdict(reading) for reading in turn.readings]
+                    said = {"device": device, "text": typed, "readings": readings}
+                    self._writer.write("turn", **entry, **said, result=turn.as_json())
 
-    async def _action(self, station: DeviceSession, invocation: Invocation) -> Outcome:
-        at, turn = self._tape.now, _turn_in_hand.get()
-        outcome = await invocation.run()
-        if ability := invocation.ability:
-            given = invocation.given
-            self._keep_owners(station, given.get("number"))
-            self._tape.write(
+    def _action(self, done: events.CommandFinished, turn: float | None) -> None:
+        if ability := ability_of(done.command):
+            given = meanings_in(done.command, done.arguments, "number", "text", "keys")
+            self._keep_owners(done.device, given.get("number"))
+            self._writer.write(
                 "action",
-                at=at,
-                turn=turn["at"] if turn else None,
-                device=station.device.id,
+                at=self._writer.offset(done.started),
+                turn=turn,
+                device=done.device,
                 ability=ability,
                 arguments=given,
-                verdict=outcome.verdict,
-                reason=outcome.reason,
+                verdict=done.outcome.verdict,
+                reason=done.outcome.reason,
             )
-        return outcome
 
-    def _skill(self, run: Callable[..., Any], *request: Any, **options: Any) -> Any:
-        """A skill's answer may hang on the clock or an agent, so a replay cannot expect it."""
-        if turn := _turn_in_hand.get():
-            turn["skill"] = True
-        return run(*request, **options)
-
-    def _search(
-        self, station: DeviceSession, search: Callable[..., Found], *query: Any, **options: Any
-    ) -> Found:
-        found = search(*query, **options)
-        self._keep(station, (candidate.contact for candidate in found.candidates))
-        return found
-
-    def _event(self, event: dict[str, Any]) -> None:
-        if event["event"] in _EVENTS and event["device"] in self._board.config.devices:
-            self._keep_owners(self._board.station(event["device"]), event.get("number"))
-            self._tape.write("event", **event)
-
-    def _keep_owners(self, station: DeviceSession, number: object) -> None:
+    def _keep_owners(self, device: str, number: object) -> None:
         if number and isinstance(number, str):
             with suppress(LapelError):
-                self._keep(station, station.book.by_number(number))
+                self._keep(device, self._sessions[device].book.store.by_number(number))
 
-    def _keep(self, station: DeviceSession, contacts: Iterable[Contact]) -> None:
+    def _keep(self, device: str, contacts: Iterable[Contact]) -> None:
         """Only the people whom the conversation touched, and not the whole address book."""
         for contact in contacts:
-            if (station.device.id, contact) not in self._kept:
-                self._kept.add((station.device.id, contact))
-                self._tape.write("contact", device=station.device.id, card=asdict(contact))
+            if (device, contact) not in self._kept:
+                self._kept.add((device, contact))
+                self._writer.write("contact", device=device, card=asdict(contact))

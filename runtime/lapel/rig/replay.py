@@ -2,10 +2,12 @@
 
 import time
 from contextlib import suppress
-from functools import partial
 
 from lapel.core.hearing import Reading
-from lapel.loop.device_session import DeviceSession, Spoken
+from lapel.devices.registry import Invocation
+from lapel.devices.schema import ability_of
+from lapel.loop.device_session import DeviceSession
+from lapel.loop.question_state import Spoken
 from lapel.rig import actions
 from lapel.rig.bench import Bench
 from lapel.rig.recorded import Deed, RecordedStep
@@ -13,7 +15,6 @@ from lapel.rig.results import StepResult
 from lapel.rig.setup import Setup
 from lapel.rig.steps import Step
 from lapel.rig.watch import simulated_modem
-from lapel.rig.wire_log import Invocation, intercept_commands
 from lapel.speech.wav import Samples
 from lapel_bridge.outcome import Outcome
 from lapel_bridge.sim.modem.calls import Stat
@@ -31,37 +32,38 @@ class Replayer(Bench):
         result = await super().play(step, patient=patient)
         return result.failing(*(f"Expected {deed}, but it was not tried." for deed in self._deeds))
 
-    async def _make_ready(self, station: DeviceSession) -> None:
-        intercept_commands(station.device, partial(self._as_recorded, station.device.id))
-        await super()._make_ready(station)
+    async def _make_ready(self, session: DeviceSession) -> None:
+        self.lapel.services.registry.driver_wrapper = self._as_recorded
+        await super()._make_ready(session)
 
-    async def _utter(self, step: Step, station: DeviceSession, sound: Samples | None) -> float:
+    async def _utter(self, step: Step, session: DeviceSession, sound: Samples | None) -> float:
         if not self._step.early:
-            return await super()._utter(step, station, sound)
+            return await super()._utter(step, session, sound)
         finished = time.monotonic()
         readings = (Reading(step.say or ""),) if step.hear is None else step.hear
-        await station.turn(Spoken(readings, station.conversation.question, presented=False))
+        early = Spoken(readings, session.conversation.question, presented=False)
+        await self.lapel.services.turns.run(session, early)
         return finished
 
-    async def _perform(self, step: Step, station: DeviceSession) -> actions.Noticed:
-        modem = simulated_modem(station)
+    async def _perform(self, step: Step, session: DeviceSession) -> actions.Noticed:
+        modem = simulated_modem(session)
         if self._step.invoked:
             deed = self._deeds[0]
             await self.lapel.invoke(deed.ability, deed.arguments, deed.device)
         elif self._step.lapses:
-            station.lapse("silence")
+            session.question.abandon("silence")
         elif step.ring and modem and (nameless := modem.calls.find(Stat.INCOMING)):
             nameless.number = step.ring  # the caller's number came after the first ring
             modem.say(f"+CLIP: {nameless.quoted}")
-            return lambda: bool(station.device.call and station.device.call.number)
+            return lambda: bool(session.device.call and session.device.call.number)
         else:
             # A call that was under way before the recording began is not there to end.
             with suppress(actions.NoCall):
-                return await super()._perform(step, station)
+                return await super()._perform(step, session)
         return lambda: True
 
-    async def _as_recorded(self, device: str, invocation: Invocation) -> Outcome:
-        asked = device, invocation.ability, invocation.arguments
+    async def _as_recorded(self, invocation: Invocation) -> Outcome:
+        asked = invocation.device.id, ability_of(invocation.command), invocation.arguments
         deed = next((d for d in self._deeds if (d.device, d.ability, d.arguments) == asked), None)
         if deed is None:
             return await invocation.run()

@@ -60,7 +60,9 @@ async def _play(setup: Setup, result: Result) -> None:
     steps = setup.scenario.steps
     result.simulated, result.notes = setup.simulated, bench.notes
     async with bench:
-        result.huds = {name: bench.station(name).presenter.hud for name in setup.config.devices}
+        result.huds = {
+            name: bench.session(name).output.presenter.hud for name in setup.config.devices
+        }
         for place, step in enumerate(steps, 1):
             rest = steps[place:]
             try:

@@ -1,19 +1,18 @@
-"""Gathering what a step brings about: from the simulators where there are some."""
+"""Collects what happens during a step, from the loop's events and from the simulators."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
+from lapel.core import events
 from lapel.core.abilities import Ability
 from lapel.core.replies import Reply
 from lapel.core.turn import Turn
+from lapel.devices.schema import ability_of, meanings_in
 from lapel.loop.device_session import DeviceSession
 from lapel.rig.expect import Outgoing, Page, Seen
-from lapel.rig.wire_log import Invocation, intercept, intercept_commands
 from lapel_bridge.events import CallState
 from lapel_bridge.modem.sms.fields import join_parts
-from lapel_bridge.outcome import Outcome, Verdict
+from lapel_bridge.outcome import Verdict
 from lapel_bridge.sim.modem import SimulatedModem
 from lapel_bridge.sim.modem.faults import is_step
 from lapel_bridge.sim.wearable import SimulatedWearable
@@ -22,19 +21,19 @@ _ORDERS = ("dial", "prompt", "answer", "hangup", "tones")
 _CALLS = {CallState.INCOMING: "incoming", CallState.ACTIVE: "active"}
 
 
-def simulated_modem(station: DeviceSession) -> SimulatedModem | None:
-    return getattr(station.device.modem, "simulator", None)
+def simulated_modem(session: DeviceSession) -> SimulatedModem | None:
+    return getattr(session.device.modem, "simulator", None)
 
 
-def simulated_wearable(station: DeviceSession) -> SimulatedWearable | None:
-    return getattr(station.device.wearable, "simulator", None)
+def simulated_wearable(session: DeviceSession) -> SimulatedWearable | None:
+    return getattr(session.device.wearable, "simulator", None)
 
 
 @dataclass
 class Happenings:
     """Since the last step ended, so that nothing falls between two steps."""
 
-    events: list[dict[str, Any]] = field(default_factory=list)
+    published: list[events.Event] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
     replies: list[tuple[str, str]] = field(default_factory=list)
     pages: list[Page] = field(default_factory=list)
@@ -44,9 +43,11 @@ class Happenings:
     barred: list[str] = field(default_factory=list)
     wire: list[tuple[str, str, bytes]] = field(default_factory=list)
 
-    def has(self, event: str, device: str, after: int = 0, **fields: object) -> bool:
-        wanted = {"event": event, "device": device, **fields}.items()
-        return any(each.items() >= wanted for each in self.events[after:])
+    def has(self, kind: type[events.Event], after: int = 0, **fields: object) -> bool:
+        return any(
+            isinstance(each, kind) and vars(each).items() >= fields.items()
+            for each in self.published[after:]
+        )
 
 
 class Watch:
@@ -54,29 +55,43 @@ class Watch:
         self.since = Happenings()
         self.callers: set[str] = set()
         """The real devices that have dialled or answered."""
+        self._sessions: dict[str, DeviceSession] = {}
         self._old_pages: dict[str, tuple[str, ...]] = {}
         self._ports: dict[str, str] = {}
         self._modems: dict[str, SimulatedModem] = {}
         self._counted: dict[str, tuple[int, int]] = {}
         """For each simulated modem, the calls and message parts that earlier steps had."""
 
-    def follow(self, station: DeviceSession) -> None:
-        device = station.device
-        intercept(station, "turn", self._turn)
-        intercept(station.presenter, "present", partial(self._present, device.id))
-        intercept_commands(device, partial(self._run, station))
-        if modem := simulated_modem(station):
+    def follow(self, session: DeviceSession) -> None:
+        device = session.device
+        self._sessions[device.id] = session
+        if modem := simulated_modem(session):
             self._modems[device.id], self._counted[device.id] = modem, (0, 0)
             modem.terminal.on_line = self._line
             self._ports[modem.port] = f"{device.id} modem"
-        if wearable := simulated_wearable(station):
-            wearable.on_change = partial(self._page, station)
+        if wearable := simulated_wearable(session):
+            wearable.on_change = partial(self._page, session)
             self._ports[wearable.port] = f"{device.id} display"
-        elif device.wearable:
-            intercept(device.wearable, "show", partial(self._show, station))
 
-    def seen(self, station: DeviceSession, ms: float, *, utterance: bool = False) -> Seen:
-        since, device, question = self.since, station.device, station.conversation.question
+    def on_event(self, event: events.Event) -> None:
+        self.since.published.append(event)
+        if (session := self._sessions.get(event.device)) is None:
+            return
+        match event:
+            case events.TurnFinished(turn=turn) if turn:
+                self.since.turns.append(turn)
+            case events.ReplyPresented(device, reply):
+                self._reply(device, reply)
+            case events.PageShown(page=page) if not simulated_wearable(session):
+                self._page(session, page)
+            case events.CommandStarted(device, command) if not simulated_modem(session):
+                if ability_of(command) in (Ability.CALL, Ability.ANSWER):
+                    self.callers.add(device)
+            case events.CommandFinished():
+                self._command(event, simulated=bool(simulated_modem(session)))
+
+    def seen(self, session: DeviceSession, ms: float, *, utterance: bool = False) -> Seen:
+        since, device, question = self.since, session.device, session.conversation.question
         turns = [turn for turn in since.turns if turn.device == device.id]
         answers = [turn.reply.text for turn in turns if turn.reply]
         told = [text for to, text in since.replies if to == device.id and text not in answers]
@@ -130,19 +145,13 @@ class Watch:
         if line.startswith("> ") and any(is_step(line[2:], order) for order in _ORDERS):
             self.since.commands.append(line[2:])
 
-    def _page(self, station: DeviceSession, page: object) -> None:
+    def _page(self, session: DeviceSession, page: object) -> None:
         if page and isinstance(page, str):
-            shown = Page(station.device.id, page, station.presenter.hud.holds(page))
+            shown = Page(session.device.id, page, session.output.presenter.hud.holds(page))
             if shown not in self.since.pages:
                 self.since.pages.append(shown)
 
-    async def _show(
-        self, station: DeviceSession, show: Callable[[str], Awaitable[None]], page: str
-    ) -> None:
-        await show(page)
-        self._page(station, page)
-
-    def _present(self, device: str, present: Callable[[Reply], object], reply: Reply) -> object:
+    def _reply(self, device: str, reply: Reply) -> None:
         since = self.since
         if device not in dict(since.replies):  # so far, it has redrawn an earlier step's reply
             old = self._old_pages.get(device, ())
@@ -150,28 +159,16 @@ class Watch:
                 p for p in since.pages if p.device != device or not p.text.startswith(old)
             ]
         since.replies.append((device, reply.text))
-        return present(reply)
 
-    async def _turn(self, take: Callable[..., Awaitable[Turn]], *said: Any, **way: Any) -> Turn:
-        turn = await take(*said, **way)
-        self.since.turns.append(turn)
-        return turn
-
-    async def _run(self, station: DeviceSession, invocation: Invocation) -> Outcome:
-        """Real hardware has no far end to ask, so there the driver's word is taken."""
-        ability = invocation.ability
-        if ability in (Ability.CALL, Ability.ANSWER) and not simulated_modem(station):
-            self.callers.add(station.device.id)
-        outcome = await invocation.run()
+    def _command(self, done: events.CommandFinished, *, simulated: bool) -> None:
+        """Real hardware has no far end to ask, so there the driver's outcome is trusted."""
+        ability, outcome = ability_of(done.command), done.outcome
         if ability in (None, Ability.SEARCH):
-            return outcome
+            return
         self.since.outcomes.append(outcome.verdict)
-        if not simulated_modem(station):
-            self.since.commands.append(invocation.command.name)
+        if not simulated:
+            self.since.commands.append(done.command.name)
             if ability in (Ability.CALL, Ability.SMS) and outcome.verdict is not Verdict.FAILED:
-                given = invocation.given
+                given = meanings_in(done.command, done.arguments, "number", "text", "keys")
                 text = given["text"] if ability is Ability.SMS else None
-                self.since.outgoing.append(
-                    Outgoing(station.device.id, given["number"], text, outcome.ok)
-                )
-        return outcome
+                self.since.outgoing.append(Outgoing(done.device, given["number"], text, outcome.ok))

@@ -1,53 +1,13 @@
-"""Listening in on a running loop: on its wires, and on the calls between its parts."""
+"""Captures a running loop's wire traffic and warnings."""
 
 import logging
 from collections import defaultdict
-from collections.abc import Awaitable, Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
-from functools import partial
-from typing import Any
 
-from lapel.core.abilities import Ability
-from lapel.devices.device import Device
-from lapel.devices.schema import ability_of, meanings_in
 from lapel_bridge.links.serial import wire
-from lapel_bridge.outcome import Outcome
-from lapel_bridge.wearable import Command
 
 _PIN_FOLLOWS = b"CPIN="
-
-
-def intercept(part: object, method: str, around: Callable[..., Any]) -> None:
-    """Have `around` called in place of one object's method, with that method as first argument."""
-    setattr(part, method, partial(around, getattr(part, method)))
-
-
-@dataclass(frozen=True)
-class Invocation:
-    """A command on its way to a device's driver."""
-
-    command: Command
-    arguments: Mapping[str, Any]
-    run: Callable[[], Awaitable[Outcome]]
-
-    @property
-    def ability(self) -> Ability | None:
-        return ability_of(self.command)
-
-    @property
-    def given(self) -> dict[str, Any]:
-        """Its number, text and keys, whatever the schema calls them."""
-        return meanings_in(self.command, self.arguments, "number", "text", "keys")
-
-
-def intercept_commands(device: Device, around: Callable[[Invocation], Awaitable[Outcome]]) -> None:
-    def relay(
-        run: Callable[..., Awaitable[Outcome]], command: Command, *rest: Any, **options: Any
-    ) -> Awaitable[Outcome]:
-        return around(Invocation(command, rest[0], partial(run, command, *rest, **options)))
-
-    intercept(device, "run", relay)
 
 
 class PinMask:

@@ -45,7 +45,7 @@ async def _live(config: Config, stdio: bool, keeper: Keeper | None) -> None:
         await _unless(stop, start())
         if not stop.is_set():
             systemd.notify("READY=1")
-            lapel.board.spawn(systemd.feed_watchdog(lapel.board.worker))
+            lapel.services.tasks.spawn(systemd.feed_watchdog(lapel.services.recognisers.worker))
             await _unless(stop, lines.serve() if lines else _keep_log(lapel))
         systemd.notify("STOPPING=1")
     if stop.is_set():

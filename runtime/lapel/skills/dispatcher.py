@@ -1,20 +1,21 @@
 """Where the loop hands over the clauses that are not calls or messages."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from pathlib import Path
 from weakref import WeakSet
 
+from lapel.config.settings import Config
 from lapel.core.errors import LapelError
 from lapel.core.phrases import Slots
 from lapel.core.replies import Reply
 from lapel.core.response import Status
+from lapel.devices.journal import Journal
+from lapel.devices.registry import Registry
 from lapel.dialogue.effects import Ending
 from lapel.locales.en import wording
 from lapel.skills import markers
@@ -23,13 +24,10 @@ from lapel.skills.catalogue import Catalogue, Listed
 from lapel.skills.handling import handle
 from lapel.skills.memory import Memory
 from lapel.skills.memory_rules import notice
-from lapel.skills.origin import Origin
+from lapel.skills.origin import Origin, Session
 from lapel.skills.privacy import is_personal
 from lapel.skills.skill import Request, Result
 from lapel_bridge.outcome import Outcome, Reason, Verdict
-
-if TYPE_CHECKING:
-    from lapel.loop.services import Services
 
 FOLLOW_UP_SECONDS = 600
 NOT_CARRIED_OUT = "But the device didn't carry that out."
@@ -51,11 +49,18 @@ class _Exchange:
 
 
 class SkillDispatcher:
-    def __init__(self, board: Services) -> None:
-        self._board = board
+    def __init__(
+        self,
+        config: Config,
+        home: Path,
+        registry: Registry,
+        journal: Journal,
+        session_of: Callable[[str], Session],
+    ) -> None:
+        self._registry, self._journal, self._session_of = registry, journal, session_of
         self._catalogue = Catalogue()
-        self._agent = Agent(board.config.agent) if board.config.agent else None
-        self._memory = Memory(board.home) if board.config.memory.enabled else None
+        self._agent = Agent(config.agent) if config.agent else None
+        self._memory = Memory(home) if config.memory.enabled else None
         self._last: dict[str, _Exchange] = {}
         self._private_turns: WeakSet[asyncio.Task[object]] = WeakSet()
         """What follows a clause that was held back may be the rest of its message."""
@@ -80,8 +85,9 @@ class SkillDispatcher:
         if taken is None:
             return await self._ask_the_agent(device, text, private)
         exchange, slots = taken
-        station = self._board.station(exchange.subject)
-        with closing(Origin(station, read_only=exchange.subject != device)) as origin:
+        with closing(
+            self._origin(exchange.subject, read_only=exchange.subject != device)
+        ) as origin:
             result = await handle(exchange.listed, Request(text, slots, origin, exchange.slots))
         result = await self._finished(device, result)
         if result.status is Status.DONE:
@@ -90,7 +96,7 @@ class SkillDispatcher:
 
     async def obey_markers(self, device: str, reply: Reply) -> Reply:
         """Invoke the hardware markers that a reply opens with, and return it without any tags."""
-        obeyed = await markers.obey(Origin(self._board.station(device)), reply)
+        obeyed = await markers.obey(self._origin(device), reply)
         return _corrected(Result.done(obeyed.reply), obeyed.outcomes).reply or obeyed.reply
 
     async def note(self, device: str, text: str) -> None:
@@ -121,6 +127,9 @@ class SkillDispatcher:
         if self._agent:
             await self._agent.close()
 
+    def _origin(self, device: str, *, read_only: bool = False) -> Origin:
+        return Origin(self._session_of(device), self._registry, self._journal, read_only=read_only)
+
     def _take(self, device: str, text: str) -> tuple[_Exchange, Slots] | None:
         last = self._last.get(device)
         recent = last is not None and time.monotonic() - last.began < FOLLOW_UP_SECONDS
@@ -143,22 +152,21 @@ class SkillDispatcher:
             self._last[exchange.subject] = replace(lent, slots=so_far)
 
     async def _ask_the_agent(self, device: str, text: str, private: bool) -> Ending:
-        station, turn = self._board.station(device), asyncio.current_task()
+        book, turn = self._session_of(device).book, asyncio.current_task()
         assert turn
         private = private or turn in self._private_turns
-        if not self._agent or private or await asyncio.to_thread(is_personal, text, station.book):
+        if not self._agent or private or await asyncio.to_thread(is_personal, text, book.store):
             self._private_turns.add(turn)
             return Ending(Status.UNSUPPORTED, wording.cannot(text))
-        answer = await self._agent.ask(device, text, Origin(station).commands)
+        answer = await self._agent.ask(device, text, self._origin(device).commands)
         result = await self._finished(device, answer)
         return Ending(result.status, result.reply, "agent")
 
     async def _finished(self, device: str, result: Result) -> Result:
         """With its markers obeyed. A clause is not done while one of them was not."""
-        station = self._board.stations.get(device)
-        if result.reply is None or station is None:
+        if result.reply is None or device not in self._registry.devices:
             return replace(result, reply=None)
-        obeyed = await markers.obey(Origin(station), result.reply)
+        obeyed = await markers.obey(self._origin(device), result.reply)
         skipped = [Outcome.failed(Reason.UNSUPPORTED)] * obeyed.skipped
         reply = obeyed.reply if obeyed.reply.text or obeyed.reply.attachments else None
         return _corrected(replace(result, reply=reply), [*obeyed.outcomes, *skipped])

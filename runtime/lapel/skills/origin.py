@@ -8,17 +8,20 @@ import re
 from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import TYPE_CHECKING, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 
+from lapel.contacts.address_book import AddressBook
 from lapel.core.errors import LapelError
-from lapel.devices.device import MODEM_STATUS
+from lapel.devices.device import MODEM_STATUS, Device
+from lapel.devices.journal import Journal
+from lapel.devices.registry import Registry
 from lapel.devices.schema import touches_the_phone
 from lapel_bridge.events import CallState
 from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.wearable import Command
 
 if TYPE_CHECKING:
-    from lapel.loop.device_session import DeviceSession
+    from lapel.speech.audio.speaker import Speaker
 
 T = TypeVar("T")
 Way = Literal["made", "answered", "missed", "unconfirmed"]
@@ -42,11 +45,23 @@ class PastCall:
     """Empty when the address book has none."""
 
 
+class Session(Protocol):
+    """What skills need of the loop's state for one device."""
+
+    device: Device
+    book: AddressBook
+
+    @property
+    def speaker(self) -> Speaker | None: ...
+
+
 class Origin:
     """Made on the loop's thread for one clause, and safe to use from a skill's own."""
 
-    def __init__(self, station: DeviceSession, *, read_only: bool = False) -> None:
-        device = station.device
+    def __init__(
+        self, session: Session, registry: Registry, journal: Journal, *, read_only: bool = False
+    ) -> None:
+        device = session.device
         self.id, self.name, self.region = device.id, device.name, device.region
         self.commands: tuple[Command, ...] = tuple(
             command for command in device.commands if not (read_only or touches_the_phone(command))
@@ -54,14 +69,14 @@ class Origin:
         """What it advertises, less whatever might call or send."""
         self.battery = device.battery
         """The percentage that it last reported."""
-        self.speaker_volume = station.speaker.volume if station.speaker and not read_only else None
+        self.speaker_volume = session.speaker.volume if session.speaker and not read_only else None
         """Of the board's own speaker, when it has one."""
         self.has_modem = any(each.name == MODEM_STATUS for each in device.commands)
         self.abilities = device.abilities
         self.in_a_call = device.call is not None
         self.outcomes: list[Outcome] = []
         """Of each command so far. One that is still under way is uncertain."""
-        self._station = station
+        self._session, self._registry, self._journal = session, registry, journal
         self._ringing = bool(device.call and device.call.state is CallState.INCOMING)
         self._loop = asyncio.get_running_loop()
         self._closed = False
@@ -99,14 +114,14 @@ class Origin:
         if offered and not self._closed and not _DIALS.search(json.dumps(arguments)):
             self.outcomes[place] = Outcome.uncertain()
             try:
-                outcome = await self._station.board.registry.invoke(self.id, command, arguments)
+                outcome = await self._registry.invoke(self.id, command, arguments)
             except LapelError:
                 outcome = Outcome.failed(Reason.UNSUPPORTED)
             self.outcomes[place] = outcome
         return self.outcomes[place]
 
     async def _set_speaker_volume(self, percent: int) -> Outcome:
-        speaker = self._station.speaker
+        speaker = self._session.speaker
         if speaker is None or self.speaker_volume is None:
             return Outcome.failed(Reason.UNSUPPORTED)
         speaker.volume = percent
@@ -115,15 +130,17 @@ class Origin:
     async def _network(self) -> Outcome | None:
         if not self.has_modem:
             return None
-        return await self._station.board.registry.invoke(self.id, MODEM_STATUS, {})
+        return await self._registry.invoke(self.id, MODEM_STATUS, {})
 
     def _calls(self, since: float) -> list[PastCall]:
-        entries = self._station.board.journal.entries(self.id, kind="call")
+        entries = self._journal.entries(self.id, kind="call")
         if self._ringing:  # it is on record as missed until it is answered
             ringing = next((each for each in entries if each.incoming), None)
             entries = [each for each in entries if each is not ringing]
         entries = [each for each in entries if each.at >= since and each.outcome in _WAYS]
-        names = {number: self._station.who(number).name for number in {e.number for e in entries}}
+        names = {
+            number: self._session.book.who(number).name for number in {e.number for e in entries}
+        }
         return [
             PastCall(datetime.fromtimestamp(e.at), _WAYS[e.outcome], e.number, names[e.number])
             for e in sorted(entries, key=lambda each: each.at, reverse=True)

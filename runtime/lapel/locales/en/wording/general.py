@@ -77,3 +77,7 @@ def lapsed(why: Literal["silence", "ringing"], rest: Sequence[str]) -> Reply:
     cause = "No answer came" if why == "silence" else "A call came in"
     also = f", and also: {'; '.join(map(scrub, rest))}" if rest else ""
     return uncut(Reply(f"{cause}, so I dropped that request{also}.", Kind.STATUS))
+
+
+def either(names: Sequence[str]) -> str:
+    return " or ".join(names)

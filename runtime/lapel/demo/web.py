@@ -46,14 +46,14 @@ async def bench(contacts: Sequence[Contact], listen: str = "127.0.0.1:0") -> Asy
         lapel = Lapel(config, home=Path(folder))
         with ContactStore(Path(folder), _WALKIE) as book:
             book.replace("demo", contacts)
-        _invent_calls(lapel.board.journal, contacts)
+        _invent_calls(lapel.services.journal, contacts)
         listening: asyncio.Future[str] = asyncio.get_running_loop().create_future()
 
         def follow(event: dict[str, Any]) -> None:
             if event["event"] == "gateway":
                 listening.set_result(event["url"])
             elif event["event"] == "call" and event["state"] == CallState.DIALLING:
-                lapel.board.spawn(_pick_up(lapel))
+                lapel.services.tasks.spawn(_pick_up(lapel))
 
         lapel.subscribe(follow)
         async with lapel:
@@ -62,7 +62,7 @@ async def bench(contacts: Sequence[Contact], listen: str = "127.0.0.1:0") -> Asy
 
 async def _pick_up(lapel: Lapel) -> None:
     await asyncio.sleep(_RING_SECONDS)
-    device = lapel.board.station(_WALKIE).device
+    device = lapel.services.registry.device(_WALKIE)
     if device.call:
         modem: Any = device.modem
         modem.simulator.answer()

@@ -1,0 +1,50 @@
+"""A device's contacts as the running loop reads them."""
+
+from pathlib import Path
+
+from lapel.contacts.store import ContactStore
+from lapel.core.errors import LapelError
+from lapel.core.response import Option
+from lapel.locales.en import wording
+
+
+class AddressBook:
+    """Its methods treat a damaged store as empty, so that a number can still be dialled."""
+
+    def __init__(self, home: Path, device_id: str) -> None:
+        self._home, self._device_id = home, device_id
+        self._store: ContactStore | None = None
+        self._empty: ContactStore | None = None
+
+    @property
+    def store(self) -> ContactStore:
+        """Opened on first use, as most devices on a gateway never need theirs."""
+        self._store = self._store or ContactStore(self._home, self._device_id)
+        return self._store
+
+    def store_or_empty(self) -> ContactStore:
+        try:
+            self.store.revision  # noqa: B018 (reading it is the check)
+        except LapelError:
+            self._empty = self._empty or ContactStore(self._home / "spare", "empty")
+            return self._empty
+        return self.store
+
+    def knows(self, name: str) -> bool:
+        try:
+            return self.store.knows(name)
+        except LapelError:
+            return False
+
+    def who(self, number: str) -> Option:
+        """A number with the names of up to two contacts who have it."""
+        try:
+            names = [contact.display_name for contact in self.store.by_number(number) if number]
+        except LapelError:
+            names = []
+        return Option(wording.either(list(dict.fromkeys(names))[:2]), number)
+
+    def close(self) -> None:
+        for store in (self._store, self._empty):
+            if store:
+                store.close()

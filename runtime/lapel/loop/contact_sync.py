@@ -1,0 +1,83 @@
+"""Keeps a device's stored contacts current, and warns when it has none."""
+
+import asyncio
+import logging
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from lapel.config.device import SyncSettings
+from lapel.contacts.cards import from_json
+from lapel.contacts.store import devices_with_contacts
+from lapel.contacts.sync import sync
+from lapel.core.errors import LapelError
+from lapel.core.events import ContactsSynced, EventBus, Notice
+from lapel.loop.device_session import DeviceSession
+from lapel.loop.errors import report
+from lapel_bridge.backends import display_model
+
+PUSH_SECONDS = 3
+
+log = logging.getLogger(__name__)
+
+
+class ContactSync:
+    def __init__(self, session: DeviceSession, home: Path, events: EventBus) -> None:
+        self._device, self._book, self._source = (
+            session.device,
+            session.book,
+            session.config.contacts,
+        )
+        self._home, self._events = home, events
+        self._may_push = display_model(session.config.display or "") in ("bridge", "sim")
+        self._pushing = asyncio.Lock()
+
+    async def run(self) -> None:
+        if self._source:
+            await self._poll(self._source)
+        elif self._may_push:
+            await self._await_push()
+
+    async def store_pushed(self, cards: Sequence[Mapping[str, Any]]) -> None:
+        async with self._pushing:
+            contacts = await asyncio.to_thread(from_json, cards, self._device.region)
+            await asyncio.to_thread(self._book.store.replace, "wearable", contacts)
+        self._synced()
+
+    def startup_warning(self) -> str | None:
+        try:
+            has_some = self._book.store.count() or self._source or self._may_push
+            return None if has_some else self._no_contacts()
+        except LapelError as damage:  # the loop lives on, for numbers and emergencies
+            return str(damage)
+
+    async def _poll(self, source: SyncSettings) -> None:
+        last, region = None, self._device.region
+        while True:
+            try:
+                last = await asyncio.to_thread(sync, self._book.store, source, region, last)
+            except Exception as error:
+                self._events.publish(Notice(self._device.id, report(error)))
+            else:
+                self._synced()
+            await asyncio.sleep(source.every)
+
+    async def _await_push(self) -> None:
+        """A bridge wearable gets a moment to push its own. A loop that stops sooner still warns."""
+        try:
+            await asyncio.sleep(PUSH_SECONDS)
+        finally:
+            if not self._book.store.count():
+                log.warning("%s", warning := self._no_contacts())
+                self._events.publish(Notice(self._device.id, warning))
+
+    def _synced(self) -> None:
+        self._events.publish(ContactsSynced(self._device.id, self._book.store.count()))
+
+    def _no_contacts(self) -> str:
+        others = ", ".join(f"'{each}'" for each in devices_with_contacts(self._home))
+        aside = f" (these have: {others})" if others else ""
+        return (
+            f"The device '{self._device.id}' has no contacts{aside}; "
+            f"add some with: lapel contacts import FILE --device {self._device.id}"
+        )

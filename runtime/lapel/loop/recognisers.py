@@ -1,0 +1,38 @@
+"""The speech recognisers, each loaded once and shared by all devices."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from typing import TYPE_CHECKING, TypeVar
+
+if TYPE_CHECKING:
+    from lapel.speech.recognition import Recogniser
+
+T = TypeVar("T")
+
+
+class RecogniserPool:
+    def __init__(self) -> None:
+        self.worker = ThreadPoolExecutor(1, "recogniser")
+        """Recognition gets one core, however many devices there are."""
+        self._loading: dict[str, asyncio.Future[Recogniser]] = {}
+
+    async def get(self, stt: str) -> Recogniser:
+        if stt not in self._loading:
+            self._loading[stt] = asyncio.wrap_future(self.worker.submit(_open, stt))
+        return await asyncio.shield(self._loading[stt])
+
+    async def run(self, stt: str, work: Callable[[Recogniser], T]) -> T:
+        """Call `work` with that recogniser, on the worker thread."""
+        return await asyncio.wrap_future(self.worker.submit(work, await self.get(stt)))
+
+    async def close(self) -> None:
+        await asyncio.to_thread(self.worker.shutdown, cancel_futures=True)
+
+
+def _open(stt: str) -> Recogniser:
+    from lapel.speech.recognition import open_recogniser
+
+    return open_recogniser(stt)
