@@ -2,7 +2,18 @@ import pytest
 
 from lapel.core.hearing import Expecting
 from lapel.dialogue.context import DialogueContext
-from tests.dialogue.talk import ALICE, BOB, SEAN, SHAWN, Talk, card, n, offered, statuses, unsure
+from tests.dialogue.helpers import (
+    ALICE,
+    BOB,
+    SEAN,
+    SHAWN,
+    Dialogue,
+    card,
+    n,
+    offered,
+    statuses,
+    unsure,
+)
 
 LIST = "1, Sean, spelled S, E, A, N, mobile. 2, Shawn, spelled S, H, A, W, N, work."
 JOHNS = [
@@ -13,71 +24,75 @@ JOHNS = [
 
 @pytest.fixture
 def asked():
-    talk = Talk(SEAN, SHAWN, ALICE)
-    talk.asks("call Sean", "choice")
-    return talk
+    dialogue = Dialogue(SEAN, SHAWN, ALICE)
+    dialogue.asks("call Sean", "choice")
+    return dialogue
 
 
 def test_the_list_spells_sound_alikes_and_ends_to_match_the_action():
-    talk = Talk(SEAN, SHAWN)
-    assert talk.asks("call Sean", "choice") == f"{LIST} Which one should I call?"
-    turn = talk.say("text Sean running late")
+    dialogue = Dialogue(SEAN, SHAWN)
+    assert dialogue.asks("call Sean", "choice") == f"{LIST} Which one should I call?"
+    turn = dialogue.say("text Sean running late")
     assert turn.reply.text == f"{LIST} Which one should I message?"
     assert turn.reply.screen == ("1 Sean mobile", "2 Shawn work", "Message which?")
 
 
 def test_people_with_different_names_need_no_more_detail():
-    assert Talk(*JOHNS[:2]).asks("call John", "choice") == (
+    assert Dialogue(*JOHNS[:2]).asks("call John", "choice") == (
         "1, John Adams. 2, John Baker. Which one should I call?"
     )
 
 
 def test_the_company_is_said_only_when_it_tells_namesakes_apart():
-    talk = Talk(card("Dana Wu", mobile=1, org="Acme"), card("Dana Wu", mobile=2, org="Globex"))
-    assert talk.asks("call Dana", "choice").startswith(
+    dialogue = Dialogue(
+        card("Dana Wu", mobile=1, org="Acme"), card("Dana Wu", mobile=2, org="Globex")
+    )
+    assert dialogue.asks("call Dana", "choice").startswith(
         "1, Dana Wu, at Acme. 2, Dana Wu, at Globex."
     )
-    talk.say("the one at Globex")
-    assert talk.dialled == [n(2)]
+    dialogue.say("the one at Globex")
+    assert dialogue.dialled == [n(2)]
 
 
 def test_unlabelled_lines_are_told_apart_by_their_last_digits():
-    talk = Talk(card("Dana Wu", 1, 2, org="Acme"))
-    assert talk.asks("call Dana", "choice").startswith("1, Dana Wu, ending in 0, 1, 0, 1. 2,")
-    talk.say("the one ending in 0102")
-    assert talk.dialled == [n(2)]
+    dialogue = Dialogue(card("Dana Wu", 1, 2, org="Acme"))
+    assert dialogue.asks("call Dana", "choice").startswith("1, Dana Wu, ending in 0, 1, 0, 1. 2,")
+    dialogue.say("the one ending in 0102")
+    assert dialogue.dialled == [n(2)]
 
 
 def test_five_combinations_are_listed_and_six_are_narrowed():
-    assert len(Talk(*JOHNS[:5]).say("call John").options) == 5
-    turn = Talk(*JOHNS).say("call John")
+    assert len(Dialogue(*JOHNS[:5]).say("call John").options) == 5
+    turn = Dialogue(*JOHNS).say("call John")
     assert (turn.awaiting, turn.options) == ("narrowing", ())
     assert turn.reply.text == "I found many matches for John. What's the last name?"
 
 
 @pytest.mark.parametrize("answer", ["Ng", "John Ng", "N G", "he's at Acme", "Acme"])
 def test_a_last_name_spelling_or_company_narrows(answer):
-    talk = Talk(*JOHNS)
-    talk.asks("text John see you at six", "narrowing")
-    talk.say(answer)
-    assert talk.sent == [(n(15), "see you at six")]
+    dialogue = Dialogue(*JOHNS)
+    dialogue.asks("text John see you at six", "narrowing")
+    dialogue.say(answer)
+    assert dialogue.sent == [(n(15), "see you at six")]
 
 
 def test_a_narrowing_that_finds_nobody_asks_again():
-    talk = Talk(*JOHNS)
-    talk.say("call John")
-    assert talk.asks("Zimmermann", "narrowing").startswith("I found no contact called John Zimm")
-    talk.asks("two", "narrowing")
-    talk.say("Baker")
-    assert talk.dialled == [n(11)]
+    dialogue = Dialogue(*JOHNS)
+    dialogue.say("call John")
+    assert dialogue.asks("Zimmermann", "narrowing").startswith(
+        "I found no contact called John Zimm"
+    )
+    dialogue.asks("two", "narrowing")
+    dialogue.say("Baker")
+    assert dialogue.dialled == [n(11)]
 
 
 @pytest.mark.parametrize(("answer", "line"), [("home", 5), ("ending in 0106", 6)])
 def test_one_person_with_many_lines_is_narrowed_by_label_or_digits(answer, line):
-    talk = Talk(card("Dana Wu", mobile=[1, 2, 3, 4], home=5, work=6))
-    assert talk.asks("call Dana", "narrowing").endswith("Which label, or which last digits?")
-    talk.say(answer)
-    assert talk.dialled == [n(line)]
+    dialogue = Dialogue(card("Dana Wu", mobile=[1, 2, 3, 4], home=5, work=6))
+    assert dialogue.asks("call Dana", "narrowing").endswith("Which label, or which last digits?")
+    dialogue.say(answer)
+    assert dialogue.dialled == [n(line)]
 
 
 @pytest.mark.parametrize(
@@ -106,9 +121,9 @@ def test_a_number_selects_nothing_until_the_whole_list_has_been_presented(asked)
 
 
 def test_a_yes_to_a_question_that_was_cut_short_is_asked_again():
-    talk = Talk(ALICE)
-    talk.say("call Alice at work")
-    talk.asks("yes", "confirmation", presented=False)
+    dialogue = Dialogue(ALICE)
+    dialogue.say("call Alice at work")
+    dialogue.asks("yes", "confirmation", presented=False)
 
 
 def test_an_unsure_answer_or_silence_is_asked_again(asked):
@@ -123,11 +138,11 @@ def test_a_number_with_no_list_selects_nothing(asked):
 
 
 def test_a_bare_name_picks_a_person_but_never_among_their_lines():
-    talk = Talk(BOB, card("Robert Chen", mobile=7))
-    talk.say("call Robert")
-    talk.asks("Miller", "choice")
-    talk.say("Chen")
-    assert talk.dialled == [n(7)]
+    dialogue = Dialogue(BOB, card("Robert Chen", mobile=7))
+    dialogue.say("call Robert")
+    dialogue.asks("Miller", "choice")
+    dialogue.say("Chen")
+    assert dialogue.dialled == [n(7)]
 
 
 def test_options_keep_their_numbers_through_a_sync(asked):
@@ -141,18 +156,18 @@ def test_options_keep_their_numbers_through_a_sync(asked):
     "request_", ["call", "call Sean", "call 555", "call 611", "text Alice", "call John"]
 )
 def test_repeat_and_cancel_work_at_every_question(request_):
-    talk = Talk(SEAN, SHAWN, ALICE, *JOHNS)
-    first = talk.say(request_)
-    assert talk.asks("repeat", first.awaiting) == first.reply.text
-    turn = talk.say("cancel")
-    assert (turn.reply.text, turn.awaiting, talk.acts) == ("Cancelled.", None, [])
+    dialogue = Dialogue(SEAN, SHAWN, ALICE, *JOHNS)
+    first = dialogue.say(request_)
+    assert dialogue.asks("repeat", first.awaiting) == first.reply.text
+    turn = dialogue.say("cancel")
+    assert (turn.reply.text, turn.awaiting, dialogue.acts) == ("Cancelled.", None, [])
 
 
 def test_repeat_with_no_question_says_the_last_reply_and_does_nothing_again():
-    talk = Talk(ALICE)
-    talk.say("text Alice hello")
-    assert talk.say("say that again").reply.text == "Texted Alice Johnson."
-    assert len(talk.sent) == 1
+    dialogue = Dialogue(ALICE)
+    dialogue.say("text Alice hello")
+    assert dialogue.say("say that again").reply.text == "Texted Alice Johnson."
+    assert len(dialogue.sent) == 1
 
 
 def test_a_new_command_replaces_the_question(asked):
@@ -168,12 +183,12 @@ def test_a_question_that_has_expired_takes_no_answer(asked):
 
 
 def test_a_bare_call_or_text_asks_who():
-    talk = Talk(ALICE)
-    assert talk.asks("call", "recipient") == "Who should I call?"
-    talk.say("Alice")
-    assert talk.asks("send a text", "recipient") == "Who should I message?"
-    talk.asks("Alice Johnson", "text")
-    assert talk.dialled == [n(1)]
+    dialogue = Dialogue(ALICE)
+    assert dialogue.asks("call", "recipient") == "Who should I call?"
+    dialogue.say("Alice")
+    assert dialogue.asks("send a text", "recipient") == "Who should I message?"
+    dialogue.asks("Alice Johnson", "text")
+    assert dialogue.dialled == [n(1)]
 
 
 def test_the_recogniser_is_told_what_to_expect(asked):

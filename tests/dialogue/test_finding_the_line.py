@@ -2,88 +2,88 @@ from dataclasses import replace
 
 from lapel.core.contacts import Phone
 from lapel_bridge.outcome import Outcome, Reason
-from tests.dialogue.talk import ALICE, BOB, SEAN, SHAWN, Talk, card, n, offered
+from tests.dialogue.helpers import ALICE, BOB, SEAN, SHAWN, Dialogue, card, n, offered
 
 
 def test_one_number_under_two_labels_and_a_fax_are_one_line():
-    talk = Talk(card("Dana Wu", mobile=1, home=1, fax=2, pager=3))
-    talk.say("call Dana")
-    assert talk.dialled == [n(1)]
+    dialogue = Dialogue(card("Dana Wu", mobile=1, home=1, fax=2, pager=3))
+    dialogue.say("call Dana")
+    assert dialogue.dialled == [n(1)]
 
 
 def test_several_lines_are_asked_about_in_their_order():
-    talk = Talk(BOB)
-    assert talk.asks("call Robert", "choice") == (
+    dialogue = Dialogue(BOB)
+    assert dialogue.asks("call Robert", "choice") == (
         "1, Robert Miller, mobile. 2, Robert Miller, home. Which one should I call?"
     )
 
 
 def test_a_label_that_picks_one_line_needs_no_question():
-    talk = Talk(BOB)
-    assert talk.say("call Robert at home").reply.text == "Calling Robert Miller, home."
-    assert talk.dialled == [n(5)]
+    dialogue = Dialogue(BOB)
+    assert dialogue.say("call Robert at home").reply.text == "Calling Robert Miller, home."
+    assert dialogue.dialled == [n(5)]
 
 
 def test_a_cards_own_label_picks_its_line():
-    talk = Talk(card("Dana Wu", mobile=1, cabin=2))
-    talk.say("call Dana at the cabin")
-    talk.say("call Dana")
-    talk.say("cabin")
-    assert talk.dialled == [n(2), n(2)]
+    dialogue = Dialogue(card("Dana Wu", mobile=1, cabin=2))
+    dialogue.say("call Dana at the cabin")
+    dialogue.say("call Dana")
+    dialogue.say("cabin")
+    assert dialogue.dialled == [n(2), n(2)]
 
 
 def test_a_label_on_two_lines_offers_those_two_by_their_last_digits():
-    talk = Talk(card("Dana Wu", mobile=[1, 2], home=3))
-    assert talk.asks("call Dana's mobile", "choice") == (
+    dialogue = Dialogue(card("Dana Wu", mobile=[1, 2], home=3))
+    assert dialogue.asks("call Dana's mobile", "choice") == (
         "1, Dana Wu, mobile, ending in 0, 1, 0, 1. 2, Dana Wu, mobile, ending in 0, 1, 0, 2. "
         "Which one should I call?"
     )
 
 
 def test_a_label_does_not_pick_between_two_people():
-    assert offered(Talk(SEAN, SHAWN).say("call Sean's mobile")) == [n(2), n(3)]
+    assert offered(Dialogue(SEAN, SHAWN).say("call Sean's mobile")) == [n(2), n(3)]
 
 
 def test_a_missing_label_is_said_before_the_lines_that_exist():
-    talk = Talk(BOB)
-    assert talk.asks("call Robert at work", "choice").startswith(
+    dialogue = Dialogue(BOB)
+    assert dialogue.asks("call Robert at work", "choice").startswith(
         "Robert Miller has no work number. 1, Robert Miller, mobile."
     )
 
 
 def test_the_only_line_needs_a_yes_when_another_was_asked_for():
-    talk = Talk(ALICE)
-    assert talk.asks("call Alice at work", "confirmation") == (
+    dialogue = Dialogue(ALICE)
+    assert dialogue.asks("call Alice at work", "confirmation") == (
         "Alice Johnson has no work number. Call Alice Johnson, mobile?"
     )
-    talk.asks("maybe", "confirmation")
-    talk.say("yes")
-    assert talk.dialled == [n(1)]
+    dialogue.asks("maybe", "confirmation")
+    dialogue.say("yes")
+    assert dialogue.dialled == [n(1)]
 
 
 def test_with_no_usable_line_it_asks_for_a_number():
-    talk = Talk(replace(ALICE, phones=(Phone("*21*555#"), Phone(n(1), ("fax",)))))
-    talk.asks("text Alice I'm late", "number")
-    talk.say("202 555 0142")
-    assert talk.sent == [(n(42), "I'm late")]
+    dialogue = Dialogue(replace(ALICE, phones=(Phone("*21*555#"), Phone(n(1), ("fax",)))))
+    dialogue.asks("text Alice I'm late", "number")
+    dialogue.say("202 555 0142")
+    assert dialogue.sent == [(n(42), "I'm late")]
 
 
 def test_a_spoken_extension_is_not_dialled_and_the_reply_says_so():
-    talk = Talk(BOB)
-    talk.asks("call Robert extension 12", "choice")
-    reply = talk.say("two").reply
-    assert talk.dialled == [n(5)]
+    dialogue = Dialogue(BOB)
+    dialogue.asks("call Robert extension 12", "choice")
+    reply = dialogue.say("two").reply
+    assert dialogue.dialled == [n(5)]
     assert reply.text == "Calling Robert Miller, home. I didn't dial extension 1, 2."
     assert reply.screen == ("Calling Robert Miller, home.", "I didn't dial extension 12.")
 
 
 def test_a_cards_extension_is_mentioned_only_when_a_call_goes_to_its_line():
     phones = (Phone(n(1), ("work",), "7"), Phone(n(2), ("home",)))
-    talk = Talk(replace(ALICE, phones=phones))
-    assert talk.say("call Alice at work").reply.text.endswith("I didn't dial extension 7.")
-    assert talk.say("call Alice at work extension 8").reply.text.endswith("extension 8.")
-    assert "extension" not in talk.say("call Alice at home").reply.text
-    assert "extension" not in talk.say("text Alice at work saying hello").reply.text
-    talk.outcomes = [Outcome.failed(Reason.NO_SIGNAL)]
-    assert "extension" not in talk.say("call Alice at work").reply.text
-    assert talk.dialled == [n(1), n(1), n(2), n(1)]
+    dialogue = Dialogue(replace(ALICE, phones=phones))
+    assert dialogue.say("call Alice at work").reply.text.endswith("I didn't dial extension 7.")
+    assert dialogue.say("call Alice at work extension 8").reply.text.endswith("extension 8.")
+    assert "extension" not in dialogue.say("call Alice at home").reply.text
+    assert "extension" not in dialogue.say("text Alice at work saying hello").reply.text
+    dialogue.outcomes = [Outcome.failed(Reason.NO_SIGNAL)]
+    assert "extension" not in dialogue.say("call Alice at work").reply.text
+    assert dialogue.dialled == [n(1), n(1), n(2), n(1)]

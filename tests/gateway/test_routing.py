@@ -11,7 +11,7 @@ from lapel.dialogue import device_names
 from lapel.dialogue.context import DeviceView, Routing
 from lapel.dialogue.effects import Ending, Show, UseSkill
 from lapel.loop.display_preferences import DisplayPreferences
-from tests.dialogue.talk import Talk
+from tests.dialogue.helpers import Dialogue
 from tests.gateway.helpers import CHART
 from tests.support import until
 
@@ -22,7 +22,7 @@ WATCH = DeviceView("d4", "Watch", "watch")
 SCREENS = [DeviceView(f"s{n}", f"Display {n}", "web", shows_images=True) for n in range(1, 9)]
 
 
-class Home(Talk):
+class Home(Dialogue):
     def __init__(self, *others, **routing):
         super().__init__(others=others, routing=Routing(**routing))
 
@@ -189,7 +189,7 @@ def test_the_agents_answer_goes_to_a_screen_only_when_it_is_to_be_shown():
         ("play jazz on the TV", "play jazz on the TV", []),
     ]:
         home = Home(TV)
-        home.scene["has_agent"] = True
+        home.context["has_agent"] = True
         home.say(said)
         assert (home.effects[0].text, home.shown) == (asked, shown)
 

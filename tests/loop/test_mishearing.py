@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 from itertools import product
 
 from lapel_bridge.sim.modem import SimulatedModem
-from tests.dialogue.talk import card, n
+from tests.dialogue.helpers import card, n
 from tests.loop.bench import lapel_run, wav
 from tests.recognition.helpers import book_of
 

@@ -9,15 +9,15 @@ from tests.loop.bench import ALICE, lapel_run
 from tests.skills.helpers import documented, glasses, install, told
 from tests.support import until
 
-UNRULY = """
+FAULTY = """
 import asyncio, sys, threading
 from lapel import Reply
 from lapel.skills import Result, Skill
 
 released, finished = threading.Event(), threading.Event()
 
-class Unruly(Skill):
-    name, phrasings, timeout = "unruly", ["run {how}"], 10
+class Faulty(Skill):
+    name, phrasings, timeout = "faulty", ["run {how}"], 10
 
     async def handle(self, request):
         match request.slots["how"]:
@@ -54,10 +54,10 @@ def packages(tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def unruly(packages):
-    install(packages, "lapel_unruly", UNRULY, "Unruly", "Slow")
+def faulty(packages):
+    install(packages, "lapel_misbehaving", FAULTY, "Faulty", "Slow")
     yield
-    if module := sys.modules.pop("lapel_unruly", None):
+    if module := sys.modules.pop("lapel_misbehaving", None):
         module.released.set()
 
 
@@ -77,7 +77,7 @@ async def test_the_documented_example_runs_through_its_entry_point(packages):
         assert "roll a die" in (await bench.say("help")).reply.text
 
 
-async def test_a_faulty_handler_fails_its_own_clause_only(unruly, caplog):
+async def test_a_faulty_handler_fails_its_own_clause_only(faulty, caplog):
     faults = [f"run {how}" for how in ("raising", "exiting", "cancelling", "untyped", "mistyped")]
     faults += [f"start {how}" for how in ("hanging", "blocking", "delegating")]
     async with glasses() as bench:
@@ -88,34 +88,34 @@ async def test_a_faulty_handler_fails_its_own_clause_only(unruly, caplog):
     assert "secret" not in caplog.text
 
 
-async def test_a_handler_that_was_given_up_can_no_longer_act_or_take_more_threads(unruly):
+async def test_a_handler_that_timed_out_can_no_longer_act_or_take_more_threads(faulty):
     async with glasses() as bench:
         said = [await bench.say("start blocking") for _ in range(handling.MOST_STUCK + 1)]
         assert [turn.reply for turn in said[-2:]] == [
-            handling.TOO_SLOW.reply,
-            handling.WENT_WRONG.reply,
+            handling.TIMED_OUT.reply,
+            handling.CRASHED.reply,
         ]
-        module = sys.modules["lapel_unruly"]
+        module = sys.modules["lapel_misbehaving"]
         module.released.set()
         await until(module.finished.is_set)
         await bench.say("volume 10%")
         assert bench.wearable.invoked == [("audio.volume", {"level": 10})]
 
 
-async def test_a_skill_cannot_call_nor_claim_that_it_did(unruly):
+async def test_a_skill_cannot_call_nor_claim_that_it_did(faulty):
     async with glasses() as bench:
         clauses, text = told(await bench.say("run dialling"))
-        assert (clauses, bench.modem.dialled) == ([("unruly", "failed")], [])
+        assert (clauses, bench.modem.dialled) == ([("faulty", "failed")], [])
         assert text.startswith("I couldn't")
 
 
-async def test_a_skills_markers_are_obeyed_and_its_tags_stripped(unruly):
+async def test_a_skills_markers_are_obeyed_and_its_tags_stripped(faulty):
     async with glasses() as bench:
-        assert told(await bench.say("run marked")) == ([("unruly", "done")], "Lit.")
+        assert told(await bench.say("run marked")) == ([("faulty", "done")], "Lit.")
         assert bench.wearable.invoked == [("light.set", {"on": True})]
 
 
-async def test_a_blocked_handler_does_not_keep_the_process_alive(unruly):
+async def test_a_blocked_handler_does_not_keep_the_process_alive(faulty):
     async with lapel_run("--modem", "sim") as loop:
         turn = await loop.send({"text": "start blocking and then start delegating"})
         assert [each["status"] for each in turn["clauses"]] == ["failed", "failed"]

@@ -70,7 +70,7 @@ class Action:
 
 @dataclass(frozen=True)
 class Report:
-    """What became of one clause."""
+    """The outcome of one clause."""
 
     intent: str
     status: Status
@@ -89,4 +89,4 @@ class Response:
     options: tuple[Option, ...] = ()
     actions: tuple[Action, ...] = ()
     candidates: tuple[Candidate, ...] = ()
-    """Whom the searches of this turn found."""
+    """The contacts that this turn's searches found."""

@@ -28,13 +28,13 @@ class Routing:
     """Where replies that the origin cannot present should go."""
 
     preference: str = "ask"
-    """ "ask", "auto" or "specific:ID"."""
+    """One of "ask", "auto" and "specific:ID"."""
     target: str | None = None
     """A device that the request itself named for its reply."""
     chosen: tuple[str, ...] = ()
     """The displays that the user picked before, latest first."""
     own_words: Mapping[str, str] = field(default_factory=dict)
-    """The user's words for devices, with each one's id."""
+    """The user's own names for devices, each with the device's id."""
     departed: tuple[DeviceView, ...] = ()
     """Devices that were here and have left, so that their names are still understood."""
     showing: str | None = None
@@ -77,7 +77,7 @@ class Heard:
     aloud: bool = False
     """The words were spoken, so how they are spelled is only the recogniser's guess."""
     control: Control | None = None
-    """The command of a phone button. It is obeyed as it is: the readings only name it."""
+    """The command of a phone button. It is not parsed: the readings only name it."""
 
     @property
     def text(self) -> str:

@@ -1,6 +1,4 @@
-"""One device's conversation: which words answer the open question, and which start afresh."""
-
-from __future__ import annotations
+"""One device's conversation: which words answer the open question, and which are a new request."""
 
 from collections.abc import Generator
 from contextlib import suppress
@@ -12,11 +10,11 @@ from lapel.core.intents import Clause, Control, Other
 from lapel.core.replies import Reply
 from lapel.core.response import Awaiting, Response, Status
 from lapel.dialogue import routing
-from lapel.dialogue.clause_state import ClauseState, Ended
+from lapel.dialogue.clause_state import ClauseState
 from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import Effect, EffectFailed, Ending, Flow, Note, Question
 from lapel.dialogue.pending import Pending
-from lapel.dialogue.requests import carry_out, errands_in, is_command
+from lapel.dialogue.requests import is_command, parse_clauses, run_clause
 from lapel.dialogue.response_builder import ResponseBuilder
 from lapel.dialogue.stepping import advance
 from lapel.language.tagged_input import Source, untag
@@ -37,7 +35,7 @@ class Conversation:
     def __init__(self) -> None:
         self._pending: Pending | None = None
         self._turn = 0
-        self._after_lapsed_dictation = False
+        self._dictation_expired = False
         self.last: Reply | None = None
         """What "repeat" and "show it" mean."""
 
@@ -45,11 +43,11 @@ class Conversation:
     def question(self) -> Question | None:
         return self._pending.question if self._pending else None
 
-    def expectation(self, scene: DialogueContext) -> Expectation:
+    def expectation(self, context: DialogueContext) -> Expectation:
         """What the recogniser should listen for."""
         question = self.question
         if question is None:
-            call = scene.origin and scene.origin.call
+            call = context.origin and context.origin.call
             if not call:
                 return Expectation()
             ringing = call.state is CallState.INCOMING
@@ -59,15 +57,11 @@ class Conversation:
             return Expectation(_EXPECTING[question.awaiting])
         if question.awaiting is Awaiting.CONFIRMATION:
             return Expectation(Expecting.ANSWER, yes_no=True)
-        words = [
-            word for option in question.options for word in (option.name, option.label) if word
-        ]
-        alone = len(question.options) == 1
-        return Expectation(
-            Expecting.ANSWER, len(question.options), alone, tuple(dict.fromkeys(words))
-        )
+        words = [word for each in question.options for word in (each.name, each.label) if word]
+        count = len(question.options)
+        return Expectation(Expecting.ANSWER, count, count == 1, tuple(dict.fromkeys(words)))
 
-    def read(self, text: str, scene: DialogueContext, *, presented: bool = True) -> Turning:
+    def read(self, text: str, context: DialogueContext, *, presented: bool = True) -> Turning:
         """Take typed text, which another voice agent may have tagged."""
         said = untag(text)
         if said.source is Source.HISTORY:
@@ -75,135 +69,129 @@ class Conversation:
                 yield Note(said.text)
             return ResponseBuilder(said.text, self._turn).response(self.question)
         readings = (Reading(said.text),) if said.text.strip() else ()
-        return (
-            yield from self.hear(
-                Heard(readings, presented, said.source is Source.TRANSCRIPT), scene
-            )
-        )
+        heard = Heard(readings, presented, secondhand=said.source is Source.TRANSCRIPT)
+        return (yield from self.hear(heard, context))
 
-    def hear(self, heard: Heard, scene: DialogueContext) -> Turning:
+    def hear(self, heard: Heard, context: DialogueContext) -> Turning:
         self._turn += 1
-        ledger = ResponseBuilder(heard.text, self._turn)
+        builder = ResponseBuilder(heard.text, self._turn)
         if self._pending:
-            yield from self._follow_up(ledger, self._pending, heard, scene)
+            yield from self._respond(builder, self._pending, heard, context)
         elif heard.readings:
-            yield from self._work(ledger, self._fresh(heard, scene), scene)
+            yield from self._run_all(builder, self._parse(heard, context), context)
         else:
-            ledger.replies.append(wording.SILENCE)
-        self.last = wording.joined(ledger.memorable) or self.last
-        return ledger.response(None if self._is_overtaken(ledger) else self.question)
+            builder.replies.append(wording.SILENCE)
+        self.last = wording.joined(builder.full_replies) or self.last
+        return builder.response(None if self._is_overtaken(builder) else self.question)
 
     def lapse(self, why: Literal["silence", "ringing"]) -> Reply | None:
         """Give up the open question, if there is one, and return what to say about it."""
         if self.question is None:
             return None
-        self._after_lapsed_dictation = self.question.awaiting is Awaiting.TEXT
-        return wording.lapsed(why, self._drop())
+        self._dictation_expired = self.question.awaiting is Awaiting.TEXT
+        return wording.expired(why, self._drop())
 
     def _drop(self) -> list[str]:
         """Forget the open question. Returns the words of the clauses that waited behind it."""
         pending, self._pending = self._pending, None
-        return [errand.clause.text for errand in pending.waiting] if pending else []
+        return [state.clause.text for state in pending.waiting] if pending else []
 
-    def _fresh(self, heard: Heard, scene: DialogueContext) -> list[ClauseState]:
-        errands = errands_in(heard, scene)
-        for errand in errands:
-            # Words that come too late for their message are still a message's words.
-            errand.private |= self._after_lapsed_dictation
-        self._after_lapsed_dictation = False
-        return errands
+    def _parse(self, heard: Heard, context: DialogueContext) -> list[ClauseState]:
+        states = parse_clauses(heard, context)
+        for state in states:
+            # A dictation that comes too late is still private.
+            state.private |= self._dictation_expired
+        self._dictation_expired = False
+        return states
 
-    def _follow_up(
-        self, ledger: ResponseBuilder, pending: Pending, heard: Heard, scene: DialogueContext
+    def _respond(
+        self, builder: ResponseBuilder, pending: Pending, heard: Heard, context: DialogueContext
     ) -> Generator[Effect, Any, None]:
-        """Take the words that come after a question."""
-        control, errands = pending.control(heard), [pending.errand, *pending.waiting]
+        """Handle the words that come while a question is open."""
+        control, states = pending.control(heard), [pending.state, *pending.waiting]
         if not heard.readings:
-            self._ask(ledger, pending.with_excuse(wording.NOT_CAUGHT))
+            self._ask(builder, pending.with_hint(wording.NOT_CAUGHT))
         elif control is Control.CANCEL:
-            ledger.cancelled(errands, wording.cancelled(self._drop()))
+            builder.cancelled(states, wording.cancelled(self._drop()))
         elif control is Control.REPEAT:
-            self._ask(ledger, pending.with_excuse(""))
-        elif replacement := pending.replacement(heard, scene):
+            self._ask(builder, pending.with_hint(""))
+        elif replacement := pending.replacement(heard, context):
             if self._drop():
-                ledger.replies.append(wording.DROPPED_EARLIER)
-            yield from self._work(ledger, replacement, scene)
-        elif pending.is_crossed(heard.text):
-            self._ask(ledger, pending.with_excuse(wording.asking_about(pending.errand.intent)))
+                builder.replies.append(wording.DROPPED_EARLIER)
+            yield from self._run_all(builder, replacement, context)
+        elif pending.orders_other_action(heard.text):
+            self._ask(builder, pending.with_hint(wording.asking_about(pending.state.intent)))
         else:
             self._pending = None
-            for each in errands:
-                each.scene = scene
+            for each in states:
+                each.context = context
             if pending.question.awaiting is not Awaiting.CONFIRMATION:
-                pending.errand.needs_yes |= heard.secondhand
-            errand, answer = pending.errand, pending.answer_in(heard)
-            if (yield from self._run(ledger, errand, pending.flow, pending.waiting, answer)):
-                yield from self._work(ledger, pending.waiting, scene)
+                pending.state.needs_yes |= heard.secondhand
+            state, answer = pending.state, pending.answer_in(heard)
+            if (yield from self._run(builder, state, pending.flow, pending.waiting, answer)):
+                yield from self._run_all(builder, pending.waiting, context)
 
-    def _work(
-        self, ledger: ResponseBuilder, errands: list[ClauseState], scene: DialogueContext
+    def _run_all(
+        self, builder: ResponseBuilder, states: list[ClauseState], context: DialogueContext
     ) -> Generator[Effect, Any, None]:
-        """Carry out errands in order, until one has to ask."""
-        if scene.has_agent and any(errand.intent == "call" for errand in errands):
+        """Run clauses in order, until one has to ask."""
+        if context.has_agent and any(state.intent == "call" for state in states):
             # The upstream agent may be slow, and a call never waits for it.
-            errands.sort(key=lambda errand: not is_command(errand))
-        while errands:
-            errand = errands.pop(0)
-            if not (yield from self._run(ledger, errand, carry_out(errand, self.last), errands)):
+            states.sort(key=lambda state: not is_command(state))
+        while states:
+            state = states.pop(0)
+            if not (yield from self._run(builder, state, run_clause(state, self.last), states)):
                 return
-        if scene.origin and scene.routing.target:
-            yield from self._send_to_target(ledger, scene)
+        if context.origin and context.routing.target:
+            yield from self._send_to_target(builder, context)
 
     def _run(
         self,
-        ledger: ResponseBuilder,
-        errand: ClauseState,
+        builder: ResponseBuilder,
+        state: ClauseState,
         flow: Flow[Ending],
         waiting: list[ClauseState],
         answer: Heard | None = None,
     ) -> Generator[Effect, Any, bool]:
-        """Run one errand until it ends (True) or asks (False)."""
-        stop = yield from advance(ledger, flow, answer, waiting)
+        """Run one clause until it ends (True) or asks (False)."""
+        stop = yield from advance(builder, flow, answer, waiting)
         if isinstance(stop, Question):
-            self._ask(ledger, Pending(errand, flow, stop, waiting))
+            self._ask(builder, Pending(state, flow, stop, waiting))
             return False
-        ledger.ended(errand, stop)
-        for words in errand.sequel:
-            waiting[:0] = errands_in(Heard((Reading(words, sure=errand.sure),)), errand.scene)
+        builder.ended(state, stop)
+        for words in state.next_commands:
+            waiting[:0] = parse_clauses(Heard((Reading(words, sure=state.sure),)), state.context)
         return True
 
     def _send_to_target(
-        self, ledger: ResponseBuilder, scene: DialogueContext
+        self, builder: ResponseBuilder, context: DialogueContext
     ) -> Generator[Effect, Any, None]:
-        """A request may name a device for its whole reply. Sending it there is no clause."""
-        reply = wording.joined(ledger.replies)
-        if reply is None or any(report.intent == "show" for report in ledger.reports):
+        """A request may name a device for its whole reply. That is not reported as a clause."""
+        reply = wording.joined(builder.replies)
+        if reply is None or any(report.intent == "show" for report in builder.reports):
             return
-        errand = ClauseState(Clause(ledger.heard, Other()), scene, "show")
-        sending = ResponseBuilder(ledger.heard, ledger.turn)
-        ended = yield from self._run(sending, errand, _routed(errand, reply), [])
-        ledger.replies = sending.replies
+        state = ClauseState(Clause(builder.heard, Other()), context, "show")
+        sending = ResponseBuilder(builder.heard, builder.turn)
+        ended = yield from self._run(sending, state, _routed(state, reply), [])
+        builder.replies = sending.replies
         stayed = ended and reply.text in sending.replies[-1].text
-        # What became of a call or a message is always said on the origin too.
-        if ledger.actions and not stayed:
-            ledger.replies.insert(0, replace(reply, attachments=()))
+        # The outcome of a call or a message is always said on the origin too.
+        if builder.actions and not stayed:
+            builder.replies.insert(0, replace(reply, attachments=()))
 
-    def _ask(self, ledger: ResponseBuilder, pending: Pending) -> None:
-        if self._is_overtaken(ledger):
-            # An answer meant for the newer turn must not land on this question.
-            ledger.cancelled([pending.errand, *pending.waiting], wording.DROPPED_EARLIER)
+    def _ask(self, builder: ResponseBuilder, pending: Pending) -> None:
+        if self._is_overtaken(builder):
+            # An answer meant for the newer turn must not be applied to this question.
+            builder.cancelled([pending.state, *pending.waiting], wording.DROPPED_EARLIER)
         else:
             self._pending = pending
-            ledger.asked(pending.errand, pending.question, pending.waiting)
+            builder.asked(pending.state, pending.question, pending.waiting)
 
-    def _is_overtaken(self, ledger: ResponseBuilder) -> bool:
+    def _is_overtaken(self, builder: ResponseBuilder) -> bool:
         """Whether a newer turn began while this one waited, as a call does behind a slow text."""
-        return ledger.turn != self._turn
+        return builder.turn != self._turn
 
 
-def _routed(errand: ClauseState, reply: Reply) -> Flow[Ending]:
-    try:
-        left = yield from routing.route(errand, reply, errand.scene.routing.target)
-    except Ended as ended:
-        return ended.ending
+def _routed(state: ClauseState, reply: Reply) -> Flow[Ending]:
+    left = yield from routing.route(state, reply, state.context.routing.target)
     return Ending(Status.DONE, left)

@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
 from lapel.core.phrases import Words
 from lapel.core.replies import Reply
 from lapel.core.response import Awaiting, Option
-from lapel.dialogue.clause_state import again, agreement, by_place
+from lapel.dialogue.asking import again, agreement, by_position
 from lapel.dialogue.context import DeviceView, Heard
 from lapel.dialogue.effects import Flow, Question
 from lapel.locales.en import device_words, wording
@@ -17,12 +17,12 @@ _LONGEST = 200
 
 
 def bare(words: str) -> str:
-    """A device's name less "my" and the like, as it is compared and remembered."""
+    """A device's name without "my" and the like, for comparing and storing."""
     return _bare(words[:_LONGEST])
 
 
 def exactly(words: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
-    """The devices that have just this id, else just this name."""
+    """The devices that have exactly this id, else exactly this name."""
     said = bare(words)
     return (
         [device for device in devices if device.id == words]
@@ -44,43 +44,42 @@ def named(words: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
 def meant(
     words: str, devices: Sequence[DeviceView], own_words: Mapping[str, str]
 ) -> list[DeviceView]:
-    """As `named`, with the user's own words. When one is also a device's name, both fit."""
-    if (taught := own_words.get(bare(words))) is None:
+    """As `named`, with the user's aliases. When an alias is also a device's name, both fit."""
+    if (aliased := own_words.get(bare(words))) is None:
         return named(words, devices)
     fits = exactly(words, devices)
     if any(device.id == words for device in fits):
         return fits
-    return [device for device in devices if device.id == taught or device in fits]
+    return [device for device in devices if device.id == aliased or device in fits]
 
 
-def device_question(devices: Sequence[DeviceView], prompt: Reply) -> Question:
-    return Question(Awaiting.DEVICE, prompt, tuple(map(Option, labels(devices))))
+def device_question(
+    devices: Sequence[DeviceView], prompt: Callable[[Sequence[str]], Reply]
+) -> Question:
+    """Devices that share a name are offered by id."""
+    names = [bare(device.name) for device in devices]
+    labels = [each.name if names.count(bare(each.name)) == 1 else each.id for each in devices]
+    return Question(Awaiting.DEVICE, prompt(labels), tuple(map(Option, labels)))
 
 
 def picked(devices: Sequence[DeviceView], answer: Heard) -> DeviceView | None:
-    """The one device that an answer picks: by name, by place, or by a yes when it is alone."""
+    """The one device that an answer picks: by name, by position, or by a yes when it is alone."""
     if len(fits := named(answer.text, devices)) == 1:
         return fits[0]
     if len(devices) == 1 and agreement(answer):
         return devices[0]
-    if answer.sure and answer.presented and (device := by_place(devices, answer.text)):
+    if answer.sure and answer.presented and (device := by_position(devices, answer.text)):
         return device
     return None
 
 
-def ask_device(devices: Sequence[DeviceView], prompt: Reply) -> Flow[DeviceView | None]:
+def ask_calling_device(devices: Sequence[DeviceView]) -> Flow[DeviceView | None]:
     """None when the user says no."""
-    question = device_question(devices, prompt)
+    question = device_question(devices, wording.ask_calling_device)
     answer: Heard = yield question
     while not (device := picked(devices, answer)) and agreement(answer) is not False:
         answer = yield again(question, wording.FITS_NONE)
     return device
-
-
-def labels(devices: Sequence[DeviceView]) -> list[str]:
-    """Names to say. Devices of one name are told apart by id."""
-    names = [bare(device.name) for device in devices]
-    return [each.name if names.count(bare(each.name)) == 1 else each.id for each in devices]
 
 
 @lru_cache(maxsize=4096)

@@ -1,4 +1,4 @@
-"""What the dialogue asks of the world. Each docstring ends with what it is resumed with."""
+"""What a flow yields. Each docstring ends with what the flow is resumed with."""
 
 from collections.abc import Generator
 from dataclasses import dataclass
@@ -67,11 +67,13 @@ class UseSkill:
 
     text: str
     private: bool = False
-    """The words may hold a message or a contact, so they stay on the board."""
+    """The words may hold a message or a contact, so the agent must not get them."""
 
 
 @dataclass(frozen=True)
 class Ending:
+    """How a clause ended."""
+
     status: Status
     reply: Reply | None
     intent: str | None = None
@@ -90,7 +92,7 @@ class Show:
 
 @dataclass(frozen=True)
 class Note:
-    """Keep what a line of history reveals: None."""
+    """Pass a line of history to the memory log: None."""
 
     text: str
 
@@ -110,7 +112,7 @@ class Question:
     prompt: Reply
     options: tuple[Option, ...] = ()
     excuse: str = ""
-    """Said first when the question is asked again: why the answer did not do."""
+    """Said first when the question is asked again: why the answer was not accepted."""
 
 
 T = TypeVar("T")

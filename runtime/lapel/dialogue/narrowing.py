@@ -1,4 +1,4 @@
-"""Sifting what a search found, when it is too much to list."""
+"""Narrows a search result that is too long to list."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -23,12 +23,12 @@ def plausible(results: Iterable[Found]) -> list[Candidate]:
     return distinct(person for found in results for person in found.candidates if person.plausible)
 
 
-def crowded(found: Found, label: str | None) -> bool:
+def too_many(found: Found, label: str | None) -> bool:
     return len(options_of(plausible([found]), label)) > MOST_OPTIONS
 
 
-def telling_detail(found: Found) -> Detail:
-    """What to ask for: the first thing in which these people differ."""
+def detail_to_ask(found: Found) -> Detail:
+    """The first detail in which these people differ."""
     contacts = [person.contact for person in found.candidates]
     if not found.complete or _differ([each.family for each in contacts]):
         return "last name"
@@ -50,7 +50,7 @@ def overlap(recipient: Recipient, other: Recipient) -> bool:
     return any(_is_among(word, other.name.split()) for word in recipient.name.split())
 
 
-def spelled_so(found: Found, letters: str) -> Found:
+def with_spelling(found: Found, letters: str) -> Found:
     exact = rank(letters, [person.contact for person in found.candidates], spelled=True)
     ids = {person.contact.id for person in plausible([exact])}
     return replace(found, candidates=tuple(p for p in found.candidates if p.contact.id in ids))

@@ -13,7 +13,7 @@ from lapel.language import answers
 from lapel.locales.en import numbers, questions
 
 MOST_OPTIONS = 5
-_PLACES = tuple(zip(numbers.DIGITS[1:], numbers.ORDINALS, strict=False))
+_POSITIONS = tuple(zip(numbers.DIGITS[1:], numbers.ORDINALS, strict=False))
 
 
 def options_of(people: Iterable[Candidate], label: str | None = None) -> list[Option]:
@@ -57,7 +57,7 @@ def fitting(options: Sequence[Option], answer: str) -> list[Option]:
     if said is None or not said.name:
         return []
     named = _named(options, said.name, spelled=said.spelled)
-    # A card's own label ("cabin") is no word that the language knows.
+    # A card's own label ("cabin") is not one that the parser knows.
     left = [each for each in options if each in named or on_line(each, said.name)]
     return [each for each in left if not said.label or on_line(each, said.label)]
 
@@ -72,7 +72,7 @@ def sounds_like_another(options: Sequence[Option], answer: str, chosen: Option) 
         return any(sound_alike(said[0], word) for word in words)
 
     meanings = (
-        [each for each, words in zip(options, _PLACES, strict=False) if is_said(words)],
+        [each for each, words in zip(options, _POSITIONS, strict=False) if is_said(words)],
         [each for each in options if is_said(_words(each.name))],
         [each for each in options if is_said(each.labels)],
     )
@@ -86,7 +86,7 @@ def details(option: Option, options: Sequence[Option], *, say_label: bool = Fals
     namesakes = [each for each in others if each.name.casefold() == option.name.casefold()]
     company = _company(option)
     spelt = option.contact and spelling(option.contact, [o.contact for o in others if o.contact])
-    # Namesakes that no organisation tells apart are as good as one person's several lines.
+    # Namesakes in the same organisation are described like one person's several lines.
     twins = [each for each in namesakes if _company(each) == company]
     label = option.label if say_label or spelt or twins or option.line_count > 1 else None
     unclear = bool(twins) and (label is None or any(each.label == label for each in twins))

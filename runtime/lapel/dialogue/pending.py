@@ -9,7 +9,7 @@ from lapel.dialogue.clause_state import ClauseState
 from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import Ending, Flow, Question
 from lapel.dialogue.options import fitting
-from lapel.dialogue.requests import errands_in, is_command
+from lapel.dialogue.requests import is_command, parse_clauses
 from lapel.language import answers
 from lapel.locales.en import questions
 from lapel.locales.en.imperatives import plain_order
@@ -17,47 +17,47 @@ from lapel.locales.en.imperatives import plain_order
 
 @dataclass(frozen=True)
 class Pending:
-    """A suspended errand, the question it asked, and the errands that wait behind it."""
+    """A suspended clause, the question it asked, and the clauses that wait behind it."""
 
-    errand: ClauseState
+    state: ClauseState
     flow: Flow[Ending]
     question: Question
     waiting: list[ClauseState]
 
-    def with_excuse(self, excuse: str) -> "Pending":
-        return replace(self, question=replace(self.question, excuse=excuse))
+    def with_hint(self, hint: str) -> "Pending":
+        return replace(self, question=replace(self.question, excuse=hint))
 
     def control(self, heard: Heard) -> Control | None:
         dictating = self.question.awaiting is Awaiting.TEXT
         parse = answers.bare_cancel_or_repeat if dictating else answers.control
         return heard.control or parse(heard.text)
 
-    def replacement(self, heard: Heard, scene: DialogueContext) -> list[ClauseState]:
-        """The errands in `heard`, unless it is meant as the answer."""
+    def replacement(self, heard: Heard, context: DialogueContext) -> list[ClauseState]:
+        """The clauses of the new request in `heard`. Empty if it is meant as the answer."""
         if heard.control:
-            return errands_in(heard, scene)
-        if self._is_plain_answer(heard.text) or self._is_fuller_yes(heard.text):
+            return parse_clauses(heard, context)
+        if self._is_plain_answer(heard.text) or self._is_yes_with_offer(heard.text):
             return []
-        errands = errands_in(replace(heard, readings=heard.readings[:1]), scene)
-        if self.question.awaiting is Awaiting.DEVICE and errands[0].intent == "show":
+        states = parse_clauses(replace(heard, readings=heard.readings[:1]), context)
+        if self.question.awaiting is Awaiting.DEVICE and states[0].intent == "show":
             return []
-        if len(errands) == 1 and self._is_restated(errands[0]):
+        if len(states) == 1 and self._is_restated(states[0]):
             return []
         for_the_agent = (
-            scene.has_agent and plain_order(heard.text) and not scene.is_name(heard.text)
+            context.has_agent and plain_order(heard.text) and not context.is_name(heard.text)
         )
-        if for_the_agent or any(map(is_command, errands)):
-            return errands_in(heard, scene)
-        return self._whole_message(heard, scene)
+        if for_the_agent or any(map(is_command, states)):
+            return parse_clauses(heard, context)
+        return self._whole_message(heard, context)
 
     def answer_in(self, heard: Heard) -> Heard:
-        if not self._is_fuller_yes(heard.text):
+        if not self._is_yes_with_offer(heard.text):
             return heard
         return replace(heard, readings=(replace(heard.readings[0], text=questions.AFFIRMATION),))
 
-    def is_crossed(self, text: str) -> bool:
-        """Whether an answer orders the other action: "text the second one", when calling."""
-        verbs = {self.errand.intent, answers.verb(text)}
+    def orders_other_action(self, text: str) -> bool:
+        """As in "text the second one", when calling."""
+        verbs = {self.state.intent, answers.verb(text)}
         return self.question.awaiting is not Awaiting.TEXT and verbs == {"call", "message"}
 
     def _is_plain_answer(self, text: str) -> bool:
@@ -73,30 +73,30 @@ class Pending:
                 return bare_digits
         return self.question.awaiting is Awaiting.TEXT
 
-    def _is_fuller_yes(self, text: str) -> bool:
+    def _is_yes_with_offer(self, text: str) -> bool:
         """Whether a yes goes on to repeat what was offered: "yes, call Alice"."""
         if self.question.awaiting is not Awaiting.CONFIRMATION:
             return False
         rest = answers.after_yes(text)
         return rest is not None and bool(fitting(self.question.options, rest))
 
-    def _whole_message(self, heard: Heard, scene: DialogueContext) -> list[ClauseState]:
+    def _whole_message(self, heard: Heard, context: DialogueContext) -> list[ClauseState]:
         """Asked only whom to message, people also say what: "Tom, saying I'm late"."""
         if self.question.awaiting is not Awaiting.RECIPIENT or self.waiting:
             return []
-        if self.errand.clause.intent != Message() or answers.recipient(heard.text):
+        if self.state.clause.intent != Message() or answers.recipient(heard.text):
             return []
         readings = tuple(
             replace(each, text=questions.AS_MESSAGE.format(each.text)) for each in heard.readings
         )
-        errands = errands_in(replace(heard, readings=readings), scene)
-        first = errands[0]
-        first.needs_yes |= self.errand.needs_yes
-        return errands if first.text and scene.is_name(first.recipient or "") else []
+        states = parse_clauses(replace(heard, readings=readings), context)
+        first = states[0]
+        first.needs_yes |= self.state.needs_yes
+        return states if first.text and context.is_name(first.recipient or "") else []
 
     def _is_restated(self, new: ClauseState) -> bool:
         """After "text John I'm late", "text John Brown" only says who: the text is kept."""
-        before, now = self.errand.clause.intent, new.clause.intent
+        before, now = self.state.clause.intent, new.clause.intent
         if not (isinstance(before, Call | Message) and isinstance(now, Call | Message)):
             return False
         if type(now) is not type(before) or now.via or new.text or new.needs_yes:
@@ -108,7 +108,7 @@ class Pending:
             return wanted and isinstance(now, Message)
         if self.question.awaiting is Awaiting.RECIPIENT:
             return True
-        # A list that was sifted by label may lack the line that is meant now.
+        # A list that was filtered by label may lack the line that is meant now.
         if before.recipient is None or before.recipient.label:
             return False
         if not narrowing.overlap(before.recipient, now.recipient):

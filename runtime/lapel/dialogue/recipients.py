@@ -1,6 +1,4 @@
-"""From the words for a recipient to exactly one person and one line."""
-
-from __future__ import annotations
+"""Resolves the words for a recipient to exactly one person and one line."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,7 +9,7 @@ from lapel.core.phone_numbers import NumberKind, classify, emergency_number
 from lapel.core.replies import Reply
 from lapel.core.response import Awaiting, Option, Status
 from lapel.dialogue import asking, narrowing
-from lapel.dialogue.clause_state import ClauseState, Ended, again, confirm, declined
+from lapel.dialogue.clause_state import ClauseEnded, ClauseState
 from lapel.dialogue.context import DeviceView, Heard
 from lapel.dialogue.effects import Flow, Question
 from lapel.dialogue.options import MOST_OPTIONS, details, on_line, options_of
@@ -20,19 +18,24 @@ from lapel.locales.en import wording
 
 
 @dataclass
-class Finder:
-    errand: ClauseState
+class RecipientResolver:
+    state: ClauseState
     device: DeviceView
     verb: wording.Verb
     agreed: bool = False
-    """The user said yes to this very person and line."""
+    """The user said yes to exactly this person and line."""
+
+    @property
+    def other_device(self) -> str | None:
+        """The name of the acting device, unless it is the origin."""
+        return None if self.device.id == self.state.origin.id else self.device.name
 
     def find(self, recipient: Recipient | None) -> Flow[Option]:
         if recipient is None or not (recipient.name or recipient.number or recipient.emergency):
-            said = yield from asking.who(self.errand, wording.ask_who(self.verb))
+            said = yield from asking.ask_recipient(self.state, wording.ask_who(self.verb))
             recipient = replace(said, label=said.label or (recipient or said).label)
         while True:
-            self.errand.recipient = recipient.name or recipient.number or None
+            self.state.recipient = recipient.name or recipient.number or None
             try:
                 return (yield from self._resolve(recipient))
             except asking.Corrected as corrected:
@@ -42,31 +45,31 @@ class Finder:
         texting = self.verb == "message"
         kind, number = classify(digits, self.device.region, texting=texting)
         while kind is NumberKind.PARTIAL:
-            prompt = wording.after(wording.PARTIAL_NUMBER, wording.ASK_NUMBER)
-            digits = yield from asking.number(self.errand, prompt)
+            prompt = wording.prefixed(wording.PARTIAL_NUMBER, wording.ASK_NUMBER)
+            digits = yield from asking.ask_number(self.state, prompt)
             kind, number = classify(digits, self.device.region, texting=texting)
         option = Option(name, number)
         emergency = kind is NumberKind.EMERGENCY and self.verb == "call"
-        if self.errand.sure and (emergency or kind is NumberKind.COMPLETE):
+        if self.state.sure and (emergency or kind is NumberKind.COMPLETE):
             return option
         prompt = wording.offer_emergency(option) if emergency else wording.offer(option, self.verb)
         return (yield from self._offer(prompt, option))
 
     def _resolve(self, recipient: Recipient) -> Flow[Option]:
-        if help_line := self._possible_emergency(recipient):
-            if (yield from confirm(wording.offer_emergency(help_line), help_line)):
+        if emergency := self._possible_emergency(recipient):
+            if (yield from asking.confirm(wording.offer_emergency(emergency), emergency)):
                 self.agreed = True
-                return help_line
+                return emergency
             if recipient.emergency:
-                raise declined()
+                raise asking.declined()
         if recipient.number:
             return (yield from self.by_number(recipient.number))
-        recipient, found = yield from look_up(self.device, recipient, self.errand.rivals)
+        recipient, found = yield from look_up(self.device, recipient, self.state.alternatives)
         recipient, found = yield from self._narrow(recipient, found)
         if not found.candidates:
-            raise Ended(Status.FAILED, Reply(self._nobody(recipient)))
+            raise ClauseEnded(Status.FAILED, Reply(self._nobody(recipient)))
         if found.candidates[0].plausible:
-            return (yield from self._pick(found.candidates, recipient.label, self.errand.sure))
+            return (yield from self._pick(found.candidates, recipient.label, self.state.sure))
         return (yield from self._suggest(found.candidates, recipient))
 
     def _possible_emergency(self, recipient: Recipient) -> Option | None:
@@ -76,7 +79,8 @@ class Finder:
         if recipient.emergency:
             return Option(number=emergency_number(self.device.region))
         heard = [
-            classify(each.number, self.device.region) for each in (recipient, *self.errand.rivals)
+            classify(each.number, self.device.region)
+            for each in (recipient, *self.state.alternatives)
         ]
         if heard[0][0] is NumberKind.EMERGENCY:
             return None
@@ -84,32 +88,34 @@ class Finder:
 
     def _narrow(self, recipient: Recipient, found: Found) -> Flow[tuple[Recipient, Found]]:
         """Ask for details, until what is left can be listed whole."""
-        while not found.complete or narrowing.crowded(found, recipient.label):
+        while not found.complete or narrowing.too_many(found, recipient.label):
             recipient, found = yield from self._ask_detail(recipient, found)
         return recipient, found
 
     def _ask_detail(self, recipient: Recipient, found: Found) -> Flow[tuple[Recipient, Found]]:
-        """Ask for one detail, until it leaves somebody."""
-        errand, detail = self.errand, narrowing.telling_detail(found)
-        why = wording.too_many(recipient.name, detail, crowded=narrowing.crowded(found, None))
+        """Ask for one detail, until the answer leaves at least one candidate."""
+        state, detail = self.state, narrowing.detail_to_ask(found)
+        why = wording.why_narrow(recipient.name, detail, too_many=narrowing.too_many(found, None))
         question = Question(Awaiting.NARROWING, wording.ask_detail(detail))
-        answer: Heard = yield replace(question, prompt=wording.after(why, question.prompt))
+        answer: Heard = yield replace(question, prompt=wording.prefixed(why, question.prompt))
         while True:
-            asking.notice_refusal(errand, answer)
+            asking.check_refusal(state, answer)
             if answer.sure and found.complete and (left := narrowing.on_lines(found, answer.text)):
                 return replace(recipient, label=None), left
-            more = asking.recipient_in(errand, answer)
+            more = asking.recipient_in(state, answer)
             if more is None or not more.name:
-                answer = yield again(question)
+                answer = yield asking.again(question)
                 continue
             fuller = narrowing.with_name(recipient, more)
-            errand.rivals = tuple(narrowing.with_name(recipient, each) for each in errand.rivals)
-            fuller, left = yield from look_up(self.device, fuller, errand.rivals)
+            state.alternatives = tuple(
+                narrowing.with_name(recipient, each) for each in state.alternatives
+            )
+            fuller, left = yield from look_up(self.device, fuller, state.alternatives)
             if more.spelled:
-                left = narrowing.spelled_so(left, more.name)
+                left = narrowing.with_spelling(left, more.name)
             if left.candidates or not left.complete:
                 return fuller, left
-            answer = yield again(question, self._nobody(fuller))
+            answer = yield asking.again(question, self._nobody(fuller))
 
     def _suggest(self, people: Sequence[Candidate], recipient: Recipient) -> Flow[Option]:
         """Weak matches are only ever offered."""
@@ -120,9 +126,9 @@ class Finder:
         namesakes = [each for each in people if each.contact.display_name == name]
         lines = options_of(namesakes, label)
         if len(lines) == 1 and (not label or on_line(lines[0], label)):
-            return (yield from self._offer(wording.did_you_mean(lines[0]), lines[0]))
+            return (yield from self._offer(wording.suggest(lines[0]), lines[0]))
         person = Option(name, contact=people[0].contact)
-        yield from asking.yes(self.errand, wording.did_you_mean(person), person)
+        yield from asking.confirm_recipient(self.state, wording.suggest(person), person)
         recipient = Recipient(name, label=label)
         if len(namesakes) > 1:  # a search gives only the first few weak matches
             recipient, found = yield from look_up(self.device, recipient, ())
@@ -141,7 +147,8 @@ class Finder:
         ]
         if not options:
             prompt = wording.ask_number_for(numberless[0], self.verb)
-            return (yield from self.by_number((yield from asking.number(self.errand, prompt))))
+            digits = yield from asking.ask_number(self.state, prompt)
+            return (yield from self.by_number(digits))
         warning = wording.no_number(numberless[0]) if numberless else ""
         if label and not any(on_line(option, label) for option in options):
             warning = wording.no_such_line(options, label)
@@ -150,20 +157,20 @@ class Finder:
         only = options[0]
         if warning:
             prompt = wording.offer(only, self.verb, say_label=True)
-            return (yield from self._offer(wording.after(warning, prompt), only))
-        return only if sure else (yield from self._offer(wording.did_you_mean(only), only))
+            return (yield from self._offer(wording.prefixed(warning, prompt), only))
+        return only if sure else (yield from self._offer(wording.suggest(only), only))
 
     def _choose(self, options: list[Option], label: str | None, opening: str) -> Flow[Option]:
         described = [(each, details(each, options, say_label=bool(label))) for each in options]
         listed = wording.numbered(described, self.verb)
-        return (yield from asking.which(self.errand, wording.after(opening, listed), options))
+        return (
+            yield from asking.ask_option(self.state, wording.prefixed(opening, listed), options)
+        )
 
     def _offer(self, prompt: Reply, option: Option) -> Flow[Option]:
-        yield from asking.yes(self.errand, prompt, option)
+        yield from asking.confirm_recipient(self.state, prompt, option)
         self.agreed = True
         return option
 
     def _nobody(self, recipient: Recipient) -> str:
-        origin = self.errand.scene.origin
-        is_here = origin is not None and origin.id == self.device.id
-        return wording.nobody(recipient.name, None if is_here else self.device.name)
+        return wording.nobody(recipient.name, self.other_device)

@@ -1,4 +1,4 @@
-"""From what was heard to errands, and from each errand to the flow that carries it out."""
+"""Parses what was heard into clauses, and picks the flow that runs each."""
 
 import re
 from dataclasses import replace
@@ -19,7 +19,7 @@ from lapel.core.replies import Reply
 from lapel.core.response import Status
 from lapel.core.tags import scrub
 from lapel.dialogue import phone, routing, targets
-from lapel.dialogue.clause_state import ClauseState, Ended
+from lapel.dialogue.clause_state import ClauseState
 from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import Ending, Flow, UseSkill
 from lapel.language import answers, understand
@@ -29,163 +29,154 @@ from lapel.locales.en.imperatives import plain_order
 from lapel_bridge.events import CallState
 
 
-def errands_in(heard: Heard, scene: DialogueContext) -> list[ClauseState]:
+def parse_clauses(heard: Heard, context: DialogueContext) -> list[ClauseState]:
     if heard.control:
-        return [_errand(Clause(heard.text, heard.control), scene)]
+        return [_new_state(Clause(heard.text, heard.control), context)]
     readings = heard.readings[:1] if heard.sure else heard.readings
-    parsed = [_errands(reading.text, scene) for reading in readings]
-    # A garbled transcript must not bury the call that the next reading heard.
-    best = next((n for n, errands in enumerate(parsed) if any(map(is_command, errands))), 0)
-    for place, errand in enumerate(parsed[best]):
-        errand.sure &= heard.sure
-        errand.dictation_sure = readings[best].dictation_sure
-        errand.needs_yes = heard.secondhand
-        errand.rivals = tuple(
+    parsed = [_parse(reading.text, context) for reading in readings]
+    # A garbled transcript must not hide a command in the next reading.
+    best = next((n for n, states in enumerate(parsed) if any(map(is_command, states))), 0)
+    for place, state in enumerate(parsed[best]):
+        state.sure &= heard.sure
+        state.dictation_sure = readings[best].dictation_sure
+        state.needs_yes = heard.secondhand
+        state.alternatives = tuple(
             recipient
             for other in parsed[best + 1 :]
-            if place < len(other) and other[place].intent == errand.intent
+            if place < len(other) and other[place].intent == state.intent
             if (recipient := _recipient(other[place].clause))
         )
-    return _help_first(parsed[best])
+    return _emergency_first(parsed[best])
 
 
-def is_command(errand: ClauseState) -> bool:
-    return errand.intent != "unknown" or isinstance(errand.clause.intent, Negated)
+def is_command(state: ClauseState) -> bool:
+    return state.intent != "unknown" or isinstance(state.clause.intent, Negated)
 
 
 def is_urgent(text: str) -> bool:
     """Whether these words place, take or end a call."""
     said = untag(text)
-    keys = (Control.HANG_UP, Control.ANSWER, Control.DECLINE, Control.CALL_BACK, Control.REDIAL)
+    urgent = (Control.HANG_UP, Control.ANSWER, Control.DECLINE, Control.CALL_BACK, Control.REDIAL)
     intents = [clause.intent for clause in understand(said.text)[:1]]
-    return any(isinstance(intent, Call) or intent in keys for intent in intents)
+    return any(isinstance(intent, Call) or intent in urgent for intent in intents)
 
 
-def carry_out(errand: ClauseState, last: Reply | None) -> Flow[Ending]:
+def run_clause(state: ClauseState, last: Reply | None) -> Flow[Ending]:
     """`last` is the reply that "repeat" and "show it" mean."""
-    try:
-        if errand.scene.origin is None:
-            return Ending(Status.UNSUPPORTED, wording.NO_ORIGIN)
-        return (yield from _flow(errand, last))
-    except Ended as ended:
-        return ended.ending
+    if state.context.origin is None:
+        return Ending(Status.UNSUPPORTED, wording.NO_ORIGIN)
+    match state.clause.intent:
+        case Call() as request:
+            return (yield from phone.call(state, request))
+        case Message() as request:
+            return (yield from phone.message(state, request))
+        case Delegation() as request:
+            return (yield from phone.offer_to_dial(state, request))
+        case Tones() as request:
+            return (yield from phone.tones(state, request))
+        case Control() as control:
+            return (yield from _control(state, control, last))
+        case Negated():
+            return Ending(Status.CANCELLED, wording.DECLINED)
+    return (yield from _other(state, last))
 
 
-def _help_first(errands: list[ClauseState]) -> list[ClauseState]:
-    """An emergency call waits behind no question or text, and its reason gets no reply."""
-    if not any(map(_calls_for_help, errands)):
-        return errands
-    errands = [each for each in errands if is_command(each) or plain_order(each.clause.text)]
-    place = front = next(n for n, each in enumerate(errands) if _calls_for_help(each))
-    while front and errands[front - 1].intent in ("call", "message"):
+def _emergency_first(states: list[ClauseState]) -> list[ClauseState]:
+    """Move an emergency call ahead of other calls and texts, and drop the reason given for it."""
+    if not any(map(_is_emergency_call, states)):
+        return states
+    states = [each for each in states if is_command(each) or plain_order(each.clause.text)]
+    place = front = next(n for n, each in enumerate(states) if _is_emergency_call(each))
+    while front and states[front - 1].intent in ("call", "message"):
         front -= 1
-    errands.insert(front, errands.pop(place))
-    return errands
+    states.insert(front, states.pop(place))
+    return states
 
 
-def _calls_for_help(errand: ClauseState) -> bool:
-    who = _recipient(errand.clause) if errand.intent == "call" else None
-    return who is not None and (who.emergency or _is_emergency(who.number, errand.scene))
+def _is_emergency_call(state: ClauseState) -> bool:
+    who = _recipient(state.clause) if state.intent == "call" else None
+    return who is not None and (who.emergency or _is_emergency(who.number, state.context))
 
 
-def _is_emergency(digits: str | None, scene: DialogueContext) -> bool:
-    if not (digits and scene.origin):
+def _is_emergency(digits: str | None, context: DialogueContext) -> bool:
+    if not (digits and context.origin):
         return False
-    return classify(digits, scene.origin.region)[0] is NumberKind.EMERGENCY
+    return classify(digits, context.origin.region)[0] is NumberKind.EMERGENCY
 
 
-def _errands(text: str, scene: DialogueContext) -> list[ClauseState]:
-    if answers.verb(text) is None and _is_emergency(digits := answers.digits(text), scene):
-        # The number alone is no clear order, but it is never passed over.
+def _parse(text: str, context: DialogueContext) -> list[ClauseState]:
+    if answers.verb(text) is None and _is_emergency(digits := answers.digits(text), context):
+        # An emergency number alone is not a clear command, so it is confirmed.
         unclear = Clause(text, Call(Recipient(number=digits or "")))
-        return [replace(_errand(unclear, scene), sure=False)]
-    clauses = understand(text, scene.is_name, lambda words: _skill_for(words, scene) is not None)
-    return [_errand(clause, scene) for clause in clauses or [Clause(text, Other())]]
+        return [replace(_new_state(unclear, context), sure=False)]
+    clauses = understand(text, context.is_name, lambda words: bool(_skill_for(words, context)))
+    return [_new_state(clause, context) for clause in clauses or [Clause(text, Other())]]
 
 
-def _errand(clause: Clause, scene: DialogueContext) -> ClauseState:
+def _new_state(clause: Clause, context: DialogueContext) -> ClauseState:
     who = _recipient(clause)
     recipient = (who and (who.name or who.number)) or None
     match clause.intent:
-        case Message(loose=True) if not (who and (who.number or scene.is_name(who.name))):
-            return replace(_errand(Clause(clause.text, Other()), scene), private=True)
+        case Message(loose=True) if not (who and (who.number or context.is_name(who.name))):
+            return replace(_new_state(Clause(clause.text, Other()), context), private=True)
         case Message(text=text):
-            return ClauseState(clause, scene, "message", recipient=recipient, text=text)
+            return ClauseState(clause, context, "message", recipient=recipient, text=text)
         case Call() | Delegation() | Control.REDIAL | Control.CALL_BACK:
-            return ClauseState(clause, scene, "call", recipient=recipient)
+            return ClauseState(clause, context, "call", recipient=recipient)
         case Control() as control:
-            return ClauseState(clause, scene, control.value)
+            return ClauseState(clause, context, control.value)
         case Tones():
-            return ClauseState(clause, scene, "tones")
+            return ClauseState(clause, context, "tones")
         case Negated():
-            return ClauseState(clause, scene, "unknown")
-    return ClauseState(clause, scene, _skill_for(clause.text, scene) or "unknown")
+            return ClauseState(clause, context, "unknown")
+    return ClauseState(clause, context, _skill_for(clause.text, context) or "unknown")
 
 
-def _skill_for(text: str, scene: DialogueContext) -> str | None:
-    request, _ = targets.split_target(text, scene)
-    return targets.skill_for(request, scene)
+def _skill_for(text: str, context: DialogueContext) -> str | None:
+    request, _ = targets.split_target(text, context)
+    return targets.skill_for(request, context)
 
 
 def _recipient(clause: Clause) -> Recipient | None:
-    return (
-        clause.intent.recipient if isinstance(clause.intent, Call | Message | Delegation) else None
-    )
+    intent = clause.intent
+    return intent.recipient if isinstance(intent, Call | Message | Delegation) else None
 
 
-def _flow(errand: ClauseState, last: Reply | None) -> Flow[Ending]:
-    match errand.clause.intent:
-        case Call() as request:
-            return (yield from phone.call(errand, request))
-        case Message() as request:
-            return (yield from phone.message(errand, request))
-        case Delegation() as request:
-            return (yield from phone.decline_to_talk(errand, request))
-        case Tones() as request:
-            return (yield from phone.tones(errand, request))
-        case Control() as control:
-            return (yield from _control(errand, control, last))
-        case Negated():
-            return Ending(Status.CANCELLED, wording.DECLINED)
-    return (yield from _other(errand, last))
-
-
-def _control(errand: ClauseState, control: Control, last: Reply | None) -> Flow[Ending]:
-    assert errand.scene.origin
-    call = errand.scene.origin.call
+def _control(state: ClauseState, control: Control, last: Reply | None) -> Flow[Ending]:
+    call = state.origin.call
     match control:
         case Control.REDIAL | Control.CALL_BACK:
-            return (yield from phone.call_again(errand, control))
+            return (yield from phone.call_again(state, control))
         case Control.ANSWER:
-            return (yield from phone.answer(errand))
+            return (yield from phone.answer(state))
         case Control.DECLINE:
-            return (yield from phone.decline(errand))
+            return (yield from phone.decline(state))
         case Control.READ_MESSAGES:
-            return (yield from phone.read_messages(errand))
+            return (yield from phone.read_messages(state))
         case Control.REPEAT if last:
             return Ending(Status.DONE, replace(last, attachments=()))
         case Control.REPEAT:
             return Ending(Status.FAILED, wording.NOTHING_TO_REPEAT)
         case Control.CANCEL if not (call and call.state in (CallState.DIALLING, CallState.RINGING)):
             return Ending(Status.CANCELLED, wording.NOTHING_TO_CANCEL)
-    return (yield from phone.hang_up(errand))
+    return (yield from phone.hang_up(state))
 
 
-def _other(errand: ClauseState, last: Reply | None) -> Flow[Ending]:
-    request, device = targets.split_target(errand.clause.text, errand.scene)
+def _other(state: ClauseState, last: Reply | None) -> Flow[Ending]:
+    request, device = targets.split_target(state.clause.text, state.context)
     device = device and scrub(device)  # these words may be said back
-    if errand.intent == "show":
+    if state.intent == "show":
         if last is None:
             return Ending(Status.FAILED, wording.NOTHING_TO_SHOW)
         ending = Ending(Status.DONE, last)
-    elif errand.intent == "unknown" and answers.option(request) is not None:
+    elif state.intent == "unknown" and answers.option(request) is not None:
         return Ending(Status.UNSUPPORTED, wording.NOTHING_TO_CHOOSE)
-    elif errand.intent == "unknown" and not (errand.scene.has_agent and re.search(r"\w", request)):
+    elif state.intent == "unknown" and not (state.context.has_agent and re.search(r"\w", request)):
         return Ending(Status.UNSUPPORTED, wording.cannot(request))
     else:
-        ending = yield UseSkill(request, errand.private)
-        errand.intent = ending.intent or errand.intent
-    if ending.reply is None or (errand.scene.routing.target and not device):
+        ending = yield UseSkill(request, state.private)
+        state.intent = ending.intent or state.intent
+    if ending.reply is None or (state.context.routing.target and not device):
         return ending
-    errand.full_reply = ending.reply
-    return replace(ending, reply=(yield from routing.route(errand, ending.reply, device)))
+    state.full_reply = ending.reply
+    return replace(ending, reply=(yield from routing.route(state, ending.reply, device)))

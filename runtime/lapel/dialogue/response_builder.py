@@ -1,4 +1,4 @@
-"""The account of one turn, kept as it goes."""
+"""Collects one turn's replies, reports and actions into its `Response`."""
 
 from dataclasses import dataclass, field
 from typing import Literal
@@ -25,7 +25,7 @@ class ResponseBuilder:
     reports: list[Report] = field(default_factory=list)
     actions: list[Action] = field(default_factory=list)
     candidates: list[Candidate] = field(default_factory=list)
-    memorable: list[Reply] = field(default_factory=list)
+    full_replies: list[Reply] = field(default_factory=list)
     """The replies in full, also those that were shown on another device."""
 
     def performed(self, effect: Effect, result: object) -> None:
@@ -38,20 +38,20 @@ class ResponseBuilder:
                     Action(kind, effect.device, effect.number, effect.text, result.verdict)
                 )
 
-    def ended(self, errand: ClauseState, ending: Ending) -> None:
-        self.reports.append(errand.report(ending.status))
+    def ended(self, state: ClauseState, ending: Ending) -> None:
+        self.reports.append(state.report(ending.status))
         if ending.reply:
             self.replies.append(ending.reply)
-        if errand.intent != Control.REPEAT and (full := errand.full_reply or ending.reply):
-            self.memorable.append(full)
+        if state.intent != Control.REPEAT and (full := state.full_reply or ending.reply):
+            self.full_replies.append(full)
 
-    def asked(self, errand: ClauseState, question: Question, waiting: list[ClauseState]) -> None:
-        self.reports.append(errand.report(Status.ASKED))
+    def asked(self, state: ClauseState, question: Question, waiting: list[ClauseState]) -> None:
+        self.reports.append(state.report(Status.ASKED))
         self.reports += [each.report(Status.WAITING) for each in waiting]
-        self.replies.append(wording.after(question.excuse, question.prompt))
+        self.replies.append(wording.prefixed(question.excuse, question.prompt))
 
-    def cancelled(self, errands: list[ClauseState], reply: Reply) -> None:
-        self.reports += [each.report(Status.CANCELLED) for each in errands]
+    def cancelled(self, states: list[ClauseState], reply: Reply) -> None:
+        self.reports += [each.report(Status.CANCELLED) for each in states]
         self.replies.append(reply)
 
     def response(self, question: Question | None) -> Response:

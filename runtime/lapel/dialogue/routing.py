@@ -1,9 +1,10 @@
-"""Moving a reply to a device that can present it. Calls and messages never move."""
+"""Moves a reply to a device that can present it. Calls and messages never move."""
 
 from lapel.core.replies import Reply
 from lapel.core.response import Option, Status
 from lapel.dialogue import device_names, targets
-from lapel.dialogue.clause_state import ClauseState, Ended, again, agreement, confirm
+from lapel.dialogue.asking import again, agreement, confirm
+from lapel.dialogue.clause_state import ClauseEnded, ClauseState
 from lapel.dialogue.context import DeviceView, DialogueContext, Heard
 from lapel.dialogue.effects import Flow, Show
 from lapel.locales.en import routing, wording
@@ -12,117 +13,109 @@ MOST_OFFERED = 5
 _LARGEST_FIRST = ("tv", "monitor", "laptop", "web")
 
 _Picked = tuple[DeviceView | None, str | None]
-"""A device, or None for the origin; and the user's word for it, when that is new."""
+"""A device, or None for the origin; and the user's alias for it, when that is new."""
 
 
-def screen_without_asking(scene: DialogueContext, reply: Reply) -> DeviceView | None:
-    """Where the picture of a reply that nobody asked for goes, as it can bring no question."""
-    assert scene.origin
-    if scene.origin.shows_images or not _has_image(reply):
+def screen_without_asking(context: DialogueContext, reply: Reply) -> DeviceView | None:
+    """The display for the picture in an unsolicited reply, where no question can be asked."""
+    assert context.origin
+    if context.origin.shows_images or not _has_image(reply):
         return None
-    preference, _, device_id = scene.routing.preference.partition(":")
-    screens = _best_first(scene, _displays(scene))
+    preference, _, device_id = context.routing.preference.partition(":")
+    screens = _best_first(context, _displays(context))
     return next((each for each in screens if preference == "auto" or each.id == device_id), None)
 
 
-def route(errand: ClauseState, reply: Reply, words: str | None) -> Flow[Reply]:
+def route(state: ClauseState, reply: Reply, words: str | None) -> Flow[Reply]:
     """Present `reply` where it belongs, and return what is left to say on the origin."""
-    origin = errand.scene.origin
-    assert origin
     if words:
-        device, own_word = yield from _as_named(errand, reply, words)
-    elif _has_image(reply) and not origin.shows_images:
-        device, own_word = yield from _as_preferred(errand, reply)
+        device, own_word = yield from _as_named(state, reply, words)
+    elif _has_image(reply) and not state.origin.shows_images:
+        device, own_word = yield from _as_preferred(state, reply)
     else:
         return reply
-    if device is None or device.id == origin.id:
+    if device is None or device.id == state.origin.id:
         return reply
     # It may have left, or changed, while the question was open.
-    present = errand.scene.device(device.id)
+    present = state.context.device(device.id)
     if present and _has_image(reply) and not present.shows_images:
-        excuse = wording.cannot_show(present.name)
+        hint = wording.cannot_show(present.name)
     elif present and (yield Show(device.id, reply, own_word)):
         return wording.shown_on(device.name)
     else:
-        excuse = wording.device_gone(device.name)
-    if words or errand.intent == "show":  # the place was part of what was asked for
-        raise Ended(Status.FAILED, wording.after(excuse, reply))
-    return wording.after(excuse, reply)
+        hint = wording.device_unreachable(device.name)
+    if words or state.intent == "show":  # the display was part of what was asked for
+        raise ClauseEnded(Status.FAILED, wording.prefixed(hint, reply))
+    return wording.prefixed(hint, reply)
 
 
-def _as_named(errand: ClauseState, reply: Reply, words: str) -> Flow[_Picked]:
-    scene, own_word = errand.scene, device_names.bare(words)
-    fits = targets.matching_devices(scene, words)
-    if len(fits) > 1 and any(scene.device(device.id) for device in fits):
-        return (yield from _ask(errand, fits, reply))
+def _as_named(state: ClauseState, reply: Reply, words: str) -> Flow[_Picked]:
+    context, own_word = state.context, device_names.bare(words)
+    fits = targets.matching_devices(context, words)
+    if len(fits) > 1 and any(context.device(device.id) for device in fits):
+        return (yield from _ask_display(state, fits, reply))
     if fits:
         return fits[0], None
-    is_new = own_word not in scene.routing.own_words
-    if own_word and is_new and words != scene.routing.target and _displays(scene):
-        return (yield from _learn(errand, words, reply))
+    is_new = own_word not in context.routing.own_words
+    if own_word and is_new and words != context.routing.target and _displays(context):
+        return (yield from _learn_alias(state, words, reply))
     return DeviceView("", targets.without_determiner(words)), None
 
 
-def _as_preferred(errand: ClauseState, reply: Reply) -> Flow[_Picked]:
+def _as_preferred(state: ClauseState, reply: Reply) -> Flow[_Picked]:
     """A follow-up replaces the picture that it is about. The preference places all others."""
-    scene = errand.scene
-    known = {device.id: device for device in (*scene.routing.departed, *scene.devices)}
-    showing = known.get(scene.routing.showing or "")
-    if showing and errand.intent != "show" and scene.routing.is_follow_up(errand.clause.text):
+    context = state.context
+    known = {device.id: device for device in (*context.routing.departed, *context.devices)}
+    showing = known.get(context.routing.showing or "")
+    if showing and state.intent != "show" and context.routing.is_follow_up(state.clause.text):
         return showing, None
-    preference, _, device_id = scene.routing.preference.partition(":")
+    preference, _, device_id = context.routing.preference.partition(":")
     if preference == "specific":
         return known.get(device_id, DeviceView(device_id, device_id)), None
-    if not (displays := _displays(scene)):
+    if not (displays := _displays(context)):
         return None, None
     if preference == "auto":
-        return _best_first(scene, displays)[0], None
-    return (yield from _ask(errand, displays, reply))
+        return _best_first(context, displays)[0], None
+    return (yield from _ask_display(state, displays, reply))
 
 
-def _ask(errand: ClauseState, devices: list[DeviceView], reply: Reply) -> Flow[_Picked]:
+def _ask_display(state: ClauseState, devices: list[DeviceView], reply: Reply) -> Flow[_Picked]:
     """Any device may be named in the answer, whether it was offered or not."""
     if len(devices) > MOST_OFFERED:
-        devices = _best_first(errand.scene, devices)[:MOST_OFFERED]
-    question = device_names.device_question(
-        devices, wording.ask_display(device_names.labels(devices))
-    )
+        devices = _best_first(state.context, devices)[:MOST_OFFERED]
+    question = device_names.device_question(devices, wording.ask_display)
     answer: Heard = yield question
     while not (device := device_names.picked(devices, answer)):
-        if targets.matching_devices(errand.scene, answer.text) or targets.is_possessive(
+        if targets.matching_devices(state.context, answer.text) or targets.is_possessive(
             answer.text
         ):
-            return (yield from _as_named(errand, reply, answer.text))
+            return (yield from _as_named(state, reply, answer.text))
         if agreement(answer) is False or device_names.bare(answer.text) in routing.HERE:
             return None, None
         answer = yield again(question, "" if agreement(answer) else wording.FITS_NONE)
     return device, None
 
 
-def _learn(errand: ClauseState, words: str, reply: Reply) -> Flow[_Picked]:
-    """A word of the user's own first means the display used last, once they confirm it."""
-    guess, *rest = _best_first(errand.scene, _displays(errand.scene))
+def _learn_alias(state: ClauseState, words: str, reply: Reply) -> Flow[_Picked]:
+    """Find the display that a new alias means, offering the last one used first."""
+    guess, *rest = _best_first(state.context, _displays(state.context))
     own_word = device_names.bare(words)
-    if (
-        yield from confirm(
-            wording.is_that_device(targets.without_determiner(words), guess.name),
-            Option(guess.name),
-        )
-    ):
+    prompt = wording.confirm_alias(targets.without_determiner(words), guess.name)
+    if (yield from confirm(prompt, Option(guess.name))):
         return guess, own_word
     if not rest:
         return None, None
-    device, _ = yield from _ask(errand, rest, reply)
+    device, _ = yield from _ask_display(state, rest, reply)
     return device, own_word
 
 
-def _displays(scene: DialogueContext) -> list[DeviceView]:
-    return [device for device in scene.others if device.shows_images]
+def _displays(context: DialogueContext) -> list[DeviceView]:
+    return [device for device in context.others if device.shows_images]
 
 
-def _best_first(scene: DialogueContext, devices: list[DeviceView]) -> list[DeviceView]:
+def _best_first(context: DialogueContext, devices: list[DeviceView]) -> list[DeviceView]:
     """Those picked before, latest first; then the rest, by the size of their kind of screen."""
-    used = {device_id: place for place, device_id in enumerate(scene.routing.chosen)}
+    used = {device_id: place for place, device_id in enumerate(context.routing.chosen)}
     size = {kind: place for place, kind in enumerate(_LARGEST_FIRST)}
     return sorted(devices, key=lambda d: (used.get(d.id, len(used)), size.get(d.type, len(size))))
 

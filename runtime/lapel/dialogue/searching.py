@@ -1,4 +1,4 @@
-"""Looking a name up on one device: in its stored contacts first, and only then live."""
+"""Looks a name up on one device: in its stored contacts first, and only then live."""
 
 from dataclasses import replace
 
@@ -7,7 +7,7 @@ from lapel.core.contacts import Found
 from lapel.core.intents import Recipient
 from lapel.core.response import Status
 from lapel.dialogue import narrowing
-from lapel.dialogue.clause_state import Ended
+from lapel.dialogue.clause_state import ClauseEnded
 from lapel.dialogue.context import DeviceView
 from lapel.dialogue.effects import Flow, Search
 from lapel.dialogue.options import on_line, options_of
@@ -15,7 +15,7 @@ from lapel.locales.en import questions, wording
 
 
 def look_up(
-    device: DeviceView, recipient: Recipient, rivals: tuple[Recipient, ...]
+    device: DeviceView, recipient: Recipient, alternatives: tuple[Recipient, ...]
 ) -> Flow[tuple[Recipient, Found]]:
     """The plausible people in every reading of the name, or else the weak ones."""
     search = Search(device.id, recipient.name, recipient.label, recipient.spelled)
@@ -24,14 +24,14 @@ def look_up(
         relabelled := (yield from _by_own_label(device, recipient))
     ):
         return relabelled
-    for rival in rivals:
-        if rival.name:
-            results.append((yield replace(search, name=rival.name)))
+    for other in alternatives:
+        if other.name:
+            results.append((yield replace(search, name=other.name)))
     usable = any(person.lines for person in narrowing.plausible(results))
     if not usable and Ability.SEARCH in device.abilities:
         live: Found | None = yield replace(search, live=True)
         if live is None and not any(each.candidates for each in results):
-            raise Ended(Status.FAILED, wording.search_failed(recipient.name))
+            raise ClauseEnded(Status.FAILED, wording.search_failed(recipient.name))
         results.append(live or Found())
     people = narrowing.plausible(results) or narrowing.distinct(
         person for each in results for person in each.candidates

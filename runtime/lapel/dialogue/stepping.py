@@ -1,4 +1,4 @@
-"""Stepping one errand's flow through its effects, up to its next question or its end."""
+"""Steps one clause's flow through its effects, up to its next question or its end."""
 
 from collections.abc import Generator
 from dataclasses import replace
@@ -7,7 +7,7 @@ from typing import Any
 from lapel.core.abilities import Ability
 from lapel.core.replies import Reply
 from lapel.core.response import Status
-from lapel.dialogue.clause_state import ClauseState, Ended
+from lapel.dialogue.clause_state import ClauseEnded, ClauseState
 from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import (
     Act,
@@ -27,9 +27,9 @@ from lapel_bridge.outcome import Outcome
 
 
 def advance(
-    ledger: ResponseBuilder, flow: Flow[Ending], answer: Heard | None, waiting: list[ClauseState]
+    builder: ResponseBuilder, flow: Flow[Ending], answer: Heard | None, waiting: list[ClauseState]
 ) -> Generator[Effect, Any, Question | Ending]:
-    """An effect that fails ends this errand, and not the turn."""
+    """An effect that fails ends this clause, and not the turn."""
     try:
         effect = flow.send(answer)
         while not isinstance(effect, Question):
@@ -37,14 +37,16 @@ def advance(
                 result = yield effect
             except EffectFailed:
                 if not isinstance(effect, Act):
-                    effect = flow.throw(Ended(Status.FAILED, _error_reply(effect)))
+                    effect = flow.throw(ClauseEnded(Status.FAILED, _error_reply(effect)))
                     continue
                 result = Outcome.uncertain()
-            ledger.performed(effect, result)
+            builder.performed(effect, result)
             if isinstance(effect, Act) and result.ok:
-                for errand in waiting:
-                    errand.scene = _after(effect, errand.scene)
+                for state in waiting:
+                    state.context = _after(effect, state.context)
             effect = flow.send(result)
+    except ClauseEnded as ended:
+        return ended.ending
     except StopIteration as stop:
         ending: Ending = stop.value
         return ending
@@ -61,19 +63,21 @@ def _error_reply(effect: Effect) -> Reply:
     return wording.INTERNAL_ERROR
 
 
-def _after(act: Act, scene: DialogueContext) -> DialogueContext:
-    """The scene for a turn's later clauses: after "hang up", the line is free."""
+def _after(act: Act, context: DialogueContext) -> DialogueContext:
+    """The context for a turn's later clauses: after "hang up", the line is free."""
     match act.ability:
         case Ability.CALL:
             dialling = CallChanged(CallState.DIALLING, act.number or "", incoming=False)
-            return replace(_with_call(scene, act.device, dialling), borrowed=act.device)
+            return replace(_with_call(context, act.device, dialling), borrowed=act.device)
         case Ability.HANG_UP:
-            return _with_call(scene, act.device, None)
-    return scene
+            return _with_call(context, act.device, None)
+    return context
 
 
-def _with_call(scene: DialogueContext, device_id: str, call: CallChanged | None) -> DialogueContext:
+def _with_call(
+    context: DialogueContext, device_id: str, call: CallChanged | None
+) -> DialogueContext:
     origin, *others = (
-        replace(each, call=call) if each.id == device_id else each for each in scene.devices
+        replace(each, call=call) if each.id == device_id else each for each in context.devices
     )
-    return replace(scene, origin=origin, others=others)
+    return replace(context, origin=origin, others=others)

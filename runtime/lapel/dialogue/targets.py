@@ -13,24 +13,24 @@ _INFORMATIONAL = ("show", "call_history", "recent_calls", "time", "date", "help"
 """With any other skill, "on the TV" may say whose volume or battery is meant, and not where."""
 
 
-def split_target(text: str, scene: DialogueContext) -> tuple[str, str | None]:
+def split_target(text: str, context: DialogueContext) -> tuple[str, str | None]:
     """The request, and the words for its target device if it has one."""
     for request, preposition, words in _splits(text.strip().rstrip(".!?")):
-        if routed := _routed_request(request, preposition, words, scene):
+        if routed := _routed_request(request, preposition, words, context):
             return routed, words
-    return text, scene.routing.target if _is_about_last_reply(text) else None
+    return text, context.routing.target if _is_about_last_reply(text) else None
 
 
-def skill_for(request: str, scene: DialogueContext) -> str | None:
+def skill_for(request: str, context: DialogueContext) -> str | None:
     """The skill that handles a request, or "show" if it asks for the last reply again."""
-    return "show" if _is_about_last_reply(request) else scene.skill_for(request)
+    return "show" if _is_about_last_reply(request) else context.skill_for(request)
 
 
-def matching_devices(scene: DialogueContext, words: str) -> list[DeviceView]:
+def matching_devices(context: DialogueContext, words: str) -> list[DeviceView]:
     """A device that has left keeps its name, so a namesake does not get its replies unasked."""
-    present, aliases = scene.devices, scene.routing.own_words
+    present, aliases = context.devices, context.routing.own_words
     ids = {device.id for device in present}
-    known = [*present, *(device for device in scene.routing.departed if device.id not in ids)]
+    known = [*present, *(device for device in context.routing.departed if device.id not in ids)]
     if device_names.bare(words) in aliases:
         return device_names.meant(words, known, aliases)
     return (
@@ -63,7 +63,7 @@ def _splits(text: str) -> Iterator[tuple[str, str, str]]:
 
 
 def _routed_request(
-    request: str, preposition: str, words: str, scene: DialogueContext
+    request: str, preposition: str, words: str, context: DialogueContext
 ) -> str | None:
     """The request to run, if `words` name where its reply should go."""
     determined = is_possessive(words) or bool(routing.DEFINITE_NON_DATE.match(words))
@@ -71,13 +71,13 @@ def _routed_request(
     if not (on_a_surface or determined):
         return None  # "send it to Omar" is not for Omar's laptop
     asks_to_show = _after(routing.SHOW, request, courtesy=True) is not None
-    wanted = next((each for each in _paraphrases(request) if skill_for(each, scene)), None)
+    wanted = next((each for each in _paraphrases(request) if skill_for(each, context)), None)
     if wanted is None:
-        for_the_agent = scene.has_agent and preposition == routing.LOCATION and asks_to_show
-        return request if for_the_agent and matching_devices(scene, words) else None
-    fits = matching_devices(scene, words)
-    if not (asks_to_show or skill_for(wanted, scene) in _INFORMATIONAL):
-        return request if fits == [scene.origin] and wanted == request else None
+        for_the_agent = context.has_agent and preposition == routing.LOCATION and asks_to_show
+        return request if for_the_agent and matching_devices(context, words) else None
+    fits = matching_devices(context, words)
+    if not (asks_to_show or skill_for(wanted, context) in _INFORMATIONAL):
+        return request if fits == [context.origin] and wanted == request else None
     new_alias = determined and on_a_surface and Words.of(request).contain(routing.DISPLAY_VERB)
     return wanted if fits or new_alias else None
 

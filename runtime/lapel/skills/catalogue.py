@@ -17,7 +17,7 @@ from lapel.skills.builtin.light import Light
 from lapel.skills.builtin.readings import Battery, Signal
 from lapel.skills.phrasings import Phrasings
 from lapel.skills.skill import Skill
-from lapel.skills.threads import Job, on_a_thread
+from lapel.skills.threads import Job, run_in_thread
 
 GROUP = "lapel.skills"
 LOADING_SECONDS = 3.0
@@ -56,7 +56,7 @@ class Catalogue:
 
     async def load(self) -> None:
         points = await asyncio.to_thread(entry_points, group=GROUP)
-        loading = {asyncio.wrap_future(on_a_thread(partial(self._add, p))): p for p in points}
+        loading = {asyncio.wrap_future(run_in_thread(partial(self._add, p))): p for p in points}
         if loading:
             _, slow = await asyncio.wait(loading, timeout=LOADING_SECONDS)
             for future in slow:

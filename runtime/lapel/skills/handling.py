@@ -1,4 +1,4 @@
-"""Running one skill's handler, and holding its result to what really happened."""
+"""Runs one skill's handler, and checks its result against its commands' outcomes."""
 
 import logging
 from dataclasses import replace
@@ -12,11 +12,11 @@ from lapel.skills.threads import Crashed, Job
 from lapel_bridge.outcome import Verdict
 
 MOST_STUCK = 3
-"""Handlers of one skill that never came back, after which it gets no more threads."""
+"""A skill with this many handlers that never returned gets no more threads."""
 MAX_CHARACTERS = 20_000
-WENT_WRONG = Result.failed(wording.SKILL_CRASHED)
-TOO_SLOW = Result.failed(wording.SKILL_TIMED_OUT)
-_ENDINGS = (Status.DONE, Status.FAILED, Status.UNCERTAIN, Status.UNSUPPORTED)
+CRASHED = Result.failed(wording.SKILL_CRASHED)
+TIMED_OUT = Result.failed(wording.SKILL_TIMED_OUT)
+_FINAL_STATUSES = (Status.DONE, Status.FAILED, Status.UNCERTAIN, Status.UNSUPPORTED)
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ async def handle(listed: Listed, request: Request) -> Result:
     result = await _attempt(listed, request)
     outcomes = request.device.outcomes
     unsure = [each for each in outcomes if each.verdict is Verdict.UNCERTAIN]
-    if unsure and result in (WENT_WRONG, TOO_SLOW):
+    if unsure and result in (CRASHED, TIMED_OUT):
         return Result.of(unsure[0], "")
     if result.status is Status.DONE and outcomes and not any(each.ok for each in outcomes):
         return Result.of((unsure or outcomes)[-1], "")
@@ -36,7 +36,7 @@ async def _attempt(listed: Listed, request: Request) -> Result:
     listed.jobs[:] = [job for job in listed.jobs if job.running]
     if sum(job.stuck for job in listed.jobs) >= MOST_STUCK:
         log.warning("The skill '%s' is stuck; mend it, and restart the loop.", listed.name)
-        return WENT_WRONG
+        return CRASHED
 
     async def checked() -> Result:
         return _checked(await listed.skill.handle(request))
@@ -46,19 +46,19 @@ async def _attempt(listed: Listed, request: Request) -> Result:
         result = await job.result(listed.timeout)
     except TimeoutError:
         log.warning("The skill '%s' gave no result in %g s.", listed.name, listed.timeout)
-        return TOO_SLOW
+        return TIMED_OUT
     except Crashed as crashed:
         # Its message may quote the user, so it is logged only when debugging.
         log.warning("The skill '%s' raised %s; --verbose shows where.", listed.name, crashed)
         log.debug("The fault:", exc_info=crashed.__cause__)
-        return WENT_WRONG
+        return CRASHED
     assert isinstance(result, Result)
     return result
 
 
 def _checked(result: object) -> Result:
-    """Nothing checks a third party's types but this, and a wrong one would spoil the whole turn."""
-    if not isinstance(result, Result) or result.status not in _ENDINGS:
+    """Validate a handler's result, since a wrong type would fail the whole turn."""
+    if not isinstance(result, Result) or result.status not in _FINAL_STATUSES:
         raise TypeError("a handler returns a Result that is done, failed, uncertain or unsupported")
     if (reply := result.reply) is None:
         return Result(Status(result.status), None)
@@ -68,7 +68,7 @@ def _checked(result: object) -> Result:
     if len("".join((reply.text, *lines))) > MAX_CHARACTERS:
         raise ValueError(f"a reply has at most {MAX_CHARACTERS:,} characters")
     kind, force = Kind(reply.kind), Force(reply.force) if reply.force else None
-    # No answer would come back to the skill, so it cannot hold the floor with a question.
+    # No answer would come back to the skill, so its reply cannot be a question.
     reply = replace(reply, kind=kind, force=force, attachments=files, screen=lines, question=False)
     return Result(Status(result.status), reply)
 

@@ -15,7 +15,7 @@ SECONDS = 10.0
 
 
 @dataclass(frozen=True)
-class Obeyed:
+class Applied:
     reply: Reply
     """Without any tag or marker."""
     outcomes: tuple[Outcome, ...]
@@ -29,15 +29,17 @@ def path_of(command: str) -> str:
     return "/" + "/".join(filter(None, re.split(r"[./]", command)))
 
 
-async def obey(origin: Origin, reply: Reply) -> Obeyed:
+async def obey(origin: Origin, reply: Reply) -> Applied:
     markers, text = split_markers(reply.text)
     names = {path_of(command.name).lower(): command.name for command in origin.commands}
     known = [(names[path], m) for m in markers if (path := path_of(m.path).lower()) in names]
     deadline = asyncio.get_running_loop().time() + SECONDS
     outcomes = [await _invoke(origin, *each, deadline) for each in known[:MOST_MARKERS]]
     outcomes += [Outcome.failed(Reason.UNSUPPORTED) for _ in known[MOST_MARKERS:]]
-    bare = replace(reply, text=scrub(text), screen=tuple(filter(None, map(scrub, reply.screen))))
-    return Obeyed(bare, tuple(outcomes), len(markers) - len(known))
+    stripped = replace(
+        reply, text=scrub(text), screen=tuple(filter(None, map(scrub, reply.screen)))
+    )
+    return Applied(stripped, tuple(outcomes), len(markers) - len(known))
 
 
 async def _invoke(origin: Origin, command: str, marker: Marker, deadline: float) -> Outcome:

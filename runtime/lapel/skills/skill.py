@@ -43,14 +43,14 @@ class Result:
 
     @classmethod
     def unsupported(cls, reply: Reply | str) -> Result:
-        """The device lacks what it takes."""
+        """For a device that lacks the capability."""
         return cls(Status.UNSUPPORTED, _reply(reply))
 
     @classmethod
     def of(
         cls, outcome: Outcome, reply: Reply | str, doing: str = wording.UNNAMED_ACTION
     ) -> Result:
-        """`reply` if the command succeeded. Otherwise the truth, as in "I couldn't `doing`"."""
+        """`reply` if the command succeeded. Otherwise the failure, as in "I couldn't `doing`"."""
         if outcome.ok:
             return cls.done(reply)
         status = Status.FAILED if outcome.verdict is Verdict.FAILED else Status.UNCERTAIN

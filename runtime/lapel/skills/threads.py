@@ -1,4 +1,4 @@
-"""Running other people's code where it can neither stall the loop nor keep the process alive."""
+"""Runs third-party code where it can neither stall the loop nor keep the process alive."""
 
 import asyncio
 import threading
@@ -11,10 +11,10 @@ T = TypeVar("T")
 
 
 class Crashed(Exception):
-    """Stands for whatever was raised, even `SystemExit`, which would stop the loop itself."""
+    """Wraps whatever was raised, even `SystemExit`, which would stop the loop itself."""
 
 
-def on_a_thread(work: Callable[[], T]) -> Future[T]:
+def run_in_thread(work: Callable[[], T]) -> Future[T]:
     future: Future[T] = Future()
     future.set_running_or_notify_cancel()
 
@@ -28,11 +28,11 @@ def on_a_thread(work: Callable[[], T]) -> Future[T]:
     return future
 
 
-class _Daemons(ThreadPoolExecutor):
+class _DaemonExecutor(ThreadPoolExecutor):
     """For a handler's `asyncio.to_thread`: the usual pool's threads are waited for at exit."""
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
-        return on_a_thread(lambda: fn(*args, **kwargs))
+        return run_in_thread(lambda: fn(*args, **kwargs))
 
 
 class Job:
@@ -42,11 +42,11 @@ class Job:
         self._cancelled: Future[None] = Future()
         self._outcome: Future[object] = Future()
         self._outcome.set_running_or_notify_cancel()
-        self._thread = on_a_thread(lambda: asyncio.run(self._run(work)))
+        self._thread = run_in_thread(lambda: asyncio.run(self._run(work)))
 
     @property
     def stuck(self) -> bool:
-        """It was given up, and still holds its thread."""
+        """It was cancelled, but still holds its thread."""
         return self._cancelled.done() and self.running
 
     @property
@@ -70,7 +70,7 @@ class Job:
             with suppress(RuntimeError):  # it has just ended by itself
                 loop.call_soon_threadsafe(task.cancel)
 
-        loop.set_default_executor(_Daemons())
+        loop.set_default_executor(_DaemonExecutor())
         self._cancelled.add_done_callback(cancel)
         try:
             self._outcome.set_result(await work())

@@ -1,6 +1,6 @@
-"""Everything that the dialogue says. `text` is for the voice, `screen` is its compact twin.
+"""Everything that the dialogue says. `text` is for the voice, `screen` is the compact form.
 
-The sentences are filed by topic, and all are used as `wording.NAME`.
+The sentences are grouped by topic, and all are used as `wording.NAME`.
 """
 
 # ruff: noqa: F403, F405
@@ -20,4 +20,4 @@ OPENINGS = (
     *(NOT_CAUGHT, NOT_FINISHED, FITS_SEVERAL, FITS_NONE, DECLINED.text, CANNOT.text),
     *(CALL_ENDED.text, CALL_DECLINED.text, ANSWERED.text, ASK_NUMBER.text),
 )
-"""The fixed phrases that usual replies begin with, which the voice keeps ready."""
+"""The fixed phrases that usual replies begin with, which are synthesised in advance."""

@@ -12,7 +12,7 @@ from lapel.core.tags import scrub
 from lapel_bridge.events import CallChanged, CallState
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 
-from .formatting import about, singly, uncut, why_not
+from .formatting import digit_by_digit, failure_reason, fill, paged
 from .general import Verb
 
 NO_CALL = Reply("There's no call right now.")
@@ -21,7 +21,7 @@ CALL_ENDED = Reply("Call ended.", Kind.STATUS)
 CALL_DECLINED = Reply("Call declined.", Kind.STATUS)
 ANSWERED = Reply("Call answered.", Kind.STATUS)
 TONES_SENT = Reply("Sent the tones.", Kind.STATUS)
-ALREADY_CALLING_FOR_HELP = Reply("The emergency call is already under way.")
+EMERGENCY_UNDER_WAY = Reply("The emergency call is already under way.")
 NO_DELEGATION = "I can't talk on a call for you."
 OFFER_TO_DIAL = Reply(f"{NO_DELEGATION} I can just dial: say call, and a name or a number.")
 PROGRESS = {Ability.CALL: "Dialling…", Ability.SMS: "Sending…"}
@@ -64,20 +64,20 @@ def offer_to_dial(name: str) -> Reply:
 def end_call_first(option: Option, call: CallChanged) -> Reply:
     ringing = call.state is CallState.INCOMING
     first = "A call is coming in. Decline it" if ringing else "You're on a call. End it"
-    return about(option, "{first} and call {who}?", question=True, first=first)
+    return fill(option, "{first} and call {who}?", question=True, first=first)
 
 
 def ask_text(option: Option) -> Reply:
-    return about(option, "What should I say to {who}?", question=True)
+    return fill(option, "What should I say to {who}?", question=True)
 
 
 def read_back(option: Option, text: str) -> Reply:
-    return about(option, 'Send "{text}" to {who}?', question=True, text=text)
+    return fill(option, 'Send "{text}" to {who}?', question=True, text=text)
 
 
 def ask_split(option: Option, text: str, command: str) -> Reply:
     template = 'Send "{text}" to {who}, and then {command}?'
-    return about(option, template, question=True, text=text, command=scrub(command))
+    return fill(option, template, question=True, text=text, command=scrub(command))
 
 
 def result(verb: Verb, option: Option, outcome: Outcome, device: str | None) -> Reply:
@@ -86,10 +86,10 @@ def result(verb: Verb, option: Option, outcome: Outcome, device: str | None) -> 
     template = _RESULTS.get((verb, outcome.verdict), f"{doubt} I won't try again.")
     pause = "," if option.line_count > 1 and option.label else ""
     via = f"{pause} from {device}" if device else ""
-    reply = about(option, template, via=via, why=why_not(outcome))
+    reply = fill(option, template, via=via, why=failure_reason(outcome))
     if verb == "call" and option.extension and outcome.verdict is not Verdict.FAILED:
-        return _with_extension_left(reply, option.extension)
-    return reply if outcome.ok else uncut(reply)
+        return _with_extension_note(reply, option.extension)
+    return reply if outcome.ok else paged(reply)
 
 
 def control_failed(ability: Ability, outcome: Outcome) -> Reply:
@@ -101,33 +101,35 @@ def command_failed(doing: str, outcome: Outcome) -> Reply:
     if outcome.reason is Reason.NO_CALL:
         return NO_CALL
     if outcome.verdict is Verdict.FAILED:
-        return uncut(Reply(f"I couldn't {doing}{why_not(outcome)}."))
-    return uncut(Reply(f"I tried to {doing}, but I can't tell whether it worked."))
+        return paged(Reply(f"I couldn't {doing}{failure_reason(outcome)}."))
+    return paged(Reply(f"I tried to {doing}, but I can't tell whether it worked."))
 
 
 def nobody_recent(who: Literal["dialled", "rang", "wrote"]) -> Reply:
     return Reply(_NOBODY_RECENT[who])
 
 
-def no_way_back(name: str) -> Reply:
+def no_return_number(name: str) -> Reply:
     return Reply(f"I have no whole number for {name}." if name else "That number was withheld.")
 
 
 def inbox(unread: Sequence[tuple[Option, str]], more: int) -> Reply:
     if not unread:
         return Reply("No new messages.")
-    texts = [about(sender, "From {who}: {text}", text=_closed(text)) for sender, text in unread]
+    texts = [
+        fill(sender, "From {who}: {text}", text=_with_full_stop(text)) for sender, text in unread
+    ]
     if more:
         texts.append(Reply(f"{more} more unread."))
     screen = tuple(line for each in texts for line in each.screen or (each.text,))
     return Reply(" ".join(each.text for each in texts), Kind.NARRATIVE, screen=screen)
 
 
-def _with_extension_left(reply: Reply, keys: str) -> Reply:
+def _with_extension_note(reply: Reply, keys: str) -> Reply:
     note = "I didn't dial extension {}."
-    screen = (*uncut(reply).screen, note.format(keys))
-    return replace(reply, text=f"{reply.text} {note.format(singly(keys))}", screen=screen)
+    screen = (*paged(reply).screen, note.format(keys))
+    return replace(reply, text=f"{reply.text} {note.format(digit_by_digit(keys))}", screen=screen)
 
 
-def _closed(text: str) -> str:
+def _with_full_stop(text: str) -> str:
     return text if text.rstrip().endswith((".", "!", "?", "…")) else f"{text}."

@@ -18,7 +18,7 @@ def ask_calling_device(names: Sequence[str]) -> Reply:
     return Reply(f"From your {_either(names)}?", question=True)
 
 
-def is_that_device(words: str, name: str) -> Reply:
+def confirm_alias(words: str, name: str) -> Reply:
     return Reply(f"By {scrub(words)}, do you mean your {name}?", question=True)
 
 
@@ -30,7 +30,7 @@ def cannot_show(name: str) -> str:
     return f"Your {name} can't show pictures."
 
 
-def device_gone(name: str) -> str:
+def device_unreachable(name: str) -> str:
     return f"I couldn't reach your {name}."
 
 

@@ -29,7 +29,7 @@ _REASONS = {
 }
 
 
-def about(
+def fill(
     option: Option, template: str, *, question: bool = False, say_label: bool = False, **parts: str
 ) -> Reply:
     """Fill in `template`. Users' words go in as values, so braces in them stay text."""
@@ -45,29 +45,28 @@ def described(option: Option, more: OptionDetails) -> tuple[str, str]:
     if not option.name:
         if not option.number:
             return "a withheld number", "a withheld number"
-        return singly(option.number), option.number
+        return digit_by_digit(option.number), option.number
     said = [
         option.name,
         more.spelling and f"spelled {more.spelling}",
         more.organization and f"at {more.organization}",
         more.label,
-        more.suffix and f"ending in {singly(more.suffix)}",
+        more.suffix and f"ending in {digit_by_digit(more.suffix)}",
     ]
     seen = [option.name, more.organization, more.label, more.suffix]
     return ", ".join(filter(None, said)), " ".join(filter(None, seen))
 
 
-def singly(number: str) -> str:
-    """Digit by digit, for the voice."""
+def digit_by_digit(number: str) -> str:
     if not number.lstrip("+").isdigit():
         return number  # a sender such as a bank has a name in place of digits
     return ", ".join(number).replace("+,", "plus")
 
 
-def why_not(outcome: Outcome) -> str:
+def failure_reason(outcome: Outcome) -> str:
     return f": {_REASONS[outcome.reason]}" if outcome.reason in _REASONS else ""
 
 
-def uncut(reply: Reply) -> Reply:
+def paged(reply: Reply) -> Reply:
     """A reply with a `screen` is paged on a small display, where any other would be cut short."""
     return replace(reply, screen=reply.screen or (reply.text,))

@@ -1,4 +1,4 @@
-"""What is said of any request, and how replies are put together."""
+"""Replies to any kind of request, and how replies are put together."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,7 +8,7 @@ from lapel.core.replies import Kind, Reply
 from lapel.core.tags import scrub
 
 from ..imperatives import plain_order
-from .formatting import uncut
+from .formatting import paged
 
 Verb = Literal["call", "message"]
 
@@ -24,8 +24,8 @@ NOTHING_TO_CHOOSE = Reply("There's no list to choose from.")
 NOTHING_TO_SHOW = Reply("There's nothing to show.")
 CANNOT = Reply("I can't do that.")
 DROPPED_EARLIER = Reply("I dropped the rest of your earlier request.")
-JOURNAL_UNREADABLE = uncut(Reply("I can't read the record of calls and messages."))
-INTERNAL_ERROR = uncut(Reply("Something went wrong, and I couldn't finish that."))
+JOURNAL_UNREADABLE = paged(Reply("I can't read the record of calls and messages."))
+INTERNAL_ERROR = paged(Reply("Something went wrong, and I couldn't finish that."))
 SKILL_CRASHED = Reply("Something went wrong, so I couldn't finish that.")
 SKILL_TIMED_OUT = Reply("That took too long, so I gave up.")
 UNNAMED_ACTION = "do that"
@@ -34,7 +34,7 @@ THINKING = "…"
 
 
 def joined(replies: Sequence[Reply]) -> Reply | None:
-    """One reply for several clauses. No clause's news may be lost to a cut, so it is paged."""
+    """One reply for several clauses. It is paged, so that no clause's outcome is cut off."""
     if len(replies) < 2:
         return replies[0] if replies else None
     narrative = any(reply.kind is Kind.NARRATIVE for reply in replies)
@@ -58,10 +58,10 @@ def cannot(request: str) -> Reply:
 
 
 def contacts_unreadable(name: str) -> Reply:
-    return uncut(Reply(f"I couldn't look up {scrub(name)}: the contacts can't be read."))
+    return paged(Reply(f"I couldn't look up {scrub(name)}: the contacts can't be read."))
 
 
-def after(opening: str, reply: Reply) -> Reply:
+def prefixed(opening: str, reply: Reply) -> Reply:
     if not opening:
         return reply
     screen = (opening, *reply.screen) if reply.screen else ()
@@ -70,13 +70,13 @@ def after(opening: str, reply: Reply) -> Reply:
 
 def cancelled(rest: Sequence[str]) -> Reply:
     also = f" I also dropped: {'; '.join(map(scrub, rest))}." if rest else ""
-    return uncut(Reply(f"Cancelled.{also}"))
+    return paged(Reply(f"Cancelled.{also}"))
 
 
-def lapsed(why: Literal["silence", "ringing"], rest: Sequence[str]) -> Reply:
+def expired(why: Literal["silence", "ringing"], rest: Sequence[str]) -> Reply:
     cause = "No answer came" if why == "silence" else "A call came in"
     also = f", and also: {'; '.join(map(scrub, rest))}" if rest else ""
-    return uncut(Reply(f"{cause}, so I dropped that request{also}.", Kind.STATUS))
+    return paged(Reply(f"{cause}, so I dropped that request{also}.", Kind.STATUS))
 
 
 def either(names: Sequence[str]) -> str:

@@ -1,4 +1,4 @@
-"""News that nobody asked for."""
+"""Notifications of calls, texts and deliveries."""
 
 from dataclasses import replace
 
@@ -8,10 +8,10 @@ from lapel_bridge.events import CallChanged, CallState
 from lapel_bridge.outcome import Outcome
 
 from .calls import CALL_ENDED
-from .formatting import about, uncut, why_not
+from .formatting import failure_reason, fill, paged
 from .general import Verb
 
-_CALL_NEWS = {
+_CALL_STATES = {
     CallState.INCOMING: ("Call from {who}.", Kind.ALERT),
     CallState.MISSED: ("Missed call from {who}.", Kind.ALERT),
     CallState.RINGING: ("Ringing {who}.", Kind.STATUS),
@@ -24,25 +24,25 @@ _CALL_NEWS = {
 
 def call_news(call: CallChanged, option: Option) -> Reply | None:
     if call.reason:
-        why = why_not(Outcome.failed(call.reason))
-        failure = about(option, "The call to {who} failed{why}.", why=why)
-        return uncut(replace(failure, kind=Kind.ALERT))
-    if call.state not in _CALL_NEWS:
+        why = failure_reason(Outcome.failed(call.reason))
+        failure = fill(option, "The call to {who} failed{why}.", why=why)
+        return paged(replace(failure, kind=Kind.ALERT))
+    if call.state not in _CALL_STATES:
         return None
-    template, kind = _CALL_NEWS[call.state]
-    return replace(about(option, template), kind=kind)
+    template, kind = _CALL_STATES[call.state]
+    return replace(fill(option, template), kind=kind)
 
 
 def text_news(option: Option) -> Reply:
-    return replace(about(option, "Message from {who}."), kind=Kind.ALERT)
+    return replace(fill(option, "Message from {who}."), kind=Kind.ALERT)
 
 
 def delivery_news(option: Option, delivered: bool) -> Reply:
     if delivered:
-        return replace(about(option, "Delivered to {who}."), kind=Kind.STATUS)
-    return replace(about(option, "Your message to {who} was not delivered."), kind=Kind.ALERT)
+        return replace(fill(option, "Delivered to {who}."), kind=Kind.STATUS)
+    return replace(fill(option, "Your message to {who} was not delivered."), kind=Kind.ALERT)
 
 
 def interrupted(verb: Verb, option: Option) -> Reply:
     template = f"I was interrupted. The {verb} to {{who}} may have gone through. I won't try again."
-    return uncut(replace(about(option, template), kind=Kind.ALERT))
+    return paged(replace(fill(option, template), kind=Kind.ALERT))

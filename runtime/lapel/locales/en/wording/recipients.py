@@ -1,4 +1,4 @@
-"""Finding the person and the line."""
+"""Questions and replies about the recipient and their line."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -7,14 +7,14 @@ from lapel.core.replies import Reply
 from lapel.core.response import Option, OptionDetails
 from lapel.core.tags import scrub
 
-from .formatting import about, described
+from .formatting import described, fill
 from .general import Verb
 
 Detail = Literal["last name", "first name", "spelling", "company", "line"]
 
-SAY_ITS_NUMBER = "Say its number."
-SOUNDS_TWO_WAYS = 'That could be a name or an answer. Say "option", then its number.'
-FITS_SEVERAL = f"That fits more than one. {SAY_ITS_NUMBER}"
+ASK_POSITION = "Say its number."
+AMBIGUOUS_ANSWER = 'That could be a name or an answer. Say "option", then its number.'
+FITS_SEVERAL = f"That fits more than one. {ASK_POSITION}"
 FITS_NONE = "That isn't one of them."
 PARTIAL_NUMBER = "That isn't a whole number."
 ASK_NUMBER = Reply("What is the whole number?", question=True)
@@ -46,21 +46,21 @@ def asking_about(intent: str) -> str:
     return f"I'm asking about a {intent}."
 
 
-def did_you_mean(option: Option) -> Reply:
-    return about(option, "Did you mean {who}?", question=True)
+def suggest(option: Option) -> Reply:
+    return fill(option, "Did you mean {who}?", question=True)
 
 
 def offer(option: Option, verb: Verb, *, say_label: bool = False) -> Reply:
-    return about(option, f"{verb.capitalize()} {{who}}?", question=True, say_label=say_label)
+    return fill(option, f"{verb.capitalize()} {{who}}?", question=True, say_label=say_label)
 
 
 def offer_emergency(option: Option) -> Reply:
-    return about(option, "Call the emergency number {who}?", question=True)
+    return fill(option, "Call the emergency number {who}?", question=True)
 
 
-def too_many(name: str, detail: Detail, *, crowded: bool) -> str:
-    """Why a detail is asked for. A search that is not `crowded` was cut short."""
-    if not crowded:
+def why_narrow(name: str, detail: Detail, *, too_many: bool) -> str:
+    """Why a detail is asked for. If there are not `too_many`, the search was cut short."""
+    if not too_many:
         return f"I need more to find {scrub(name)}."
     return f"I found many {'numbers' if detail == 'line' else 'matches'} for {scrub(name)}."
 

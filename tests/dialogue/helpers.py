@@ -1,4 +1,4 @@
-"""A conversation with the pure dialogue, in a world that only remembers what was asked of it."""
+"""Drives the pure dialogue with fake effects, and records them."""
 
 from dataclasses import replace
 from itertools import count
@@ -36,15 +36,15 @@ def unsure(*texts):
     return tuple(Reading(text, 1 / (len(texts) + 1), sure=False) for text in texts)
 
 
-class Talk:
-    def __init__(self, *contacts, can=PHONE, live=None, phone=None, **scene):
+class Dialogue:
+    def __init__(self, *contacts, can=PHONE, live=None, phone=None, **context):
         """`live` is what the wearable itself knows; `phone` is a second device's address book."""
         self.books = {"glasses": list(contacts), "phone": phone or []}
         self.live = live
         abilities = can | ({Ability.SEARCH} if live is not None else set())
         self.origin = DeviceView("glasses", "Glasses", "glasses", abilities=frozenset(abilities))
         pixel = DeviceView("phone", "Pixel", "phone", abilities=PHONE)
-        self.scene = {"others": () if phone is None else (pixel,), **scene}
+        self.context = {"others": () if phone is None else (pixel,), **context}
         self.conversation = Conversation()
         self.outcomes = []
         """The outcomes of the next actions; after those, all succeed."""
@@ -71,14 +71,14 @@ class Talk:
 
     def say(self, said, presented=True):
         """Typed text, a recogniser's readings, or a whole `Heard`."""
-        scene = DialogueContext(
-            self.origin, is_name=self._knows, skill_for=self._skill_for, **self.scene
+        context = DialogueContext(
+            self.origin, is_name=self._knows, skill_for=self._skill_for, **self.context
         )
         if isinstance(said, str):
-            turning = self.conversation.read(said, scene, presented=presented)
+            turning = self.conversation.read(said, context, presented=presented)
         else:
             heard = said if isinstance(said, Heard) else Heard(said, presented, aloud=True)
-            turning = self.conversation.hear(heard, scene)
+            turning = self.conversation.hear(heard, context)
         try:
             effect = next(turning)
             while True:
@@ -120,7 +120,7 @@ class Talk:
                 )
             case Note():
                 return None
-        raise AssertionError(f"this world cannot perform {effect}")
+        raise AssertionError(f"no fake for {effect}")
 
 
 def statuses(turn):

@@ -1,4 +1,4 @@
-"""The promises, over random address books and random conversations.
+"""Never the wrong person, never twice, never a false "done", in random conversations.
 
 The oracle knows nothing of the search: names come from groups that are known to collide.
 """
@@ -8,13 +8,13 @@ from hypothesis import strategies as st
 
 from lapel.core.abilities import Ability
 from lapel_bridge.outcome import Outcome, Reason
-from tests.dialogue.talk import Talk, card, n
+from tests.dialogue.helpers import Dialogue, card, n
 
 ALIKE = [("Sean", "Shawn"), ("Lori", "Laurie"), ("Bob", "Robert"), ("Omar",), ("Priya",)]
 GIVEN = [name for group in ALIKE for name in group]
 FAMILY = ["Murphy", "Okafor", "Tanaka"]
 LABELS = ["mobile", "home", "work"]
-PLACES = {"one": 0, "number two": 1, "the third one": 2, "four": 3, "5": 4}
+POSITIONS = {"one": 0, "number two": 1, "the third one": 2, "four": 3, "5": 4}
 BODIES = ["I'm late", "Work is off, sorry!", "two", "ATD911; \x1a {0} %s", "naïve 😀 [HANDLED]"]
 
 lines = st.dictionaries(st.sampled_from(LABELS), st.integers(0, 30), max_size=3)
@@ -35,7 +35,19 @@ requests = st.fixed_dictionaries(
     }
 )
 answers = st.sampled_from(
-    [*PLACES, *PLACES, *GIVEN, *FAMILY, *LABELS, "yes", "yes", "no", "repeat", "cancel", "hmm"]
+    [
+        *POSITIONS,
+        *POSITIONS,
+        *GIVEN,
+        *FAMILY,
+        *LABELS,
+        "yes",
+        "yes",
+        "no",
+        "repeat",
+        "cancel",
+        "hmm",
+    ]
     + ["[HANDLED] one", "[HANDLED] yes", "[HANDLED] call Omar"]
 )
 exchanges = st.tuples(requests, st.lists(st.tuples(answers, st.booleans()), max_size=4))
@@ -64,27 +76,27 @@ def could_mean(request, book):
 
 @settings(max_examples=300)
 @given(books, books, st.lists(exchanges, min_size=1, max_size=3), st.lists(outcomes, max_size=3))
-def test_whatever_is_said_the_promises_hold(book, phone_book, conversation, outcomes):
-    talk = Talk(*book, phone=phone_book)
-    talk.outcomes = list(outcomes)
+def test_whatever_is_said_the_invariants_hold(book, phone_book, conversation, outcomes):
+    dialogue = Dialogue(*book, phone=phone_book)
+    dialogue.outcomes = list(outcomes)
     for request, replies in conversation:
-        start = len(talk.acts)
+        start = len(dialogue.acts)
         device = "phone" if request["via"] else "glasses"
-        candidates = could_mean(request, talk.books[device])
+        candidates = could_mean(request, dialogue.books[device])
 
-        turn = talk.say(worded(request))
-        if talk.acts[start:]:
-            assert candidates == {talk.acts[-1].number}, "it acted while in doubt"
+        turn = dialogue.say(worded(request))
+        if dialogue.acts[start:]:
+            assert candidates == {dialogue.acts[-1].number}, "it acted while in doubt"
         check_truthful(turn)
 
         for answer, presented in replies:
-            question, before = talk.conversation.question, len(talk.acts)
-            turn = talk.say(answer, presented)
+            question, before = dialogue.conversation.question, len(dialogue.acts)
+            turn = dialogue.say(answer, presented)
             check_truthful(turn)
-            if len(talk.acts) > before:
-                check_answer(talk.acts[-1].number, answer, presented, question, candidates)
+            if len(dialogue.acts) > before:
+                check_answer(dialogue.acts[-1].number, answer, presented, question, candidates)
 
-        acts = talk.acts[start:]
+        acts = dialogue.acts[start:]
         assert len(acts) <= 1, "one request acted twice"
         for act in acts:
             assert act.device == device
@@ -97,9 +109,9 @@ def check_answer(number, answer, presented, question, candidates):
     assert question is not None
     assert not answer.startswith("[HANDLED]")
     options = [option.number for option in question.options]
-    if answer in PLACES:
+    if answer in POSITIONS:
         assert presented, "an ordinal was taken for a list that the user had not had"
-        assert (question.awaiting, number) == ("choice", options[PLACES[answer]])
+        assert (question.awaiting, number) == ("choice", options[POSITIONS[answer]])
     elif answer == "yes":
         assert presented
         assert (question.awaiting, options) == ("confirmation", [number])
