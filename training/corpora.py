@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 from lapel.locales.en.numbers import DIGITS
-from lapel.speech.recognition.clip import tidy
-from lapel.speech.recognition.moonshine.alignment import Track
+from lapel.speech.recognition.clip import normalise
+from lapel.speech.recognition.moonshine.alignment import Aligner
 from lapel.speech.recognition.moonshine.network import SAMPLES_PER_FRAME, Network
 from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import pronounce
@@ -32,7 +32,7 @@ class Recording:
     span: tuple[int, int] | None = None
 
     def audio(self):
-        clip = tidy(read_wav(Path(os.environ["LAPEL_CORPORA"], self.path)))
+        clip = normalise(read_wav(Path(os.environ["LAPEL_CORPORA"], self.path)))
         return clip[slice(*self.span)] if self.span else clip
 
 
@@ -58,11 +58,11 @@ def childrens_digits():
     return [word for _, words in _align(recordings) for word in words]
 
 
-def word_spans(clip, track, words):
+def word_spans(clip, aligner, words):
     """Where each word is in the clip, cut from the next at the quietest point between them."""
     sounds, cuts = list(map(pronounce, words)), [0]
-    before = track.forward([b"".join(sounds[:count]) for count in range(1, len(words))])
-    after = track.backward([b"".join(sounds[count:]) for count in range(1, len(words))])
+    before = aligner.forward([b"".join(sounds[:count]) for count in range(1, len(words))])
+    after = aligner.backward([b"".join(sounds[count:]) for count in range(1, len(words))])
     for fit in before + after:
         pause = np.flatnonzero(fit > fit.max() - 0.01) * SAMPLES_PER_FRAME
         cuts.append(int(min(pause, key=lambda at: _level(clip, at))))
@@ -95,11 +95,11 @@ def _align(recordings):
     network, layer, found = Network(), PhonemeLayer(), []
     for recording in recordings:
         clip, sounds, words = recording.audio(), pronounce(recording.text), recording.text.split()
-        track = Track(layer(network.encode(clip)))
-        if track.costs([sounds])[0] < _MISREAD * len(sounds):
+        aligner = Aligner(layer(network.encode(clip)))
+        if aligner.costs([sounds])[0] < _MISREAD * len(sounds):
             alone = [
                 Recording(word.strip(".,;?!"), recording.speaker, recording.path, span)
-                for word, span in zip(words, word_spans(clip, track, words), strict=True)
+                for word, span in zip(words, word_spans(clip, aligner, words), strict=True)
                 if _is_between_pauses(clip, *span)
             ]
             found.append((recording, alone))

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from benchmarks.recognition.data import recording
 from lapel.locales.en.numbers import DIGITS
-from lapel.speech.recognition.clip import tidy
-from lapel.speech.recognition.moonshine.alignment import Track
+from lapel.speech.recognition.clip import normalise
+from lapel.speech.recognition.moonshine.alignment import Aligner
 from lapel.speech.recognition.moonshine.network import Network
 from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.spotter import WORDS
@@ -95,8 +95,8 @@ def _census(for_training):
     """AN4's digits, letters and control words, cut apart at the pauses."""
     network, layer, found = Network(), PhonemeLayer(), []
     for row in census_rows(for_training):
-        clip, words = tidy(recording(row)), row["transcript"].split()
-        spans = corpora.word_spans(clip, Track(layer(network.encode(clip))), words)
+        clip, words = normalise(recording(row)), row["transcript"].split()
+        spans = corpora.word_spans(clip, Aligner(layer(network.encode(clip))), words)
         found += [
             (Prompt(word, row["speaker"]), clip[slice(*span)])
             for word, span in zip(words, spans, strict=True)

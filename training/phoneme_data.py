@@ -6,7 +6,7 @@ import sys
 import numpy as np
 
 from benchmarks.recognition.data import recording
-from lapel.speech.recognition.clip import tidy
+from lapel.speech.recognition.clip import normalise
 from lapel.speech.recognition.moonshine.network import Network
 from lapel.speech.wav import RATE
 from training import augment, corpora
@@ -33,7 +33,7 @@ def examples_of(group):
             said = variants.sample(rng) if variants and rng.random() < 0.6 else samples
             snr_db = rng.uniform(3, 25) if rng.random() < 0.6 else None
             narrow = 0.2 if " " in text else 0.45
-            frames = network.encode(tidy(augment.distort(said, rng, snr_db, narrow)))
+            frames = network.encode(normalise(augment.distort(said, rng, snr_db, narrow)))
             made.append((text, frames.astype(np.float16)))
     return made
 

@@ -10,7 +10,7 @@ from torch import nn
 
 from benchmarks.recognition.data import REPORT, TUNE, Names
 from lapel.contacts.words import romanise
-from lapel.speech.recognition.moonshine.phonics import WEIGHTS, letter_numbers
+from lapel.speech.recognition.moonshine.phonics import WEIGHTS, letter_ids
 from lapel.speech.recognition.moonshine.pronounce import PHONEMES, from_ipa
 from training.networks import export, make_deterministic, optimise
 from training.pronunciations import dictionary, espeak, flite, native
@@ -87,7 +87,7 @@ def batches(pairs, rng):
 def loss_of(model, batch):
     """Summed over every way of sharing the phonemes out among the slots."""
     words, sounds = zip(*batch, strict=True)
-    slots = model(torch.from_numpy(np.stack(list(map(letter_numbers, words)))))
+    slots = model(torch.from_numpy(np.stack(list(map(letter_ids, words)))))
     longest = max(map(len, sounds))
     targets = torch.tensor([list(each.ljust(longest, b"\0")) for each in sounds])
     emits = slots.gather(2, targets[:, None].expand(-1, slots.shape[1], -1))

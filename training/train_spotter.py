@@ -7,7 +7,7 @@ import numpy as np
 import torch
 from torch import nn
 
-from lapel.speech.recognition.clip import tidy
+from lapel.speech.recognition.clip import normalise
 from lapel.speech.recognition.moonshine import spotter
 from lapel.speech.wav import RATE
 from training import augment, corpora, isolated_words
@@ -32,7 +32,7 @@ EPOCHS = 10
 def examples_of(source):
     rng, made, words = random.Random(source), [], defaultdict(list)
     for text, samples in _clips(source, rng):
-        words[spotter.place_of(text)].append((text, samples))
+        words[spotter.index_of(text)].append((text, samples))
     for label, clips in words.items():
         wanted = SOURCES[source][label == spotter.ANYTHING_ELSE]
         clips = _most_varied(clips, rng)[:wanted]
@@ -72,7 +72,7 @@ def _spectrograms(samples, count, rng):
     for _ in range(count):
         said = variants.sample(rng) if variants and rng.random() < 0.5 else samples
         snr_db = rng.uniform(5, 35) if rng.random() < 0.6 else None
-        clip = tidy(augment.degrade(augment.distort(said, rng, snr_db, narrow=0), rng))
+        clip = normalise(augment.degrade(augment.distort(said, rng, snr_db, narrow=0), rng))
         if clip is not None:
             yield spotter.spectrogram(clip).astype(np.float16)
 

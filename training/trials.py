@@ -14,10 +14,10 @@ from benchmarks.recognition.data import TUNE, Names, Person, sentences
 from lapel.contacts.store import ContactStore
 from lapel.core.hearing import Expectation, Expecting
 from lapel.locales.en.recognition import NON_ANSWERS
-from lapel.speech.recognition.clip import tidy
+from lapel.speech.recognition.clip import normalise
 from lapel.speech.recognition.moonshine import spotter
-from lapel.speech.recognition.moonshine.directory import Directory
 from lapel.speech.recognition.moonshine.evidence import Evidence
+from lapel.speech.recognition.moonshine.name_tree import NameTree
 from lapel.speech.recognition.moonshine.network import Network
 from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import pronounce
@@ -61,7 +61,7 @@ class TrialGenerator:
         snr_db = self.rng.uniform(7, 20) if self.rng.random() < 0.5 else None
         if self.rng.random() < 0.25:
             samples = VoiceVariants(samples).sample(self.rng)
-        clip = tidy(augment.distort(samples, self.rng, snr_db))
+        clip = normalise(augment.distort(samples, self.rng, snr_db))
         return Evidence(self.network, self.layer, clip), snr_db
 
     def hear_reply(self, samples):
@@ -71,7 +71,7 @@ class TrialGenerator:
             samples = VoiceVariants(samples).sample(self.rng)
         if snr_db or self.rng.random() < 0.6:
             samples = augment.distort(samples, self.rng, snr_db, narrow=0)
-        clip = tidy(augment.degrade(samples, self.rng))
+        clip = normalise(augment.degrade(samples, self.rng))
         return Evidence(self.network, self.layer, clip), snr_db
 
     def book(self, people, size):
@@ -79,7 +79,7 @@ class TrialGenerator:
         people += self.names.people(max(size - len(people), 0), self.rng.random())
         book = ContactStore(Path(self.home.name), f"book-{self.rng.getrandbits(48)}")
         book.add(cards(list(dict.fromkeys(people))))
-        return book, Directory(book.contacts())
+        return book, NameTree(book.contacts())
 
     def entries(self, person, case):
         """The contacts that make a case."""
@@ -103,10 +103,10 @@ class TrialGenerator:
         found = process.extract(sounds, self.sounds[part], scorer=Levenshtein.distance, limit=12)
         return self.rng.choice([other for _, distance, other in found if distance] or [name])
 
-    def name_trial(self, prompt, heard, snr_db, case, book, directory):
+    def name_trial(self, prompt, heard, snr_db, case, book, name_tree):
         bare = prompt.person and prompt.text == f"{prompt.person.name}."
         expectation = Expectation(Expecting.NAME if bare else Expecting.COMMAND)
-        found = Reader(heard, expectation, directory, book).name_candidates()
+        found = Reader(heard, expectation, name_tree, book).name_candidates()
         said = prompt.person.name if prompt.person else ""
         meant = {each.contact.id for each in book.search(said).candidates if each.plausible}
         right = [
@@ -137,11 +137,11 @@ class TrialGenerator:
                 small[0].close()
 
     def reply_trials(self, clips):
-        book, directory = self.book([], 3)
+        book, name_tree = self.book([], 3)
         for prompt, samples in clips:
             heard, snr_db = self.hear_reply(samples)
             for question in self.questions(prompt):
-                found = Reader(heard, question, directory, book).reply_candidates()
+                found = Reader(heard, question, name_tree, book).reply_candidates()
                 said = meaning(prompt.text)
                 right = [
                     said in each.means or pronounce(each.text) == pronounce(prompt.text)

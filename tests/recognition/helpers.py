@@ -15,7 +15,7 @@ from lapel.core.contacts import Contact, Phone
 from lapel.core.files import default_home
 from lapel.language import understand
 from lapel.speech.recognition import open_recogniser
-from lapel.speech.recognition.moonshine.alignment import Track
+from lapel.speech.recognition.moonshine.alignment import Aligner
 from lapel.speech.recognition.moonshine.pronounce import PHONEMES
 from lapel.speech.wav import RATE, read_wav
 from tests.support import missing, program
@@ -59,7 +59,7 @@ def korean(text):
         return np.pad(read_wav(file.name), RATE // 4)
 
 
-def track_of(sounds, faint=0):
+def aligner_for(sounds, faint=0):
     """Each phoneme for a frame and then a pause, with everything else costing 5.
 
     The first `faint` phonemes could almost be pauses.
@@ -68,7 +68,7 @@ def track_of(sounds, faint=0):
     scores[np.arange(0, len(scores), 2), list(sounds)] = 0
     scores[1::2, 0] = 0
     scores[: 2 * faint : 2, 0] = -0.9
-    return Track(scores)
+    return Aligner(scores)
 
 
 def asked(reading, book):

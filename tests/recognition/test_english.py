@@ -90,17 +90,17 @@ def test_a_stray_word_after_a_first_name_may_be_a_surname(book, said):
 
 @pytest.mark.parametrize("voice", ["rms", "slt", "awb"])
 @pytest.mark.parametrize("opening", ["I'll call", "Who called", "Can't call", "I called"])
-def test_talk_about_calling_never_rings(hear, book, opening, voice):
+def test_talk_about_calling_is_never_a_sure_call(hear, book, opening, voice):
     reading, *_ = hear(f"{opening} Chinedu Okafor", voice=voice)
     assert not (reading.sure and isinstance(asked(reading, book)[0], Call))
 
 
-def test_a_second_thought_that_may_be_misheard_is_asked_about(book):
+def test_a_correction_that_may_be_misheard_is_not_sure(book):
     said = english("Call Tom Baker, not Mel")
     assert not engine("moonshine").recognise(said, Expectation(), book)[0].sure
 
 
-def test_the_click_of_a_button_does_not_drown_a_quiet_voice(book):
+def test_a_button_click_does_not_set_the_level_of_a_quiet_voice(book):
     click = np.random.default_rng(0).uniform(-1, 1, RATE // 40)
     said = np.concatenate([click, np.zeros(RATE // 2), english("Call Alice Johnson") / 10])
     (reading,) = engine("moonshine").recognise(said.astype(np.float32), Expectation(), book)
@@ -137,7 +137,7 @@ def test_a_long_message_is_heard_to_its_end_across_a_long_pause(book):
     assert " ".join(words) == "the train is late i will be there soon"
 
 
-def test_a_message_with_a_piece_that_was_not_made_out_is_read_back(book):
+def test_a_message_with_an_unrecognised_segment_is_read_back(book):
     start, end = english("I will be there at", "awb"), english("ten", "awb")
     said = np.concatenate([start, np.zeros(9 * RATE, np.float32), end])
     (reading,) = engine("moonshine").recognise(said, Expectation(Expecting.TEXT), book)
@@ -153,7 +153,7 @@ def test_a_message_to_a_stranger_does_not_go_to_a_contact_with_that_first_name(h
     assert not hear("Text Jennifer Gray the train is running late")[0].sure
 
 
-def test_a_message_of_words_that_were_hard_to_make_out_is_read_back(hear):
+def test_a_message_of_unclear_words_is_read_back(hear):
     assert not hear("Text Tom Baker saying glorp zindle frabnush")[0].dictation_sure
     assert hear("I will be there soon", Expectation(Expecting.TEXT))[0].dictation_sure
 
@@ -174,7 +174,7 @@ def test_a_message_of_words_that_were_hard_to_make_out_is_read_back(hear):
         ),
     ],
 )
-def test_other_requests_pass_through_unharmed(hear, book, said, intents):
+def test_other_requests_pass_through_unchanged(hear, book, said, intents):
     assert [asked(reading, book) for reading in hear(said)] == [intents]
 
 
@@ -205,11 +205,11 @@ def test_a_number_alone_is_heard_when_one_is_asked_for(hear):
 
 
 @pytest.mark.parametrize(
-    ("said", "place"), [("One", 1), ("Two", 2), ("Number two", 2), ("The first one", 1)]
+    ("said", "option"), [("One", 1), ("Two", 2), ("Number two", 2), ("The first one", 1)]
 )
-def test_an_option_is_chosen_by_its_number(hear, said, place):
+def test_an_option_is_chosen_by_its_number(hear, said, option):
     (reading,) = hear(said, LIST)
-    assert (answers.option(reading.text), reading.sure) == (place, True)
+    assert (answers.option(reading.text), reading.sure) == (option, True)
 
 
 @pytest.mark.parametrize("said", ["Nine", "Banana", "Who", "What", "Hello", "Bye", "True"])

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 from lapel.core.hearing import Expectation
-from lapel.speech.recognition.clip import doubled, tidy
-from lapel.speech.recognition.moonshine.directory import Directory
+from lapel.speech.recognition.clip import doubled, normalise
 from lapel.speech.recognition.moonshine.evidence import Dictation, Evidence
 from lapel.speech.recognition.moonshine.frames import pronounce_ending
+from lapel.speech.recognition.moonshine.name_tree import NameTree
 from lapel.speech.recognition.moonshine.network import Network
 from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import pronounce
@@ -19,10 +19,10 @@ from tests.recognition.helpers import book_of, english
 @pytest.fixture(scope="module")
 def hear():
     network, layer = Network(), PhonemeLayer()
-    return lambda text: Evidence(network, layer, tidy(english(text, "rms")))
+    return lambda text: Evidence(network, layer, normalise(english(text, "rms")))
 
 
-def test_what_the_decoder_expects_does_not_depend_on_the_audio(hear):
+def test_the_decoders_prior_does_not_depend_on_the_audio(hear):
     texts = [["Call", "John", "Smith"], ["Call", "Chinedu", "Okafor"]]
     common, rare = hear("Call Chinedu Okafor").priors(texts)
     assert sum(common.parts) > sum(rare.parts)
@@ -46,7 +46,7 @@ def test_a_clearly_written_stranger_counts_however_the_opening_is_written(
     scores = [-0.1 if word[0] in "TB" else -5 for word in transcript.split()]
     heard.dictation = lambda after="": Dictation(transcript, scores)
     with book_of("Tom Baker", home=tmp_path) as book:
-        reader = Reader(heard, Expectation(), Directory(book.contacts()), book)
+        reader = Reader(heard, Expectation(), NameTree(book.contacts()), book)
         (tom,) = (each for each in reader.name_candidates() if each.name == "Tom Baker")
     assert tom.features["transcript's name score"] == pytest.approx(-0.2)
     assert tom.features["cost over the written name's"] > 3
@@ -58,13 +58,13 @@ def test_a_possessive_is_one_sound_and_not_the_letter_s(ending):
 
 
 def test_a_short_answer_is_doubled_whole():
-    word = tidy(english("Two"))
+    word = normalise(english("Two"))
     assert np.array_equal(doubled(word), np.concatenate([word, word]))
 
 
 @pytest.mark.parametrize("second", [0, 5, 9])
 def test_doubling_a_long_clip_keeps_the_answer_and_stays_within_the_encoders_limit(second):
-    word, clip = tidy(english("Two")), np.zeros(10 * RATE, np.float32)
+    word, clip = normalise(english("Two")), np.zeros(10 * RATE, np.float32)
     clip[second * RATE : second * RATE + len(word)] = word
     twice = doubled(clip)
     assert len(twice) == 8 * RATE

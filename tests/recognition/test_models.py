@@ -9,9 +9,9 @@ import pytest
 
 from lapel.core.errors import LapelError
 from lapel.core.hearing import Expectation
-from lapel.speech.recognition import download_vosk_model, open_recogniser, vosk_model_folder
+from lapel.speech.recognition import open_recogniser
 from lapel.speech.recognition.moonshine.network import packaged_model
-from lapel.speech.recognition.vosk.download import MODEL
+from lapel.speech.recognition.vosk.download import MODEL, download_vosk_model, vosk_model_folder
 from tests.recognition.helpers import book_of, english
 
 
@@ -49,7 +49,7 @@ def site():
         ("vosk", "lapel models"),
     ],
 )
-def test_an_engine_that_cannot_be_had_is_refused_and_never_replaced(tmp_path, stt, cause):
+def test_an_engine_that_cannot_load_is_an_error_with_no_fallback(tmp_path, stt, cause):
     with pytest.raises(LapelError, match=cause):
         open_recogniser(stt.format(folder=tmp_path))
 
@@ -72,7 +72,7 @@ def test_the_vosk_model_is_downloaded_once(site):
     assert site.requests == 1
 
 
-def test_a_download_that_breaks_off_leaves_nothing_behind(site):
+def test_a_truncated_download_leaves_nothing_behind(site):
     site.body = site.body[:-30]
     with pytest.raises(LapelError, match="could not be downloaded"):
         download_vosk_model(site.url)

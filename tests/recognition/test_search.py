@@ -5,11 +5,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lapel.speech.recognition.moonshine.alignment import Track
-from lapel.speech.recognition.moonshine.directory import BONUS, Directory
+from lapel.speech.recognition.moonshine.alignment import Aligner
+from lapel.speech.recognition.moonshine.name_tree import PHONEME_BONUS, NameTree
 from lapel.speech.recognition.moonshine.pronounce import PHONEMES, pronounce
 from lapel.speech.recognition.names import spoken_names
-from tests.recognition.helpers import card, track_of
+from tests.recognition.helpers import aligner_for, card
 
 
 @pytest.mark.parametrize(
@@ -36,29 +36,29 @@ def test_a_taught_pronunciation_is_written_as_the_name():
 
 
 def test_names_that_sound_the_same_share_an_entry_and_odd_ones_do_no_harm():
-    directory = Directory(map(card, ["Sean", "Shawn", "🙂", "", "李伟", "x" * 500, "a " * 99]))
-    assert {name.written for name in directory.names[pronounce("Shaun")]} == {"Sean", "Shawn"}
+    name_tree = NameTree(map(card, ["Sean", "Shawn", "🙂", "", "李伟", "x" * 500, "a " * 99]))
+    assert {name.written for name in name_tree.names[pronounce("Shaun")]} == {"Sean", "Shawn"}
 
 
 def test_a_text_costs_what_it_changes_adds_or_leaves_out():
-    costs = track_of(b"\1\2\3").costs([b"\1\2\3", b"\1\4\3", b"\1\3", b"\1\2\4\3", b""])
+    costs = aligner_for(b"\1\2\3").costs([b"\1\2\3", b"\1\4\3", b"\1\3", b"\1\2\4\3", b""])
     assert costs.tolist() == [0, 5, 5, 5, 15]
 
 
-def test_each_word_answers_for_its_own_sounds_and_those_left_over_beside_it():
-    track = track_of(b"\1\2\3\4\5\6")
-    start, end = track.forward([b"\1"])[0], track.backward([b""])[0]
-    assert track.word_costs(start, [b"\2\7", b"\4\5\6"], end) == [5, 0]
-    assert track.word_costs(start, [b"\2\3", b"\4"], end) == [0, 10]
+def test_a_words_cost_includes_unexplained_sounds_beside_it():
+    aligner = aligner_for(b"\1\2\3\4\5\6")
+    start, end = aligner.forward([b"\1"])[0], aligner.end
+    assert aligner.word_costs(start, [b"\2\7", b"\4\5\6"], end) == [5, 0]
+    assert aligner.word_costs(start, [b"\2\3", b"\4"], end) == [0, 10]
 
 
 @given(st.integers(0, 2**32))
 def test_the_tree_finds_what_trying_every_name_would(seed):
-    directory = Directory(map(card, ["Ann Lee", "Anna Lee", "Ann Leeds", "Dan Reed", "Lee Ann"]))
+    name_tree = NameTree(map(card, ["Ann Lee", "Anna Lee", "Ann Leeds", "Dan Reed", "Lee Ann"]))
     scores = np.random.default_rng(seed).uniform(-9, 0, (40, len(PHONEMES)))
-    track, names = Track(scores.astype(np.float32)), list(directory.names)
-    merits = BONUS * np.array([len(name) for name in names]) - track.costs(names)
-    (found,) = directory.search(track, track.silence, track.backward([b""])[0], 1)
+    aligner, names = Aligner(scores.astype(np.float32)), list(name_tree.names)
+    merits = PHONEME_BONUS * np.array([len(name) for name in names]) - aligner.costs(names)
+    (found,) = name_tree.search(aligner, aligner.start, aligner.end, 1)
     assert merits[names.index(found)] == pytest.approx(merits.max(), abs=1e-3)
 
 
@@ -67,5 +67,5 @@ def test_the_tree_finds_what_trying_every_name_would(seed):
     [("call Ann", False, False), ("I'll call Ann", True, False), ("call Ann later", False, True)],
 )
 def test_words_on_either_side_of_a_text_are_noticed(said, before, after):
-    track, text = track_of(pronounce(said)), pronounce("call Ann")
-    assert (track.follows_speech(text), track.precedes_speech(text)) == (before, after)
+    aligner, text = aligner_for(pronounce(said)), pronounce("call Ann")
+    assert (aligner.follows_speech(text), aligner.precedes_speech(text)) == (before, after)

@@ -6,13 +6,13 @@ import pytest
 
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.moonshine.spelling import spelled_readings
-from tests.recognition.helpers import track_of
+from tests.recognition.helpers import aligner_for
 
 
 def readings(said, transcript, *known, faint=0):
-    track = track_of(pronounce(said), faint)
-    cost = track.costs([pronounce(transcript)])[0]
-    heard = SimpleNamespace(track=track, transcript=transcript, cost=cost)
+    aligner = aligner_for(pronounce(said), faint)
+    cost = aligner.costs([pronounce(transcript)])[0]
+    heard = SimpleNamespace(aligner=aligner, transcript=transcript, cost=cost)
     return [(each.text, each.sure) for each in spelled_readings(heard, known)]
 
 
@@ -39,5 +39,5 @@ def test_a_spelling_that_follows_a_faint_not_is_never_sure():
 
 
 @pytest.mark.parametrize(("name", "letters"), [("Ellie", "LE"), ("Casey", "KC"), ("Emily", "MLE")])
-def test_a_name_that_sounds_like_letters_is_no_spelling(name, letters):
+def test_a_name_that_sounds_like_letters_is_not_a_spelling(name, letters):
     assert readings(name, name, letters, name.upper()) == []

@@ -13,15 +13,17 @@ COMMAND = Expectation()
 def timed(text, confidence=1.0):
     """A second for each word; words joined by "+" share theirs."""
     return tuple(
-        Word(word, second + place / len(words), second + (place + 1) / len(words), confidence)
+        Word(word, second + index / len(words), second + (index + 1) / len(words), confidence)
         for second, words in enumerate(group.split("+") for group in text.split())
-        for place, word in enumerate(words)
+        for index, word in enumerate(words)
     )
 
 
-def read(free, *held, expectation=COMMAND, listened_for=NAMES, confidence=1.0, gap=9):
-    alternatives = [Alternative(timed(text), -gap * place) for place, text in enumerate(held)]
-    written = {name.lower(): name for name in listened_for}
+def read(free, *constrained, expectation=COMMAND, vocabulary=NAMES, confidence=1.0, gap=9):
+    alternatives = [
+        Alternative(timed(text), -gap * index) for index, text in enumerate(constrained)
+    ]
+    written = {name.lower(): name for name in vocabulary}
     reader = Reader(
         timed(free, confidence), alternatives, expectation, written, lambda n: n.lower() in written
     )
@@ -32,7 +34,7 @@ def test_a_name_that_both_decoders_heard_is_sure():
     assert read("call alice johnson", "call alice johnson") == [("call Alice Johnson", True)]
 
 
-def test_another_spelling_of_the_same_sounds_is_no_rival():
+def test_homophones_do_not_compete():
     assert read("call shaun", "call sean", "call shawn", gap=0) == [("call Sean", True)]
 
 
@@ -69,6 +71,6 @@ def test_the_grammar_never_makes_a_call_of_something_else(free):
 
 
 def test_an_answer_is_sure_only_when_both_decoders_heard_it():
-    question = {"expectation": Expectation(Expecting.ANSWER, 4), "listened_for": ("two", "four")}
+    question = {"expectation": Expectation(Expecting.ANSWER, 4), "vocabulary": ("two", "four")}
     assert read("to", "two", **question) == [("two", True)]
     assert read("or", "four", **question) == [("four", False)]

@@ -38,7 +38,7 @@ def test_any_usual_depth_is_read(depth, kind):
 
 
 @pytest.mark.parametrize("length", [0, 0x7FFFFFFF, 0xFFFFFFFF])
-def test_a_header_written_to_a_pipe_is_not_believed(length):
+def test_a_wrong_length_in_the_header_is_ignored(length):
     data = bytearray(wav(tone(RATE)))
     data[4:8] = data[40:44] = length.to_bytes(4, "little")
     assert is_the_tone(decode_wav(bytes(data)))
@@ -95,8 +95,8 @@ def test_a_folder_that_is_missing_is_named_when_writing(tmp_path):
 @given(st.dictionaries(st.integers(0, 47), st.integers(0, 255), max_size=4), st.integers(0, 400))
 def test_a_damaged_header_gives_usable_samples_or_a_plain_refusal(damage, length):
     data = bytearray(wav(tone(RATE, 0.01)))
-    for place, byte in damage.items():
-        data[place] = byte
+    for index, byte in damage.items():
+        data[index] = byte
     try:
         samples = decode_wav(bytes(data[:length]))
     except LapelError as refusal:

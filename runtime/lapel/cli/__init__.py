@@ -28,7 +28,7 @@ def lapel() -> None:
 
 
 def main() -> None:
-    heap.share_between_threads()
+    heap.use_single_arena()
     _run(lapel, "lapel")
 
 

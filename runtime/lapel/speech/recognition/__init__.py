@@ -2,9 +2,8 @@
 
 from lapel.core.errors import LapelError
 from lapel.speech.recognition.base import Recogniser, Utterance
-from lapel.speech.recognition.vosk.download import download_vosk_model, vosk_model_folder
 
-__all__ = ["Recogniser", "Utterance", "download_vosk_model", "open_recogniser", "vosk_model_folder"]
+__all__ = ["Recogniser", "Utterance", "open_recogniser"]
 
 
 def open_recogniser(stt: str) -> Recogniser:

@@ -1,4 +1,4 @@
-"""What every engine offers. All calls block, and are made from one thread."""
+"""The interface of a recogniser. All calls block, and are made from one thread."""
 
 from __future__ import annotations
 
@@ -21,7 +21,7 @@ class Utterance(Protocol):
 class Recogniser(ABC):
     @abstractmethod
     def prepare(self, book: ContactStore) -> None:
-        """Learn the book's names ahead of time. Cheap while the book is unchanged."""
+        """Index the book's names ahead of time. Cheap while the book is unchanged."""
 
     @abstractmethod
     def listen(self, expectation: Expectation, book: ContactStore) -> Utterance: ...

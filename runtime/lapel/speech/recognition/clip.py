@@ -1,4 +1,4 @@
-"""Bring any recording to the length and level that a recogniser hears best."""
+"""Trims, levels and segments audio for the recogniser."""
 
 from collections.abc import Iterator
 
@@ -10,24 +10,24 @@ from lapel.speech.wav import RATE, Samples
 _STEP = RATE // 50
 _MARGIN = RATE // 8
 _SILENT = 1e-4
-_QUIET_SHARE = 0.02
-"""Of the loudest moment: anything softer, at either end, is not speech."""
+_QUIET_RATIO = 0.02
+"""Relative to the loudest step. Anything softer at either end is trimmed."""
 _CLICK_STEPS = 4
-_CLICK_LOUDNESS = 4
-"""So few steps, this many times louder than all the others, are no syllable."""
+_CLICK_RATIO = 4
+"""Up to `_CLICK_STEPS` steps that are this many times louder than the rest are a click."""
 _LEVEL = 0.2
-_LONGEST = 10 * RATE
-_LONGEST_DOUBLED = 4 * RATE
+_MAX_SAMPLES = 10 * RATE
+_MAX_DOUBLED_SAMPLES = 4 * RATE
 _PAUSE = RATE // 8
 
 
-def tidy(samples: Samples) -> Samples | None:
-    """Without its silent ends, at one level, with a short margin. None if it is all silence."""
+def normalise(samples: Samples) -> Samples | None:
+    """Trim silence to a short margin and set a standard level. None if it is all silence."""
     samples = _without_clicks(samples)
     levels = _levels(samples)
     if levels.max(initial=0) < _SILENT:
         return None
-    loud = np.flatnonzero(levels > _QUIET_SHARE * levels.max())
+    loud = np.flatnonzero(levels > _QUIET_RATIO * levels.max())
     start, stop = loud[0] * _STEP - _MARGIN, (loud[-1] + 1) * _STEP + _MARGIN
     kept = samples[max(start, 0) : stop]
     kept = (kept - kept.mean()) * np.float32(_LEVEL / levels.max())
@@ -45,26 +45,26 @@ def _without_clicks(samples: Samples) -> Samples:
     levels = _levels(samples)
     if len(levels) <= _CLICK_STEPS:
         return samples
-    clicks = levels > _CLICK_LOUDNESS * np.sort(levels)[-1 - _CLICK_STEPS]
+    clicks = levels > _CLICK_RATIO * np.sort(levels)[-1 - _CLICK_STEPS]
     muted = samples.copy()
     muted[: len(levels) * _STEP][clicks.repeat(_STEP)] = 0
     return muted
 
 
-def pieces(samples: Samples) -> Iterator[Samples]:
-    """Tidy clips, cut at the quietest moments: the encoder's memory grows with length squared."""
-    rest = tidy(samples)
-    if rest is not None and len(rest) <= _LONGEST:
+def segments(samples: Samples) -> Iterator[Samples]:
+    """Normalised clips, cut at pauses: the encoder's memory grows with length squared."""
+    rest = normalise(samples)
+    if rest is not None and len(rest) <= _MAX_SAMPLES:
         yield rest
         return
     while rest is not None and len(rest):
         cut = len(rest)
-        if cut > _LONGEST:
-            later = rest[_LONGEST // 2 : _LONGEST].reshape(-1, _PAUSE)
-            cut = _LONGEST // 2 + int(later.std(axis=1).argmin()) * _PAUSE + _PAUSE // 2
-        piece, rest = rest[:cut], rest[cut:]
-        is_pause = np.abs(piece).max() < _LEVEL / 10
-        if not is_pause and (clip := tidy(piece)) is not None:
+        if cut > _MAX_SAMPLES:
+            later = rest[_MAX_SAMPLES // 2 : _MAX_SAMPLES].reshape(-1, _PAUSE)
+            cut = _MAX_SAMPLES // 2 + int(later.std(axis=1).argmin()) * _PAUSE + _PAUSE // 2
+        segment, rest = rest[:cut], rest[cut:]
+        is_pause = np.abs(segment).max() < _LEVEL / 10
+        if not is_pause and (clip := normalise(segment)) is not None:
             yield clip
 
 
@@ -77,7 +77,7 @@ def slowed(clip: Samples) -> Samples:
 
 
 def doubled(clip: Samples) -> Samples:
-    """Twice in a row. Of a long clip only the loudest part, or it would outgrow a piece."""
-    around = int(np.abs(clip).argmax()) - _LONGEST_DOUBLED // 2
-    start = max(min(around, len(clip) - _LONGEST_DOUBLED), 0)
-    return np.tile(clip[start : start + _LONGEST_DOUBLED], 2)
+    """Twice in a row. Of a long clip only the loudest part, or it would outgrow a segment."""
+    around = int(np.abs(clip).argmax()) - _MAX_DOUBLED_SAMPLES // 2
+    start = max(min(around, len(clip) - _MAX_DOUBLED_SAMPLES), 0)
+    return np.tile(clip[start : start + _MAX_DOUBLED_SAMPLES], 2)

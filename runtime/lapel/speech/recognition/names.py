@@ -10,14 +10,12 @@ from lapel.contacts.words import romanise
 from lapel.core.contacts import Contact
 from lapel.locales.en import contact_words, recognition
 
-_ASIDE = re.compile(r'[(\["“].*?[)\]"”]|\s[-–—/|]\s.*')
+_ANNOTATION = re.compile(r'[(\["“].*?[)\]"”]|\s[-–—/|]\s.*')
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")
-_MOST_WORDS = 6
+_MAX_WORDS = 6
 
 
-class Use(IntEnum):
-    """How much a way of naming someone is used."""
-
+class Usage(IntEnum):
     RARE = 0
     USUAL = 1
 
@@ -30,30 +28,30 @@ class SpokenName:
     """The same, unless the card or the user has said how it is pronounced."""
     people: tuple[str, ...]
     """The ids of the contacts who go by it."""
-    use: Use = Use.USUAL
+    usage: Usage = Usage.USUAL
 
 
 EMERGENCY_NUMBERS = tuple(
-    SpokenName(number, said, (number,), Use.RARE)
+    SpokenName(number, said, (number,), Usage.RARE)
     for number, said in recognition.SPOKEN_EMERGENCY_NUMBERS.items()
 )
 
 
 def spoken_names(contacts: Iterable[Contact]) -> list[SpokenName]:
-    found: dict[tuple[str, str], dict[str, Use]] = {}
+    found: dict[tuple[str, str], dict[str, Usage]] = {}
     for contact in contacts:
-        for written, said, use in _ways_to_name(contact):
+        for written, said, usage in _names_of(contact):
             if written and said:
                 people = found.setdefault((written, said), {})
-                people[contact.id] = max(use, people.get(contact.id, use))
+                people[contact.id] = max(usage, people.get(contact.id, usage))
     return [
         SpokenName(written, said, tuple(people), max(people.values()))
         for (written, said), people in found.items()
     ]
 
 
-def _ways_to_name(contact: Contact) -> Iterator[tuple[str, str, Use]]:
-    whole = _plain(_ASIDE.sub(" ", contact.display_name))
+def _names_of(contact: Contact) -> Iterator[tuple[str, str, Usage]]:
+    whole = _plain(_ANNOTATION.sub(" ", contact.display_name))
     given, family = _given_and_family(contact, whole)
     nicknames = [_plain(nickname) for nickname in contact.nicknames]
     usual = [whole, given, f"{given} {family}", *nicknames]
@@ -62,18 +60,18 @@ def _ways_to_name(contact: Contact) -> Iterator[tuple[str, str, Use]]:
         rare += [short.title(), f"{short.title()} {family}"]
     if relation := contact_words.RELATIVES.get(whole.lower()):
         usual += map(recognition.OWN_RELATIVE.format, (whole.lower(), relation))
-    for names, use in ((usual, Use.USUAL), (rare, Use.RARE)):
-        yield from ((name.strip(), name.strip(), use) for name in names)
+    for names, usage in ((usual, Usage.USUAL), (rare, Usage.RARE)):
+        yield from ((name.strip(), name.strip(), usage) for name in names)
     for said in map(_plain, contact.pronunciations):
         first, _, rest = said.partition(" ")
         if rest:
-            yield whole, said, Use.USUAL
-        yield given, first, Use.USUAL
-        yield f"{given} {family}".strip(), f"{first} {family}".strip(), Use.USUAL
+            yield whole, said, Usage.USUAL
+        yield given, first, Usage.USUAL
+        yield f"{given} {family}".strip(), f"{first} {family}".strip(), Usage.USUAL
 
 
 def _given_and_family(contact: Contact, whole: str) -> tuple[str, str]:
-    """Either is empty where it would single nobody out, as in "Dr Patel" or "Pizza Hut"."""
+    """Either is empty if it is a generic word, as in "Dr Patel" or "Pizza Hut"."""
     if contact.given and contact.family:
         return _plain(contact.given), _plain(contact.family)
     words = [word for word in whole.split() if word.lower() not in contact_words.SUFFIXES] or [""]
@@ -89,4 +87,4 @@ def _given_and_family(contact: Contact, whole: str) -> tuple[str, str]:
 
 
 def _plain(text: str) -> str:
-    return " ".join(_WORD.findall(text.replace("&", recognition.AMPERSAND))[:_MOST_WORDS])
+    return " ".join(_WORD.findall(text.replace("&", recognition.AMPERSAND))[:_MAX_WORDS])

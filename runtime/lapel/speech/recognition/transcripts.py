@@ -1,4 +1,4 @@
-"""What a transcript means, as far as a recogniser needs to know."""
+"""Parses transcripts as far as a recogniser needs, and lists the replies to listen for."""
 
 import re
 from collections.abc import Callable
@@ -44,10 +44,10 @@ def slots(text: str, asked: list[Intent]) -> list[Slot]:
         if who is None or not who.name or who.spelled or who.emergency:
             continue
         words = r"\W+".join(map(re.escape, re.findall(r"\w+", who.name)))
-        if place := re.compile(rf"\b{words}\b", re.I).search(text, start):
-            before, after = text[: place.start()], text[place.end() :]
-            found.append(Slot(before, place[0], after, isinstance(intent, Message)))
-            start = place.end()
+        if match := re.compile(rf"\b{words}\b", re.I).search(text, start):
+            before, after = text[: match.start()], text[match.end() :]
+            found.append(Slot(before, match[0], after, isinstance(intent, Message)))
+            start = match.end()
     return found
 
 
@@ -60,11 +60,11 @@ def may_be_surname(text: str, asked: list[Intent]) -> bool:
 
 
 def meaning(text: str) -> str | None:
-    """What a short reply stands for, so that "yeah" and "yes" are not taken for rivals."""
+    """The canonical form of a short reply, so that "yeah" and "yes" do not compete."""
     if (agreed := answers.yes_no(text)) is not None:
         return "yes" if agreed else "no"
-    if (place := answers.option(text)) is not None:
-        return str(place)
+    if (option := answers.option(text)) is not None:
+        return str(option)
     return answers.control(text) or answers.label(text)
 
 
@@ -81,7 +81,7 @@ def expected_replies(expectation: Expectation) -> list[str]:
 
 
 def unexpected_replies(expectation: Expectation) -> list[str]:
-    """What must not be taken for an expected reply, though it may sound like one."""
+    """Competing replies, which may sound like an expected one."""
     expected = expected_replies(expectation)
     others = [*recognition.RIVAL_REPLIES, *recognition.option_replies(9)]
     return [reply for reply in others if reply not in expected]

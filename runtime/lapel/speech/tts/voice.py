@@ -11,6 +11,7 @@ import soxr
 
 from lapel.core.errors import LapelError
 from lapel.locales.en import voice
+from lapel.speech.onnx_session import open_session
 from lapel.speech.tts.speakable import speakable
 from lapel.speech.tts.voice_files import (
     DEFAULT_VOICE,
@@ -55,10 +56,10 @@ class Voice:
             from piper import PiperConfig, PiperVoice
 
             try:
-                self._encoder = _session(self.files.encoder)
+                self._encoder = open_session(self.files.encoder)
                 # Kept for its phonemiser, which takes the lock that guards espeak's global state.
                 self._piper = PiperVoice(self._encoder, PiperConfig.from_dict(self._table))
-                self._decoder = _session(self.files.decoder)
+                self._decoder = open_session(self.files.decoder)
             except Exception as error:  # onnxruntime's errors have no common base
                 raise self._damaged() from error
             # Voices differ in level, and a stream cannot be normalised afterwards.
@@ -126,13 +127,3 @@ def _breath(phonemes: list[str]) -> int:
     """Where to break an overlong sentence: at a comma in its second half, or else a word's end."""
     marks = "".join(phoneme[0] for phoneme in phonemes)
     return marks.rfind(",", len(marks) // 2) + 1 or marks.rfind(" ") + 1 or len(marks)
-
-
-def _session(model: Path) -> Any:
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-    options.intra_op_num_threads = 1
-    options.log_severity_level = 4
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])

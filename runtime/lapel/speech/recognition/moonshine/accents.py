@@ -1,4 +1,4 @@
-"""How far a name's sounds may stray from a reading of its letters, and still be that name."""
+"""Substitution costs between similar phonemes, which allow for accents."""
 
 from itertools import permutations
 
@@ -7,7 +7,7 @@ import numpy as np
 from lapel.speech.recognition.moonshine.network import Floats
 from lapel.speech.recognition.moonshine.pronounce import PHONEMES
 
-# Any phoneme of a group may stand for another at that cost. "_" is nothing at all.
+# Any phoneme of a group may stand for another at that cost. "_" is no phoneme.
 _ALIKE = {
     4.0: "i ɪ eɪ ɛ æ ɑ ɔ oʊ ʊ u ʌ ə ɚ aɪ aʊ ɔɪ",
     3.0: "m n, θ f, θ t, ð d, b v, v w, ʃ tʃ, dʒ ʒ, dʒ j, _ ɪ, _ ɹ, _ j, _ w, _ h, _ i, _ ʊ, aɪ i",
@@ -18,7 +18,7 @@ _ALIKE = {
 }
 
 
-def _swaps() -> Floats:
+def _substitution_costs() -> Floats:
     costs = np.where(np.eye(len(PHONEMES)), 0, np.inf).astype(np.float32)
     for cost, groups in _ALIKE.items():
         for group in groups.split(","):
@@ -27,10 +27,10 @@ def _swaps() -> Floats:
     return costs
 
 
-_SWAPS = _swaps()
+_COSTS = _substitution_costs()
 
 
-def forgiving(scores: Floats) -> Floats:
-    """The scores, with each phoneme also credited for those that it is easily swapped with."""
-    eased: Floats = (scores[:, :, None] - _SWAPS).max(axis=1)
+def lenient(scores: Floats) -> Floats:
+    """The scores, with each phoneme also credited for those that it is easily confused with."""
+    eased: Floats = (scores[:, :, None] - _COSTS).max(axis=1)
     return eased

@@ -1,8 +1,9 @@
-"""How well a string of phonemes fits the audio: the best path through the phoneme layer's scores.
+"""Viterbi alignment of phoneme strings to the phoneme layer's scores.
 
-A *reach* has an entry for each boundary between frames: the score of the best path that says some
-phonemes and gets that far. Scores are at most 0, which is the fit of whatever the layer itself
-would have written. Everything works on a stack of reaches at once.
+A *prefix* has a score for each boundary between frames: that of the best path which says some
+phonemes from the start of the audio up to there. A *suffix* is the same from there to the end.
+Scores are at most 0, the score of the greedy path, and a *cost* is a negated score. The methods
+work on batches.
 """
 
 from collections.abc import Sequence
@@ -12,99 +13,108 @@ from itertools import groupby
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lapel.speech.recognition.moonshine.accents import forgiving
+from lapel.speech.recognition.moonshine.accents import lenient
 from lapel.speech.recognition.moonshine.network import Floats
 from lapel.speech.recognition.moonshine.pronounce import Sounds
 
 IMPOSSIBLE = -1e4
 WORST_FRAME = -12
-"""The layer is sometimes sure and wrong, and espeak often mispronounces a name."""
-_STRAY_BEFORE, _STRAY_AFTER = 2, 5
+"""A floor: the layer is sometimes confidently wrong, and espeak often mispronounces a name."""
+_NOISE_BEFORE, _NOISE_AFTER = 2, 5
 """Breath and noise around a text seldom cost so much, and a word seldom less."""
 
 
-class Track:
+class Aligner:
     def __init__(self, scores: Floats) -> None:
         self._scores = np.maximum(scores, WORST_FRAME)
         self._sums = np.pad(self._scores.cumsum(axis=0), ((1, 0), (0, 0))).T.copy()
-        self.silence: Floats = self._sums[0]
-        """The reach of saying nothing."""
+        self.start: Floats = self._sums[0]
+        """The prefix of the empty text."""
 
     @cached_property
-    def forgiving(self) -> "Track":
-        return Track(forgiving(self._scores))
+    def end(self) -> Floats:
+        """The suffix of the empty text."""
+        return self._reversed.start[::-1]
+
+    @cached_property
+    def lenient(self) -> "Aligner":
+        return Aligner(lenient(self._scores))
 
     @cached_property
     def sounds(self) -> Sounds:
-        """What the layer itself would write."""
+        """The greedy decoding."""
         return bytes(sound for sound, _ in groupby(self._scores.argmax(axis=1).tolist()) if sound)
 
     @cached_property
-    def doubt(self) -> float:
-        """The mean share of belief that goes to other phonemes than those written."""
+    def uncertainty(self) -> float:
+        """The mean probability of phonemes other than the greedy one."""
         spoken = self._scores[self._scores[:, 0] < 0]
         return float(1 - (1 / np.exp(spoken).sum(axis=1)).mean()) if len(spoken) else 1.0
 
-    def step(self, reaches: Floats, sounds: ArrayLike) -> Floats:
-        """Go on from each reach with one more phoneme, held for any time, then any pause."""
+    def step(self, prefixes: Floats, sounds: ArrayLike) -> Floats:
+        """Extend each prefix by one phoneme, held for any time, then any pause."""
         held = self._sums[np.asarray(sounds)]
         said = np.full_like(held, IMPOSSIBLE)
-        said[..., 1:] = held[..., 1:] + np.maximum.accumulate(reaches - held, axis=-1)[..., :-1]
-        after: Floats = self.silence + np.maximum.accumulate(said - self.silence, axis=-1)
+        said[..., 1:] = held[..., 1:] + np.maximum.accumulate(prefixes - held, axis=-1)[..., :-1]
+        after: Floats = self.start + np.maximum.accumulate(said - self.start, axis=-1)
         return after
 
     def forward(self, texts: Sequence[Sounds], start: Floats | None = None) -> Floats:
-        """The reach of each text, from the start of the audio or from other reaches."""
-        reaches = np.empty((len(texts), len(self.silence)), np.float32)
-        reaches[:] = self.silence if start is None else start
+        """The prefix of each text, from the start of the audio or after other prefixes."""
+        prefixes = np.empty((len(texts), len(self.start)), np.float32)
+        prefixes[:] = self.start if start is None else start
         for depth in range(max(map(len, texts), default=0)):
-            going = [row for row, text in enumerate(texts) if depth < len(text)]
-            reaches[going] = self.step(reaches[going], [texts[row][depth] for row in going])
-        return reaches
+            active = [row for row, text in enumerate(texts) if depth < len(text)]
+            prefixes[active] = self.step(prefixes[active], [texts[row][depth] for row in active])
+        return prefixes
 
     def backward(self, texts: Sequence[Sounds], end: Floats | None = None) -> Floats:
-        """For each text, the score of saying it from each boundary to the end of the audio."""
+        """The suffix of each text, up to the end of the audio or before other suffixes."""
         start = None if end is None else end[..., ::-1]
         return self._reversed.forward([text[::-1] for text in texts], start)[:, ::-1]
 
-    def best_run(self, words: Sequence[Sounds], start: Floats, most: int, each: float) -> list[int]:
-        """Which of the words, one after another, best fill the audio that is left after a reach.
+    def best_words(
+        self, words: list[Sounds], start: Floats, limit: int, penalty: float
+    ) -> list[int]:
+        """The indices of up to `limit` words that, in sequence, best fit the audio after a prefix.
 
-        Every word is charged `each`, or a short one would soak up each stray sound.
+        `penalty` is the cost of inserting a word; without it, short words would absorb noise.
         """
-        rests = [self.backward([b""])[0]]
-        for _ in range(most):
-            rests.append(self.backward(words, rests[-1]).max(axis=0) - each)
-        count = int(np.argmax([(start + rest).max() for rest in rests]))
-        reach, chosen = start, []
-        for rest in reversed(rests[:count]):
-            onward = self.forward(words, reach)
-            chosen.append(int((onward + rest).max(axis=1).argmax()))
-            reach = onward[chosen[-1]]
+        suffixes = [self.end]
+        for _ in range(limit):
+            suffixes.append(self.backward(words, suffixes[-1]).max(axis=0) - penalty)
+        count = int(np.argmax([(start + suffix).max() for suffix in suffixes]))
+        prefix, chosen = start, []
+        for suffix in reversed(suffixes[:count]):
+            extended = self.forward(words, prefix)
+            chosen.append(int((extended + suffix).max(axis=1).argmax()))
+            prefix = extended[chosen[-1]]
         return chosen
 
     def choose(
-        self, sounds: NDArray[np.uint8], odds: Floats, start: Floats, end: Floats
+        self, sounds: NDArray[np.uint8], log_probs: Floats, start: Floats, end: Floats
     ) -> NDArray[np.intp]:
         """For each text and each of its slots, the choice of phoneme that is on the best path.
 
-        `sounds` and their log-probabilities `odds` are indexed by text, slot and choice.
+        `sounds` and their `log_probs` are indexed by text, slot and choice.
         """
         texts, slots, _ = sounds.shape
-        rests = [np.tile(end[::-1], (texts, 1))]
+        suffixes = [np.tile(end[::-1], (texts, 1))]
         for slot in reversed(range(1, slots)):
-            rests.append(self._reversed._branch(rests[-1], sounds[:, slot], odds[:, slot]).max(1))
-        reaches, chosen = np.tile(start, (texts, 1)), np.zeros((texts, slots), np.intp)
+            extended = self._reversed._branch(suffixes[-1], sounds[:, slot], log_probs[:, slot])
+            suffixes.append(extended.max(axis=1))
+        prefixes, chosen = np.tile(start, (texts, 1)), np.zeros((texts, slots), np.intp)
         for slot in range(slots):
-            onward = self._branch(reaches, sounds[:, slot], odds[:, slot])
-            chosen[:, slot] = (onward + rests.pop()[:, None, ::-1]).max(axis=2).argmax(axis=1)
-            reaches = onward[np.arange(texts), chosen[:, slot]]
+            extended = self._branch(prefixes, sounds[:, slot], log_probs[:, slot])
+            chosen[:, slot] = (extended + suffixes.pop()[:, None, ::-1]).max(axis=2).argmax(axis=1)
+            prefixes = extended[np.arange(texts), chosen[:, slot]]
         return chosen
 
-    def _branch(self, reaches: Floats, sounds: NDArray[np.uint8], odds: Floats) -> Floats:
-        """From each reach, one for each of its choices. Choosing 0 says nothing."""
-        reaches = reaches[:, None]
-        return np.where(sounds[..., None], self.step(reaches, sounds), reaches) + odds[..., None]
+    def _branch(self, prefixes: Floats, sounds: NDArray[np.uint8], log_probs: Floats) -> Floats:
+        """Extend each prefix by each of its choices. Phoneme 0 leaves it as it is."""
+        prefixes = prefixes[:, None]
+        extended = np.where(sounds[..., None], self.step(prefixes, sounds), prefixes)
+        return extended + log_probs[..., None]
 
     def costs(self, texts: Sequence[Sounds]) -> Floats:
         """How badly each text fits as the whole utterance."""
@@ -112,30 +122,30 @@ class Track:
 
     def follows_speech(self, text: Sounds) -> bool:
         """Whether something else was said before the text, as "I'll" is before "call Ann"."""
-        from_each = self.backward([text])[0]
-        return bool(from_each.max() - from_each[0] > _STRAY_BEFORE)
+        suffix = self.backward([text])[0]
+        return bool(suffix.max() - suffix[0] > _NOISE_BEFORE)
 
     def precedes_speech(self, text: Sounds) -> bool:
         """Whether something else was said after it, as "'s wife" is."""
-        to_each = self.forward([text])[0]
-        return bool(to_each.max() - to_each[-1] > _STRAY_AFTER)
+        prefix = self.forward([text])[0]
+        return bool(prefix.max() - prefix[-1] > _NOISE_AFTER)
 
     def word_costs(self, start: Floats, words: Sequence[Sounds], end: Floats) -> list[float]:
         """What the words add to the cost of the best path, shared out among them.
 
         Whatever is left unexplained beside a word counts against that word.
         """
-        reaches, rests = [start], [end]
+        prefixes, suffixes = [start], [end]
         for word, last in zip(words, reversed(words), strict=True):
-            reaches.append(self.forward([word], reaches[-1])[0])
-            rests.insert(0, self.backward([last], rests[0])[0])
+            prefixes.append(self.forward([word], prefixes[-1])[0])
+            suffixes.insert(0, self.backward([last], suffixes[0])[0])
         between = [
-            reach[(reach + rest).argmax()]
-            for reach, rest in zip(reaches[1:-1], rests[1:-1], strict=True)
+            prefix[(prefix + suffix).argmax()]
+            for prefix, suffix in zip(prefixes[1:-1], suffixes[1:-1], strict=True)
         ]
-        so_far = [start.max(), *between, (start + rests[0]).max() - end.max()]
+        so_far = [start.max(), *between, (start + suffixes[0]).max() - end.max()]
         return [-float(part) for part in np.diff(so_far)]
 
     @cached_property
-    def _reversed(self) -> "Track":
-        return Track(self._scores[::-1])
+    def _reversed(self) -> "Aligner":
+        return Aligner(self._scores[::-1])

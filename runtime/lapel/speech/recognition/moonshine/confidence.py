@@ -1,4 +1,4 @@
-"""From evidence to probabilities. training/ fits the weights."""
+"""Turns the features of candidates into probabilities. Fitted by training/fit_confidence.py."""
 
 import json
 from dataclasses import dataclass
@@ -41,13 +41,13 @@ class Confidence:
         values = np.array([[each.features[name] for name in self._features] for each in candidates])
         hidden = np.tanh(values @ self._hidden + self._bias)
         scores = hidden @ self._output + values @ self._direct + self._offset
-        chances = np.exp(scores - np.logaddexp.reduce(scores, initial=0))
+        probabilities = np.exp(scores - np.logaddexp.reduce(scores, initial=0))
         best: dict[frozenset[str], Candidate] = {}
         pooled: dict[frozenset[str], float] = {}
-        for place in np.argsort(-chances):
-            means = candidates[place].means
-            best.setdefault(means, candidates[place])
-            pooled[means] = pooled.get(means, 0) + float(chances[place])
+        for index in np.argsort(-probabilities):
+            means = candidates[index].means
+            best.setdefault(means, candidates[index])
+            pooled[means] = pooled.get(means, 0) + float(probabilities[index])
         return sorted(((best[means], pooled[means]) for means in best), key=lambda pair: -pair[1])
 
 

@@ -1,14 +1,14 @@
 """Phone numbers, checked digit by digit against the audio."""
 
 import re
-from dataclasses import dataclass
 
 import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from lapel.contacts.sounds import phonemes
+from lapel.core.hearing import Reading
 from lapel.locales.en import numbers, recognition
-from lapel.speech.recognition.moonshine.alignment import Track
+from lapel.speech.recognition.moonshine.alignment import Aligner
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.network import Floats
 from lapel.speech.recognition.moonshine.pronounce import from_ipa, pronounce
@@ -17,80 +17,74 @@ _WORDS = (*numbers.DIGITS, recognition.INFORMAL_ZERO)
 _FIGURES = np.array([*"01234567890"])
 _FULL = slice(len(numbers.DIGITS))
 """Without "oh", which can be added beside any "oh" or "zero" at no cost."""
-_MOST_DIGITS = 15
-_LEAD = 3
+_MAX_DIGITS = 15
+_MARGIN = 3
 """By how much a number must fit better than any that is one digit away."""
 _SURE_COST = 1.2
-_MOST_COST = 1.8
+_MAX_COST = 1.8
 """For each phoneme."""
-_EACH_DIGIT = 1.5
-
-
-@dataclass(frozen=True)
-class Number:
-    text: str
-    sure: bool
+_INSERTION_PENALTY = 1.5
 
 
 def is_sure(heard: Evidence, text: str, number: str) -> bool:
-    """Whether the audio bears out every digit of the number that `text` holds."""
+    """Whether the audio confirms every digit of the number that `text` holds."""
     words = text.split()
-    place = re.search("#+", "".join("#" if _is_figure(word) else "_" for word in words))
-    if place is None:
+    span = re.search("#+", "".join("#" if _is_figure(word) else "_" for word in words))
+    if span is None:
         return False
     plus = [numbers.INTERNATIONAL_PREFIX] * number.startswith("+")
-    before = " ".join(words[: place.start()] + plus)
-    start = heard.track.forward([pronounce(before)])[0]
-    end = heard.track.backward([pronounce(" ".join(words[place.end() :]))])[0]
-    cost, lead = _check(heard.track, start, number.lstrip("+"), end)
+    before = " ".join(words[: span.start()] + plus)
+    start = heard.aligner.forward([pronounce(before)])[0]
+    end = heard.aligner.backward([pronounce(" ".join(words[span.end() :]))])[0]
+    cost, margin = _score(heard.aligner, start, number.lstrip("+"), end)
     limit = _SURE_COST * len(heard.sounds)
-    if cost <= limit and lead >= _LEAD:
+    if cost <= limit and margin >= _MARGIN:
         return True
     # "Eight hundred" and "fifty-nine" are not said digit by digit.
-    groups = re.findall(r"\w+", " ".join(words[place.start() : place.end()]))
+    groups = re.findall(r"\w+", " ".join(words[span.start() : span.end()]))
     grouped = b"".join(from_ipa(phonemes(group)) for group in groups)
-    whole_cost = -(heard.track.forward([grouped], start)[0] + end).max()
+    whole_cost = -(heard.aligner.forward([grouped], start)[0] + end).max()
     return (
-        bool(whole_cost < min(cost + lead - _LEAD, limit / 2))
+        bool(whole_cost < min(cost + margin - _MARGIN, limit / 2))
         and heard.dictation().has_sure_words()
     )
 
 
-def listen_for_digits(heard: Evidence, opening: str, fewest: int) -> Number | None:
+def from_phonemes(heard: Evidence, opening: str, fewest: int) -> Reading | None:
     """The number after `opening`, for when the transcript has "to" for two or "line" for nine."""
-    track, sounds = heard.track, list(map(pronounce, _WORDS))
-    start = track.forward([pronounce(opening)])[0]
-    chosen = track.best_run(sounds, start, _MOST_DIGITS, _EACH_DIGIT)
+    aligner, sounds = heard.aligner, list(map(pronounce, _WORDS))
+    start = aligner.forward([pronounce(opening)])[0]
+    chosen = aligner.best_words(sounds, start, _MAX_DIGITS, _INSERTION_PENALTY)
     if len(chosen) < fewest:
         return None
-    said = pronounce(opening) + b"".join(sounds[way] for way in chosen)
+    said = pronounce(opening) + b"".join(sounds[word] for word in chosen)
     number = "".join(_FIGURES[chosen])
-    cost, lead = _check(track, start, number, track.backward([b""])[0])
+    cost, margin = _score(aligner, start, number, aligner.end)
     edits = Levenshtein.distance(said, heard.sounds)
-    if cost > _MOST_COST * len(said) or edits > len(said) / 3:
+    if cost > _MAX_COST * len(said) or edits > len(said) / 3:
         return None
-    sure = edits == 0 and lead >= _LEAD and cost <= _SURE_COST * len(said)
-    return Number(f"{opening} {number}".strip(), sure)
+    sure = edits == 0 and margin >= _MARGIN and cost <= _SURE_COST * len(said)
+    return Reading(f"{opening} {number}".strip(), 1 if sure else 0.5, sure)
 
 
 def _is_figure(word: str) -> bool:
     return numbers.is_numeric(word.strip(",.()?!").lower())
 
 
-def _check(track: Track, start: Floats, number: str, end: Floats) -> tuple[float, float]:
-    """The number's cost, and its lead over the best with a digit changed, added or left out."""
+def _score(aligner: Aligner, start: Floats, number: str, end: Floats) -> tuple[float, float]:
+    """The number's cost, and its margin over the best with a digit changed, added or left out."""
     sounds = list(map(pronounce, _WORDS))
-    rests = [end]
+    suffixes = [end]
     for digit in reversed(number):
-        ways = [sounds[way] for way in np.flatnonzero(digit == _FIGURES)]
-        rests.insert(0, track.backward(ways, rests[0]).max(axis=0))
-    reach, changed, resized = start, [], []
-    for place, digit in enumerate(number):
-        onward = track.forward(sounds, reach)
-        changed.append((onward[digit != _FIGURES] + rests[place + 1]).max())
-        resized += [(onward[_FULL] + rests[place]).max(), (reach + rests[place + 1]).max()]
-        reach = onward[digit == _FIGURES].max(axis=0)
-    resized.append((track.forward(sounds[_FULL], reach) + end).max())
-    fit = (reach + end).max()
+        spoken = [sounds[word] for word in np.flatnonzero(digit == _FIGURES)]
+        suffixes.insert(0, aligner.backward(spoken, suffixes[0]).max(axis=0))
+    prefix, changed, resized = start, [], []
+    for index, digit in enumerate(number):
+        extended = aligner.forward(sounds, prefix)
+        changed.append((extended[digit != _FIGURES] + suffixes[index + 1]).max())
+        resized += [(extended[_FULL] + suffixes[index]).max(), (prefix + suffixes[index + 1]).max()]
+        prefix = extended[digit == _FIGURES].max(axis=0)
+    resized.append((aligner.forward(sounds[_FULL], prefix) + end).max())
+    fit = (prefix + end).max()
     # A number of the wrong length can seldom be dialled, so there it is enough not to be beaten.
-    return -float(fit), float(fit - max(*changed, max(resized) - _LEAD - 0.1))
+    return -float(fit), float(fit - max(*changed, max(resized) - _MARGIN - 0.1))

@@ -10,9 +10,9 @@ from lapel.contacts.store import ContactStore
 from lapel.core import heap
 from lapel.core.hearing import Expectation, Expecting, Reading
 from lapel.speech.recognition.base import Recogniser, Utterance
-from lapel.speech.recognition.clip import pieces
-from lapel.speech.recognition.moonshine.directory import Directory
+from lapel.speech.recognition.clip import segments
 from lapel.speech.recognition.moonshine.evidence import Evidence
+from lapel.speech.recognition.moonshine.name_tree import NameTree
 from lapel.speech.recognition.moonshine.network import Network
 from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.reader import Reader
@@ -24,43 +24,43 @@ class MoonshineRecogniser(Recogniser):
     def __init__(self, folder: str = "") -> None:
         self._network = Network(folder)
         self._layer = PhonemeLayer()
-        self._directories: WeakKeyDictionary[ContactStore, tuple[int, Directory]]
-        self._directories = WeakKeyDictionary()
-        heap.give_back()
+        self._name_trees: WeakKeyDictionary[ContactStore, tuple[int, NameTree]]
+        self._name_trees = WeakKeyDictionary()
+        heap.trim()
 
     def prepare(self, book: ContactStore) -> None:
-        self._directory(book)
+        self._name_tree(book)
 
     def listen(self, expectation: Expectation, book: ContactStore) -> Utterance:
-        return _Recording(lambda samples: self._read(samples, expectation, book))
+        return _BufferedUtterance(lambda samples: self._read(samples, expectation, book))
 
     def _read(
         self, samples: Samples, expectation: Expectation, book: ContactStore
     ) -> tuple[Reading, ...]:
         readings: list[Reading] = []
         has_gap = False
-        for piece in pieces(samples):
-            heard = Evidence(self._network, self._layer, piece)
+        for segment in segments(samples):
+            heard = Evidence(self._network, self._layer, segment)
             expected = Expectation(Expecting.TEXT) if readings else expectation
-            more = Reader(heard, expected, self._directory(book), book).readings()
+            more = Reader(heard, expected, self._name_tree(book), book).readings()
             if readings and more:
                 more = [_continued(each, more[0], book) for each in readings]
             readings = more or readings
-            has_gap |= bool(heard.track.sounds) and not more
-        heap.give_back()
-        if has_gap:  # what could not be made out may have been "don't", or the end of a message
+            has_gap |= bool(heard.aligner.sounds) and not more
+        heap.trim()
+        if has_gap:  # the unrecognised segment may have been "don't", or the end of a message
             return tuple(replace(each, sure=False, dictation_sure=False) for each in readings)
         return tuple(readings)
 
-    def _directory(self, book: ContactStore) -> Directory:
-        revision, known = book.revision, self._directories.get(book)
+    def _name_tree(self, book: ContactStore) -> NameTree:
+        revision, known = book.revision, self._name_trees.get(book)
         if known is None or known[0] != revision:
-            known = self._directories[book] = revision, Directory(book.contacts())
-            heap.give_back()
+            known = self._name_trees[book] = revision, NameTree(book.contacts())
+            heap.trim()
         return known[1]
 
 
-class _Recording:
+class _BufferedUtterance:
     """Moonshine takes an utterance whole, so feeding only collects it."""
 
     def __init__(self, read: Callable[[Samples], tuple[Reading, ...]]) -> None:

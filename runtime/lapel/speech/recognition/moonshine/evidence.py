@@ -1,4 +1,4 @@
-"""What the decoder and the phoneme layer each make of one utterance."""
+"""The decoder's and the phoneme layer's scores for one utterance."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +8,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from lapel.speech.recognition import clip
-from lapel.speech.recognition.moonshine.alignment import WORST_FRAME, Track
+from lapel.speech.recognition.moonshine.alignment import WORST_FRAME, Aligner
 from lapel.speech.recognition.moonshine.network import Decoding, Network
 from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import Sounds, pronounce
@@ -20,7 +20,7 @@ _SURE_WORD = np.log(0.35)
 _SURE_WORD_COST = 3
 _SURE_COST = 0.8
 """For each phoneme."""
-_LEAST_AGREEMENT = 0.2
+_MIN_AGREEMENT = 0.2
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ class Fit:
 
     parts: list[float]
     regrets: list[float]
-    """By how much, in each part, it would rather have written something else."""
+    """For each part, by how much the decoder's own choice of tokens scores higher."""
     tokens: list[int]
     """How many each part takes, which is more for a rare name."""
     stop: float
@@ -52,7 +52,7 @@ class Fit:
 class Evidence:
     def __init__(self, network: Network, layer: PhonemeLayer, samples: Samples) -> None:
         frames = network.encode(samples)
-        self.track = Track(layer(frames))
+        self.aligner = Aligner(layer(frames))
         self._tokeniser = network.tokeniser
         self._decoding = network.decoding(frames)
         self.samples = samples
@@ -63,11 +63,11 @@ class Evidence:
         return Evidence(self._network, self._layer, clip.slowed(self.samples))
 
     def doubled(self) -> "Evidence":
-        """As if it were said twice. Moonshine has met few utterances as short as one word."""
+        """As if it were said twice. Moonshine is trained on few utterances of one word."""
         return Evidence(self._network, self._layer, clip.doubled(self.samples))
 
     def dictation(self, after: str = "") -> Dictation:
-        """What the decoder hears once it is told how the utterance begins."""
+        """The rest of the transcript, with `after` forced as its beginning."""
         if after not in self._dictations:
             tokeniser = self._tokeniser
             first = tokeniser.ends_word if after else None
@@ -95,12 +95,13 @@ class Evidence:
     @cached_property
     def cost(self) -> float:
         """How badly the transcript fits what the phoneme layer heard."""
-        return min(float(self.track.costs([self.sounds])[0]), -WORST_FRAME * len(self.track.sounds))
+        cost = float(self.aligner.costs([self.sounds])[0])
+        return min(cost, -WORST_FRAME * len(self.aligner.sounds))
 
     @property
     def is_speech(self) -> bool:
         """The decoder finds words in mere noise, but the layer then finds no such phonemes."""
-        return Levenshtein.normalized_similarity(self.sounds, self.track.sounds) > _LEAST_AGREEMENT
+        return Levenshtein.normalized_similarity(self.sounds, self.aligner.sounds) > _MIN_AGREEMENT
 
     @property
     def is_clear(self) -> bool:
@@ -114,16 +115,16 @@ class Evidence:
         ):
             return False
         words = [sounds for sounds in map(pronounce, ending.split()) if sounds]
-        anywhere, end = np.zeros_like(self.track.silence), self.track.backward([b""])[0]
-        return bool(words) and max(self.track.word_costs(anywhere, words, end)) < _SURE_WORD_COST
+        anywhere, end = np.zeros_like(self.aligner.start), self.aligner.end
+        return bool(words) and max(self.aligner.word_costs(anywhere, words, end)) < _SURE_WORD_COST
 
     def fits(self, texts: Sequence[Sequence[str]]) -> list[Fit]:
         """Score texts that are given in parts, each of whole words."""
         return self._fits(self._decoding, texts)
 
     def priors(self, texts: Sequence[Sequence[str]]) -> list[Fit]:
-        """The same scores from a decoder that has not heard the utterance."""
-        return self._fits(self._network.deaf, texts)
+        """The same scores on noise, which estimate the language prior."""
+        return self._fits(self._network.on_noise, texts)
 
     def _fits(self, decoding: Decoding, texts: Sequence[Sequence[str]]) -> list[Fit]:
         encoded = [[self._tokeniser.encode(part) for part in parts] for parts in texts]
@@ -131,7 +132,7 @@ class Evidence:
         batch = max(1, _TOKENS_AT_ONCE // max(map(len, joined), default=1))
         fits = []
         for at in range(0, len(texts), batch):
-            for row, steps in enumerate(decoding.follow(joined[at : at + batch]), at):
+            for row, steps in enumerate(decoding.score_texts(joined[at : at + batch]), at):
                 chosen = steps[np.arange(len(joined[row])), joined[row]]
                 regret = steps[:-1].max(axis=1) - chosen
                 cuts = np.cumsum([len(part) for part in encoded[row]])[:-1]

@@ -1,4 +1,4 @@
-"""The words that may stand around a name: the transcript's own, and the usual ones."""
+"""Sentence frames, the words around a name: the transcript's own, and the usual ones."""
 
 import re
 from dataclasses import dataclass, replace
@@ -6,19 +6,19 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from lapel.locales.en import calling, labels, recognition, texting
-from lapel.speech.recognition.moonshine.directory import Directory
 from lapel.speech.recognition.moonshine.evidence import Evidence
+from lapel.speech.recognition.moonshine.name_tree import NameTree
 from lapel.speech.recognition.moonshine.network import Floats
 from lapel.speech.recognition.moonshine.pronounce import Sounds, pronounce
 from lapel.speech.recognition.transcripts import Slot
 
 _WORD = re.compile(r"[\s,]*\S*[^\s,.:;!?]")
-_LONGEST_NAME = 5
+_MAX_NAME_WORDS = 5
 """In words of the transcript, which breaks a name that it does not know into several."""
-_WORST_OPENING = 12
-_WORSE_OPENING = 5
-_MOST_OPENINGS = 3
-_MOST_DICTATIONS = 2
+_MAX_OPENING_COST = 12
+_OPENING_MARGIN = 5
+_MAX_OPENINGS = 3
+_MAX_DICTATIONS = 2
 
 
 @dataclass(frozen=True)
@@ -35,16 +35,16 @@ class Frame:
         return f"{self.opening} {name}{self.endings[ending]}".strip()
 
 
-def with_dictated_endings(heard: Evidence, frame: Frame, directory: Directory) -> Frame:
+def with_dictated_endings(heard: Evidence, frame: Frame, name_tree: NameTree) -> Frame:
     """A misheard name spoils the words after it, as in "text shall nine running late".
 
-    So the decoder hears the message again, after each name that could open it.
+    So the message is decoded again after each likely name.
     """
     anything = np.zeros_like(frame.start)
     openings = [
-        f"{frame.opening} {directory.names[sounds][0].said}"
-        for sounds in directory.search(
-            heard.track.forgiving, frame.start, anything, _MOST_DICTATIONS
+        f"{frame.opening} {name_tree.names[sounds][0].said}"
+        for sounds in name_tree.search(
+            heard.aligner.lenient, frame.start, anything, _MAX_DICTATIONS
         )
     ]
     endings = [heard.dictation(opening).text for opening in openings]
@@ -52,7 +52,7 @@ def with_dictated_endings(heard: Evidence, frame: Frame, directory: Directory) -
     return replace(frame, endings=frame.endings + endings, ends=ends)
 
 
-def _usual(frames: tuple[str, ...]) -> dict[str, list[str]]:
+def _by_opening(frames: tuple[str, ...]) -> dict[str, list[str]]:
     endings: dict[str, list[str]] = {}
     for frame in frames:
         opening, ending = frame.split(" {name}")
@@ -60,7 +60,7 @@ def _usual(frames: tuple[str, ...]) -> dict[str, list[str]]:
     return endings
 
 
-_CALLS, _MESSAGES = _usual(calling.CALL_FRAMES), _usual(texting.MESSAGE_FRAMES)
+_CALLS, _MESSAGES = _by_opening(calling.CALL_FRAMES), _by_opening(texting.MESSAGE_FRAMES)
 
 
 def pronounce_ending(ending: str) -> Sounds:
@@ -77,7 +77,7 @@ def is_usual_ending(ending: str) -> bool:
 
 
 def likely_frames(heard: Evidence, own: Slot | None, *, usual: bool, bare: bool) -> list[Frame]:
-    """The few whose openings fit. `bare` allows a name alone, as the answer to "Who?"."""
+    """The best by their openings. `own` is the transcript's; `bare` allows a name alone."""
     wordings: dict[tuple[str, bool], list[str]] = {}
     if own:
         wordings[own.before.strip(), own.is_message] = _own_endings(own)
@@ -90,15 +90,15 @@ def likely_frames(heard: Evidence, own: Slot | None, *, usual: bool, bare: bool)
             wordings.setdefault((opening, True), _message_endings(heard, opening, endings))
 
     openings = list(wordings)
-    starts = heard.track.forgiving.forward([pronounce(opening) for opening, _ in openings])
+    starts = heard.aligner.lenient.forward([pronounce(opening) for opening, _ in openings])
     costs = -starts.max(axis=1)
-    worst = min(_WORST_OPENING, costs[bare + bool(own) :].min(initial=np.inf) + _WORSE_OPENING)
+    worst = min(_MAX_OPENING_COST, costs[bare + bool(own) :].min(initial=np.inf) + _OPENING_MARGIN)
     costs[: bare + bool(own)] = -1  # these are always tried
     frames: list[Frame] = []
     seen = set()
-    for place in np.argsort(costs, kind="stable"):
-        opening, is_message = openings[place]
-        if costs[place] > worst or len(frames) == _MOST_OPENINGS:
+    for index in np.argsort(costs, kind="stable"):
+        opening, is_message = openings[index]
+        if costs[index] > worst or len(frames) == _MAX_OPENINGS:
             break
         if (sounds := pronounce(opening)) in seen:
             continue
@@ -108,7 +108,7 @@ def likely_frames(heard: Evidence, own: Slot | None, *, usual: bool, bare: bool)
             endings = [*endings, *labels.ENDINGS]
         endings = list(dict.fromkeys(endings))
         ends = _ends(heard, endings)
-        frames.append(Frame(opening, endings, is_message, starts[place], ends))
+        frames.append(Frame(opening, endings, is_message, starts[index], ends))
     return frames
 
 
@@ -124,8 +124,8 @@ def _message_endings(heard: Evidence, opening: str, endings: list[str]) -> list[
 
 
 def _tails(text: str) -> list[str]:
-    return [text[word.end() :] for word in list(_WORD.finditer(text))[:_LONGEST_NAME]]
+    return [text[word.end() :] for word in list(_WORD.finditer(text))[:_MAX_NAME_WORDS]]
 
 
 def _ends(heard: Evidence, endings: list[str]) -> Floats:
-    return heard.track.forgiving.backward(list(map(pronounce_ending, endings)))
+    return heard.aligner.lenient.backward(list(map(pronounce_ending, endings)))

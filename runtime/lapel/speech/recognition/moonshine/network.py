@@ -1,4 +1,4 @@
-"""Moonshine tiny in onnxruntime: its encoder, and a decoder that can be told what to score."""
+"""Moonshine tiny in onnxruntime: its encoder, and a decoder that can score given texts."""
 
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from lapel.core.errors import LapelError
+from lapel.speech.onnx_session import open_session
 from lapel.speech.recognition.moonshine.tokeniser import END, START, Tokeniser
 from lapel.speech.wav import RATE, Samples
 
@@ -38,8 +38,8 @@ class Network:
         if self._encoder.get_outputs()[0].shape[-1] != WIDTH:
             raise LapelError(f"The model in {path} is not Moonshine tiny; {fix}.")
         hiss = np.random.default_rng(0).standard_normal(RATE, np.float32) / np.float32(10)
-        self.deaf = self.decoding(self.encode(hiss))
-        """The decoder with nothing to go on, which shows what it expects to be said."""
+        self.on_noise = self.decoding(self.encode(hiss))
+        """The decoder on white noise, whose scores estimate its language prior."""
 
     def encode(self, samples: Samples) -> Floats:
         """One row of `WIDTH` for every 24 ms."""
@@ -53,9 +53,9 @@ class Network:
 
 
 class Decoding:
-    """The decoder on one utterance. What it works out about the audio is shared by every text."""
+    """The decoder on one utterance. All texts share its cross-attention cache."""
 
-    def __init__(self, session: onnxruntime.InferenceSession, frames: Floats) -> None:
+    def __init__(self, session: Any, frames: Floats) -> None:
         self._session = session
         self._limit = 4 + len(frames) // _FRAMES_PER_TOKEN
         past = [item.name for item in session.get_inputs() if item.name.startswith("past")]
@@ -98,7 +98,7 @@ class Decoding:
         feed.update(zip(self._own_past, present, strict=True))
         return _log_softmax(logits[0, -1])
 
-    def follow(self, texts: Sequence[Sequence[int]]) -> list[Floats]:
+    def score_texts(self, texts: Sequence[Sequence[int]]) -> list[Floats]:
         """For each text, the log-probabilities of all tokens at each step and after the last."""
         ids = np.full((len(texts), max(map(len, texts))), END)
         for row, text in zip(ids, texts, strict=True):
@@ -118,16 +118,6 @@ def packaged_model() -> Path:
     if package is None or package.origin is None:
         raise LapelError("Moonshine's weights are missing; run: pip install moonshine-voice==0.1.0")
     return Path(package.origin).parent / "assets" / "tiny-en"
-
-
-def open_session(path: Path) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = False  # an arena keeps the longest utterance's memory for good
-    options.enable_mem_pattern = False
-    options.add_session_config_entry("session.use_memory_mapped_ort_model", "1")
-    options.log_severity_level = 4
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
 
 
 def _log_softmax(logits: Floats) -> Floats:

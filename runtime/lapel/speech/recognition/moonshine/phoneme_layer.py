@@ -1,13 +1,14 @@
 """A small network that reads phonemes off Moonshine's encoder.
 
-The decoder knows which names are common and how they are spelled, and leans on that. This layer
-knows neither, so it is as fair to Oluwaseun as to Alice, and it can score a whole address book in
-the time that the decoder takes for one name. training/ trains it.
+The decoder favours common names and spellings. This layer has no such prior, so it is as fair to
+Oluwaseun as to Alice, and it can score a whole address book in the time that the decoder takes for
+one name. Trained by training/train_phonemes.py.
 """
 
 from pathlib import Path
 
-from lapel.speech.recognition.moonshine.network import Floats, open_session
+from lapel.speech.onnx_session import open_session
+from lapel.speech.recognition.moonshine.network import Floats
 
 WEIGHTS = Path(__file__).with_name("phoneme_layer.onnx")
 

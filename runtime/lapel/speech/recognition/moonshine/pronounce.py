@@ -1,4 +1,4 @@
-"""Text as the numbers of its phonemes, which is how the phoneme layer reports what it hears."""
+"""Converts text to the phoneme layer's phoneme numbers."""
 
 import re
 from functools import lru_cache
@@ -7,7 +7,7 @@ from lapel.contacts.sounds import phonemes
 
 Sounds = bytes
 
-# The order is part of the trained weights. Number 0 is "nothing new".
+# The order is part of the trained weights. Number 0 is the CTC blank.
 PHONEMES = [
     "_", "p", "b", "t", "d", "k", "ɡ", "tʃ", "dʒ", "f", "v", "θ", "ð", "s",
     "z", "ʃ", "ʒ", "h", "m", "n", "ŋ", "l", "ɹ", "w", "j", "i", "ɪ", "eɪ",

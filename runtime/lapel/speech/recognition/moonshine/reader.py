@@ -12,13 +12,13 @@ from lapel.language import answers
 from lapel.locales.en import recognition
 from lapel.speech.recognition.moonshine import digits, recipients, replies
 from lapel.speech.recognition.moonshine.confidence import Candidate, confidence
-from lapel.speech.recognition.moonshine.directory import Directory
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.frames import (
     is_usual_ending,
     likely_frames,
     with_dictated_endings,
 )
+from lapel.speech.recognition.moonshine.name_tree import NameTree
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.moonshine.spelling import letters_of, spelled_readings
 from lapel.speech.recognition.transcripts import (
@@ -36,32 +36,31 @@ _SURE_NAME = 0.9
 _OFFERED_NAME = 0.04
 _OFFERED_EMERGENCY = 0.01
 _SURE_REPLY = 0.85
-_SURE_UNAIDED_REPLY = 0.98
+_SURE_DISPUTED_REPLY = 0.98
 
-# A transcript this confident, which fits the phonemes this much better, outvotes any probability.
+# A transcript this confident, which fits the phonemes this much better, overrides any probability.
 _CONFIDENT_NAME = -1
 _BETTER_FIT = 3
 # The same for a reply, which then needs the higher of its two probabilities.
 _CONFIDENT_WORD = -0.3
 _BETTER_WORD_FIT = 0.5
 
-_MOST_OFFERED = 3
+_MAX_OFFERED = 3
 """People. The dialogue adds their nicknames, sound-alikes and lines."""
-_LONGEST_REPLY = 6
-"""In words."""
-_SHORT_NUMBER = 4
-"""In digits."""
+_MAX_REPLY_WORDS = 6
+_SHORT_DIGITS = 4
+"""A number this short may be a misheard name."""
 
 
 @dataclass
 class Reader:
     heard: Evidence
     expectation: Expectation
-    directory: Directory
+    name_tree: NameTree
     book: ContactStore
 
     def readings(self) -> list[Reading]:
-        if not self.heard.track.sounds:
+        if not self.heard.aligner.sounds:
             return []
         if self.expectation.kind is Expecting.TEXT:
             return self._as_transcribed(self.heard.is_clear)
@@ -74,23 +73,23 @@ class Reader:
         return cache(self.book.knows)
 
     @cached_property
-    def _asked(self) -> list[Intent]:
+    def _intents(self) -> list[Intent]:
         return intents(self._text, self._is_name)
 
     @cached_property
     def _text(self) -> str:
         """The transcript, with "call" put back where it was written as "Cole" or "Carl"."""
         heard, text = self.heard, self.heard.transcript
-        mended = f"{recognition.CALL_VERB.capitalize()} {text.partition(' ')[2]}"
+        corrected = f"{recognition.CALL_VERB.capitalize()} {text.partition(' ')[2]}"
         if (
             " " in text
             and self.expectation.kind is Expecting.COMMAND
             and not recognition.HAS_CALL_VERB.match(text)
             and not heard.is_clear
-            and heard.track.costs([pronounce(mended)])[0] <= heard.cost + 1
+            and heard.aligner.costs([pronounce(corrected)])[0] <= heard.cost + 1
             and intents(text, self._is_name) == [Other()]
         ):
-            return mended
+            return corrected
         return text
 
     def _as_transcribed(self, sure: bool) -> list[Reading]:
@@ -103,7 +102,7 @@ class Reader:
     def _is_dictation_sure(self, text: str) -> bool:
         if self.expectation.kind is Expecting.TEXT:
             return self.heard.is_sure_of(text)
-        asked = self._asked if text == self._text else intents(text, self._is_name)
+        asked = self._intents if text == self._text else intents(text, self._is_name)
         if may_be_surname(text, asked):
             return False
         bodies = [each.text for each in asked if isinstance(each, Message) and each.text]
@@ -117,7 +116,7 @@ class Reader:
 
     def reply_candidates(self) -> list[Candidate]:
         heard, expected = self.heard, self.expectation
-        if len(heard.transcript.split()) > _LONGEST_REPLY:
+        if len(heard.transcript.split()) > _MAX_REPLY_WORDS:
             return []
         if expected.kind is Expecting.ANSWER or expected.phrases:
             return self._replies
@@ -126,14 +125,14 @@ class Reader:
     def _reply(self) -> list[Reading]:
         ranked = confidence("replies").rank(self.reply_candidates())
         if ranked and ranked[0][1] > 0.5:
-            best, chance = ranked[0]
-            return [Reading(best.text, chance, chance >= self._needed_for(best))]
+            best, probability = ranked[0]
+            return [Reading(best.text, probability, probability >= self._threshold(best))]
         if self.expectation.kind is not Expecting.COMMAND and meaning(self.heard.transcript):
             return self._as_transcribed(self.heard.is_clear and not ranked)
         return []
 
-    def _needed_for(self, reply: Candidate) -> float:
-        """A wrong yes or a wrong number rings someone, so the transcript gets a say in those."""
+    def _threshold(self, reply: Candidate) -> float:
+        """Higher if the transcript disagrees: a wrong yes or a wrong option calls someone."""
         transcribed = meaning(self.heard.transcript) or ""
         word = self.heard.transcript.strip(".,?! ").lower()
         is_no_answer = word in recognition.NON_ANSWERS and word != reply.text.lower()
@@ -143,104 +142,104 @@ class Reader:
         )
         contradicted = transcribed.isdigit() or is_no_answer or heard_another
         if transcribed not in reply.means and ("yes" in reply.means or contradicted):
-            return _SURE_UNAIDED_REPLY
+            return _SURE_DISPUTED_REPLY
         return _SURE_REPLY
 
     def _control(self) -> list[Reading]:
         """A standing command such as "hang up", where the transcript makes no sense."""
-        if self._asked != [Other()] or len(self._text.split()) > _LONGEST_REPLY:
+        if self._intents != [Other()] or len(self._text.split()) > _MAX_REPLY_WORDS:
             return []
         ranked = confidence("replies").rank(self._replies)
         return [
-            Reading(best.text, chance)
-            for best, chance in ranked
-            if chance >= _SURE_REPLY and not best.means.isdisjoint(Control)
+            Reading(best.text, probability)
+            for best, probability in ranked
+            if probability >= _SURE_REPLY and not best.means.isdisjoint(Control)
         ]
 
     def _spelling(self) -> list[Reading]:
         if self.expectation.kind not in (Expecting.ANSWER, Expecting.NAME):
             return []
         offered = [letters_of(word) for each in self.expectation.phrases for word in each.split()]
-        return spelled_readings(self.heard, offered or self.directory.spellings)
+        return spelled_readings(self.heard, offered or self.name_tree.spellings)
 
     # Numbers
 
     def _number(self) -> list[Reading]:
-        numbers = [who.number for who in map(recipient_of, self._asked) if who and who.number]
+        numbers = [who.number for who in map(recipient_of, self._intents) if who and who.number]
         if not numbers and self.expectation.kind is not Expecting.COMMAND:
             numbers = list(filter(None, [answers.digits(self._text)]))
         if not numbers:
-            return self._garbled_number()
-        alone = len(numbers) == 1 and not slots(self._text, self._asked)
+            return self._number_from_phonemes()
+        alone = len(numbers) == 1 and not slots(self._text, self._intents)
         sure = alone and digits.is_sure(self.heard, self._text, numbers[0])
         free = self._as_transcribed(sure)
         if sure:
             return free
-        if len(numbers[0]) > _SHORT_NUMBER:
-            return [each for each in self._garbled_number() if each.sure] or free
+        if len(numbers[0]) > _SHORT_DIGITS:
+            return [each for each in self._number_from_phonemes() if each.sure] or free
         # "Call 10" may have been Ken, and "call 901" an emergency.
         return free + [replace(each, sure=False) for each in self._named()]
 
-    def _garbled_number(self) -> list[Reading]:
+    def _number_from_phonemes(self) -> list[Reading]:
         opening, *words = self._text.split() or [""]
         if self.expectation.kind is Expecting.NUMBER:
             opening = ""
         elif (
-            opening.lower().strip(",") not in recognition.DIAL_VERBS or len(words) <= _SHORT_NUMBER
+            opening.lower().strip(",") not in recognition.DIAL_VERBS or len(words) <= _SHORT_DIGITS
         ):
             return []
-        number = digits.listen_for_digits(self.heard, opening, _SHORT_NUMBER + 1)
-        return [Reading(number.text, 1 if number.sure else 0.5, number.sure)] if number else []
+        number = digits.from_phonemes(self.heard, opening, _SHORT_DIGITS + 1)
+        return [number] if number else []
 
     # Requests
 
     def name_candidates(self) -> list[Candidate]:
-        """For the first recipient, or for one that the transcript has lost altogether."""
-        own = next(iter(slots(self._text, self._asked)), None)
-        bare = self.expectation.kind is Expecting.NAME and self._asked == [Other()]
+        """For the first recipient, or for one that is missing from the transcript."""
+        own = next(iter(slots(self._text, self._intents)), None)
+        bare = self.expectation.kind is Expecting.NAME and self._intents == [Other()]
         if bare and (who := answers.recipient(self._text)) and who.name and who.name in self._text:
             own = Slot(*self._text.partition(who.name), is_message=False)
         # "Don't call Tom" and "call him back" sound much like calls, and must stay as they are.
-        usual = len(self._asked) <= 1 and all(
+        usual = len(self._intents) <= 1 and all(
             isinstance(each, Other) or (isinstance(each, Call | Message) and not each.via)
-            for each in self._asked
+            for each in self._intents
         )
         return self._candidates(own, usual=usual, bare=bare)
 
     def _candidates(self, own: Slot | None, *, usual: bool, bare: bool = False) -> list[Candidate]:
-        heard, directory = self.heard, self.directory
+        heard, name_tree = self.heard, self.name_tree
         frames = likely_frames(heard, own, usual=usual, bare=bare)
         if not frames:
             return []
         if frames[0].is_message and not (own and self._is_name(own.name)):
-            frames[0] = with_dictated_endings(heard, frames[0], directory)
-        return recipients.candidates(heard, frames, own, directory, self.book, self._is_name)
+            frames[0] = with_dictated_endings(heard, frames[0], name_tree)
+        return recipients.candidates(heard, frames, own, name_tree, self.book, self._is_name)
 
     def _named(self) -> list[Reading]:
         readings: list[Reading] = []
         people: frozenset[str] = frozenset()
-        for candidate, chance in confidence("names").rank(self.name_candidates()):
-            emergency = candidate.name.isdigit()
-            if chance < (_OFFERED_EMERGENCY if emergency else _OFFERED_NAME):
+        for each, probability in confidence("names").rank(self.name_candidates()):
+            emergency = each.name.isdigit()
+            if probability < (_OFFERED_EMERGENCY if emergency else _OFFERED_NAME):
                 continue
             # A list that is too long to read out would cost the likeliest person their place.
-            if len(people | candidate.means) > _MOST_OFFERED and chance < 0.5 and not emergency:
+            if len(people | each.means) > _MAX_OFFERED and probability < 0.5 and not emergency:
                 continue
-            people |= candidate.means
-            sure = _is_sure(candidate, chance) and self._is_whole(candidate) and not emergency
-            sure = sure and not self._opens_otherwise(candidate)
-            dictation_sure = not candidate.is_message or self._is_dictation_sure(candidate.text)
-            readings.append(Reading(candidate.text, chance, sure, dictation_sure))
+            people |= each.means
+            sure = not emergency and _is_sure(each, probability)
+            sure = sure and self._has_safe_ending(each) and not self._has_words_before(each)
+            dictation_sure = not each.is_message or self._is_dictation_sure(each.text)
+            readings.append(Reading(each.text, probability, sure, dictation_sure))
         return readings
 
-    def _is_whole(self, candidate: Candidate) -> bool:
-        """Whether what follows the name is surely neither more of it nor a second thought."""
+    def _has_safe_ending(self, candidate: Candidate) -> bool:
+        """Whether what follows the name is neither more of the name nor a correction."""
         ending = candidate.ending
         if not self.heard.sounds.endswith(pronounce(ending)[-3:]):
             return False  # "Michael Holmes" is not "Michael home"
         if candidate.is_message and pronounce(ending):
             return True
-        if self.heard.track.precedes_speech(pronounce(candidate.text)):
+        if self.heard.aligner.precedes_speech(pronounce(candidate.text)):
             return False
         if not pronounce(ending):
             return True
@@ -253,12 +252,12 @@ class Reader:
         joined = recognition.CONJUNCTION.search(ending)
         return bool(joined) or len(intents(candidate.text, self._is_name)) == 1
 
-    def _opens_otherwise(self, candidate: Candidate) -> bool:
-        """Whether either ear has other words first, which may make it no request: "I'll call"."""
-        if self.heard.track.follows_speech(pronounce(candidate.text)):
+    def _has_words_before(self, candidate: Candidate) -> bool:
+        """Whether the decoder or the phoneme layer heard other words first: "I'll call"."""
+        if self.heard.aligner.follows_speech(pronounce(candidate.text)):
             return True
         opening = candidate.text.partition(candidate.name)[0].split()
-        if not opening or self._asked != [Other()]:
+        if not opening or self._intents != [Other()]:
             return False
         verb = re.search(
             rf"\W{re.escape(opening[-1])}{recognition.VERB_SUFFIX}\b", self._text, re.I
@@ -267,7 +266,7 @@ class Reader:
         return pronounce(before) != pronounce(" ".join(opening[:-1]))
 
     def _request(self) -> list[Reading]:
-        people = [who for who in map(recipient_of, self._asked) if who]
+        people = [who for who in map(recipient_of, self._intents) if who]
         if any(who.spelled or who.emergency for who in people):
             return self._as_transcribed(self.heard.is_clear)
         named = self._named()
@@ -278,28 +277,31 @@ class Reader:
         if named and named[0].score > 0.5:
             return named
         if not people and free and free[0].sure:
-            return self._control() or free  # a faint likeness to a call must not spoil it
+            return self._control() or free  # a weak match to a name must not override it
         return self._control() or named or free
 
     def _with_later_names(self, reading: Reading) -> Reading:
         """In "call Ann and text Bob I'm late", Bob needs evidence of his own."""
-        if len(self._asked) <= 1:
+        if len(self._intents) <= 1:
             return reading
-        for place in range(1, len(slots(self._text, self._asked))):
-            later = slots(reading.text, intents(reading.text, self._is_name))[place:]
+        for index in range(1, len(slots(self._text, self._intents))):
+            later = slots(reading.text, intents(reading.text, self._is_name))[index:]
             found = self._candidates(later[0], usual=False) if later else []
-            best, chance = next(iter(confidence("names").rank(found)), (None, 0))
-            text = best.text if best and chance >= _OFFERED_NAME else reading.text
-            sure = best is not None and _is_sure(best, chance) and self._is_whole(best)
+            best, probability = next(iter(confidence("names").rank(found)), (None, 0))
+            text = best.text if best and probability >= _OFFERED_NAME else reading.text
+            sure = best is not None and _is_sure(best, probability) and self._has_safe_ending(best)
             reading = replace(reading, text=text, sure=reading.sure and sure)
         return replace(reading, dictation_sure=self._is_dictation_sure(reading.text))
 
 
-def _is_sure(name: Candidate, chance: float) -> bool:
-    """One vowel is all that parts Tim Baker from Tom Baker, and the network forgives one."""
+def _is_sure(name: Candidate, probability: float) -> bool:
+    """True if the name passes the threshold and the transcript does not clearly give another.
+
+    The confidence model tolerates one wrong vowel, which is all that separates Tim from Tom.
+    """
     evidence = name.features
     heard_another = (
         evidence["transcript's name score"] > _CONFIDENT_NAME
         and evidence["cost over the written name's"] > _BETTER_FIT
     )
-    return chance >= _SURE_NAME and not heard_another
+    return probability >= _SURE_NAME and not heard_another

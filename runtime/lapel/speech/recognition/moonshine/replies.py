@@ -15,17 +15,17 @@ from lapel.speech.recognition.moonshine.network import Floats
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.transcripts import expected_replies, meaning, unexpected_replies
 
-_MOST = 6
+_MAX_CANDIDATES = 6
 _MARGIN = 20
-_HOPELESS = 6
+_MAX_COST = 6
 """The cost, for each phoneme, past which a reply is not worth the decoder's time."""
 _ACCENT_COST = 1
 
 
 def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
     expected = expected_replies(expectation)
-    # What sounds the same is one reply, and the dialogue knows that it settles nothing. It is
-    # written "no" and not "Noh", or a refusal would ring her.
+    # Homophones are merged, and the dialogue treats them as ambiguous. The common word wins the
+    # spelling, "no" and not "Noh", or a refusal would call her.
     every = sorted((*unexpected_replies(expectation), *expected), key=_is_common_word)
     replies = {pronounce(text): text for text in every}
     transcribed = meaning(heard.transcript)
@@ -33,37 +33,37 @@ def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
         replies.setdefault(heard.sounds, heard.transcript.rstrip(".,?!"))
     replies.pop(b"", None)
 
-    # One syllable is little to go on, and a second hearing errs differently.
-    hearings = heard, heard.slowed()
+    # One syllable is little to go on, and a second, slowed pass makes different mistakes.
+    passes = heard, heard.slowed()
     texts = list(replies.values())
-    each_cost = np.array([_costs(hearing, texts) for hearing in hearings])
+    each_cost = np.array([_costs(each, texts) for each in passes])
     costs = each_cost.mean(axis=0)
-    limits = [min(costs.min() + _MARGIN, _HOPELESS * (len(sounds) + 2)) for sounds in replies]
-    best = [place for place in np.argsort(costs)[:_MOST] if costs[place] < limits[place]]
-    spotted = _spotted(hearings)
+    limits = [min(costs.min() + _MARGIN, _MAX_COST * (len(sounds) + 2)) for sounds in replies]
+    best = [index for index in np.argsort(costs)[:_MAX_CANDIDATES] if costs[index] < limits[index]]
+    spotted = _spotted(passes)
     favourites = {heard.sounds}
     if spotted.argmax() != spotter.ANYTHING_ELSE:
         favourites.add(pronounce(spotter.WORDS[spotted.argmax()]))
     best += [n for n, sounds in enumerate(replies) if sounds in favourites and n not in best]
     if not best:
         return []
-    written = [[texts[place][0].upper() + texts[place][1:]] for place in best]
-    fits = zip(*(hearing.fits(written) for hearing in hearings), strict=True)
+    written = [[texts[index][0].upper() + texts[index][1:]] for index in best]
+    fits = zip(*(each.fits(written) for each in passes), strict=True)
     twice = _said_twice(heard.doubled(), [text for (text,) in written])
     meanings = {meaning(text) or text for text in expected}
 
     found = []
-    for place, both, prior, doubled in zip(best, fits, heard.priors(written), twice, strict=True):
-        text, sounds = texts[place], pronounce(texts[place])
+    for index, both, prior, doubled in zip(best, fits, heard.priors(written), twice, strict=True):
+        text, sounds = texts[index], pronounce(texts[index])
         meant = meaning(text) or text
         scores = [fit.parts[0] + fit.stop for fit in both]
         features = {
             **doubled,
             **_as_spotted(spotted, text),
-            "cost": costs[place],
-            "better cost": max(each_cost[:, place].min(), 0) ** 0.5,
-            "cost over the transcript's": float(np.clip(costs[place] - heard.cost, -15, 15)),
-            "doubt": heard.track.doubt,
+            "cost": costs[index],
+            "better cost": max(each_cost[:, index].min(), 0) ** 0.5,
+            "cost over the transcript's": float(np.clip(costs[index] - heard.cost, -15, 15)),
+            "doubt": heard.aligner.uncertainty,
             "better score": max(scores),
             "worse score": min(scores),
             "prior": prior.parts[0] + prior.stop,
@@ -83,25 +83,25 @@ def _is_common_word(reply: str) -> bool:
     return reply in recognition.NON_ANSWERS or (reply.islower() and meaning(reply) is not None)
 
 
-def _spotted(hearings: Sequence[Evidence]) -> Floats:
-    scores: Floats = np.mean([spotter.spot(hearing.samples) for hearing in hearings], axis=0)
+def _spotted(passes: Sequence[Evidence]) -> Floats:
+    scores: Floats = np.mean([spotter.spot(each.samples) for each in passes], axis=0)
     scores -= np.logaddexp.reduce(scores)
     return scores
 
 
 def _as_spotted(spotted: Floats, text: str) -> dict[str, float]:
-    place = spotter.place_of(text)
-    is_word = place != spotter.ANYTHING_ELSE
-    among_words = spotted[place] - np.logaddexp.reduce(spotted[: spotter.ANYTHING_ELSE])
+    index = spotter.index_of(text)
+    is_word = index != spotter.ANYTHING_ELSE
+    among_words = spotted[index] - np.logaddexp.reduce(spotted[: spotter.ANYTHING_ELSE])
     return {
         "known to the spotter": is_word,
-        "spotted": max(spotted[place], -8),
+        "spotted": max(spotted[index], -8),
         "spotted among its words": max(among_words, -8) if is_word else 0,
     }
 
 
 def _said_twice(doubled: Evidence, texts: list[str]) -> list[dict[str, float]]:
-    costs = doubled.track.costs([pronounce(text) * 2 for text in texts]) / 2
+    costs = doubled.aligner.costs([pronounce(text) * 2 for text in texts]) / 2
     fits = doubled.fits([[f"{text},", text.lower()] for text in texts])
     return [
         {"cost said twice": min(cost, 30), "score said twice": max(sum(fit.parts) + fit.stop, -40)}
@@ -111,14 +111,14 @@ def _said_twice(doubled: Evidence, texts: list[str]) -> list[dict[str, float]]:
 
 def _costs(heard: Evidence, texts: list[str]) -> Floats:
     """Each text in whichever accent fits best."""
-    ways = [
-        (place, pronounce(said), _ACCENT_COST * (said != text))
-        for place, text in enumerate(texts)
+    forms = [
+        (index, pronounce(said), _ACCENT_COST * (said != text))
+        for index, text in enumerate(texts)
         for said in (text, *_accented(text))
     ]
     costs = np.full(len(texts), np.inf, np.float32)
-    places, sounds, extra = zip(*ways, strict=True)
-    np.minimum.at(costs, list(places), heard.track.costs(sounds) + extra)
+    indices, sounds, extra = zip(*forms, strict=True)
+    np.minimum.at(costs, list(indices), heard.aligner.costs(sounds) + extra)
     return costs
 
 

@@ -1,17 +1,17 @@
-"""A small network that knows only the digits, yes and no. training/ trains it.
+"""A keyword spotter for the digits, yes and no. Trained by training/train_spotter.py.
 
-Moonshine has met few utterances as short as one word, and the phoneme layer shares its encoder and
-so its mistakes. This network listens to the sound itself, and errs in other places.
+Moonshine is trained on few utterances of one word, and the phoneme layer shares its encoder and so
+its mistakes. This network reads the spectrogram, and makes different ones.
 """
 
 from functools import cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 
 from lapel.locales.en import numbers
-from lapel.speech.recognition.moonshine.network import Floats, open_session
+from lapel.speech.onnx_session import shared_session
+from lapel.speech.recognition.moonshine.network import Floats
 from lapel.speech.recognition.moonshine.pronounce import Sounds, pronounce
 from lapel.speech.wav import RATE, Samples
 
@@ -28,17 +28,18 @@ _FFT = 512
 
 def spot(clip: Samples) -> Floats:
     """The log-probability that the clip is each of `WORDS` alone, and then `ANYTHING_ELSE`."""
-    scores: Floats = _session().run(None, {"spectrogram": spectrogram(clip).T[None]})[0][0]
+    feed = {"spectrogram": spectrogram(clip).T[None]}
+    scores: Floats = shared_session(WEIGHTS).run(None, feed)[0][0]
     return scores
 
 
-def place_of(text: str) -> int:
-    """Among the scores. It goes by sound, so "too" is "two"."""
-    return _places().get(pronounce(text), ANYTHING_ELSE)
+def index_of(text: str) -> int:
+    """The index of a text in the scores. It is matched by sound, so "too" is "two"."""
+    return _indices().get(pronounce(text), ANYTHING_ELSE)
 
 
 def spectrogram(clip: Samples) -> Floats:
-    """A row of `BANDS` for every 12 ms. Each band loses its mean, and so the microphone's tone."""
+    """A row of `BANDS` for every 12 ms. Mean subtraction removes the microphone's response."""
     frames = np.lib.stride_tricks.sliding_window_view(clip, len(_WINDOW))[::_STEP] * _WINDOW
     power = np.abs(np.fft.rfft(frames, _FFT)) ** 2
     # Not `@`, which would wake BLAS's threads and leave them spinning on the other cores.
@@ -56,10 +57,5 @@ def _mel_bands() -> Floats:
 
 
 @cache
-def _places() -> dict[Sounds, int]:
-    return {pronounce(word): place for place, word in enumerate(WORDS)}
-
-
-@cache
-def _session() -> onnxruntime.InferenceSession:
-    return open_session(WEIGHTS)
+def _indices() -> dict[Sounds, int]:
+    return {pronounce(word): index for index, word in enumerate(WORDS)}

@@ -45,7 +45,7 @@ def load_model(path: Path) -> Any:
 
 
 class Decoder:
-    """Held to some phrases, it gives alternatives. Free, it gives each word's confidence."""
+    """With `phrases` it gives n-best alternatives; without, each word's confidence."""
 
     def __init__(self, model: Any, phrases: list[str] | None) -> None:
         if phrases is None:
@@ -73,7 +73,7 @@ class Decoder:
         return self._so_far
 
     def _join(self, text: str) -> None:
-        """Vosk closes a stretch of speech at each pause."""
+        """Append a result to the alternatives so far: Vosk ends a segment at each pause."""
         result = json.loads(text)
         joined = [
             Alternative(so_far.words + self._words(more), so_far.score + more.get("confidence", 0))

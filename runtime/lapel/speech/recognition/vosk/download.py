@@ -10,7 +10,7 @@ from lapel.core.errors import LapelError
 
 MODEL = "vosk-model-small-en-us-0.15"
 URL = f"https://alphacephei.com/vosk/models/{MODEL}.zip"
-_MOST_BYTES = 500_000_000
+_MAX_BYTES = 500_000_000
 _TIMEOUT = 30
 
 
@@ -20,7 +20,7 @@ def vosk_model_folder() -> Path:
 
 
 def download_vosk_model(url: str = URL) -> Path:
-    """Fetch the model, 40 MB, unless it is there already. It appears whole or not at all."""
+    """Fetch the model, 40 MB, unless it is there already. It is installed atomically."""
     from http.client import HTTPException
 
     folder = vosk_model_folder()
@@ -28,14 +28,14 @@ def download_vosk_model(url: str = URL) -> Path:
         return folder
     try:
         folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=folder.parent) as draft:
-            archive = Path(draft, "model.zip")
+        with tempfile.TemporaryDirectory(dir=folder.parent) as temporary:
+            archive = Path(temporary, "model.zip")
             _fetch(url, archive)
             with zipfile.ZipFile(archive) as packed:
-                if sum(member.file_size for member in packed.infolist()) > _MOST_BYTES:
+                if sum(member.file_size for member in packed.infolist()) > _MAX_BYTES:
                     raise zipfile.BadZipFile("it unpacks to far more than a small model")
-                packed.extractall(draft)
-            Path(draft, MODEL).rename(folder)
+                packed.extractall(temporary)
+            Path(temporary, MODEL).rename(folder)
     except (OSError, HTTPException, zipfile.BadZipFile) as error:
         raise LapelError(
             f"The Vosk model could not be downloaded ({error}); check the network, or unpack "
@@ -59,5 +59,5 @@ def _fetch(url: str, path: Path) -> None:
         task = progress.add_task("Vosk model", total=response.length)
         while chunk := response.read(1 << 16):
             progress.advance(task, file.write(chunk))
-            if file.tell() > _MOST_BYTES:
+            if file.tell() > _MAX_BYTES:
                 raise zipfile.BadZipFile("it is far larger than a small model")

@@ -1,4 +1,4 @@
-"""Two of Vosk's decoders, one free and one held to a grammar, fed as the audio arrives."""
+"""Two of Vosk's decoders, one free and one constrained by a grammar, fed as audio arrives."""
 
 import weakref
 from dataclasses import dataclass, field
@@ -20,17 +20,17 @@ from lapel.speech.recognition.vosk.download import vosk_model_folder
 from lapel.speech.recognition.vosk.reader import Reader
 from lapel.speech.wav import MAX_SECONDS, RATE, Samples
 
-_ANYTHING = "[unk]"
+_UNKNOWN = "[unk]"
 _FRAMES = (*calling.CALL_FRAMES, *texting.MESSAGE_FRAMES)
 _FRAME_PARTS = [part.strip() for frame in _FRAMES for part in frame.split("{name}")]
 
 
 @dataclass
 class _Grammar:
-    """Compiling one is slow, so its decoders are kept and lent out."""
+    """Compiling a grammar is slow, so its decoders are pooled."""
 
     model: Any
-    listened_for: dict[str, str] = field(default_factory=dict)
+    vocabulary: dict[str, str] = field(default_factory=dict)
     phrases: list[str] | None = None
     idle: list[Decoder] = field(default_factory=list)
 
@@ -38,11 +38,11 @@ class _Grammar:
         if not self.idle:
             self.idle.append(Decoder(self.model, self.phrases))
 
-    def lend(self, borrower: object) -> Decoder:
+    def acquire(self, owner: object) -> Decoder:
         self.compile()
         decoder = self.idle.pop()
         decoder.restart()
-        weakref.finalize(borrower, self.idle.append, decoder)
+        weakref.finalize(owner, self.idle.append, decoder)
         return decoder
 
 
@@ -77,18 +77,18 @@ class VoskRecogniser(Recogniser):
         return known[1]
 
     def _grammar(self, written: dict[str, str], opening: str) -> _Grammar:
-        """Vosk makes word pairs of the phrases, so they join up in orders that are not listed."""
-        listened_for = {
+        """Vosk builds a bigram model from the phrases, so it also accepts unlisted orders."""
+        vocabulary = {
             words: text for said, text in written.items() if (words := self._in_vocabulary(said))
         }
         opening = self._in_vocabulary(opening)
-        phrases = [f"{opening} {words}".strip() for words in listened_for]
+        phrases = [f"{opening} {words}".strip() for words in vocabulary]
         if opening:
-            phrases += [*listened_for, *filter(None, map(self._in_vocabulary, _FRAME_PARTS))]
-        return _Grammar(self._model, listened_for, [*phrases, _ANYTHING])
+            phrases += [*vocabulary, *filter(None, map(self._in_vocabulary, _FRAME_PARTS))]
+        return _Grammar(self._model, vocabulary, [*phrases, _UNKNOWN])
 
     def _in_vocabulary(self, text: str) -> str:
-        """The text in the model's own words. Empty if it lacks one: it cannot learn more."""
+        """The text in the model's own words. Empty if a word is out of its vocabulary."""
         for words in (text.lower().replace("-", " ").split(), romanise(text).split()):
             if all(self._model.vosk_model_find_word(word) >= 0 for word in words):
                 return " ".join(words)
@@ -99,20 +99,20 @@ class _Stream:
     def __init__(
         self, grammars: list[_Grammar], expectation: Expectation, book: ContactStore
     ) -> None:
-        """The first grammar is the free one. A second, if there is one, steers."""
-        self._decoders = [grammar.lend(self) for grammar in grammars]
-        self._listened_for = grammars[-1].listened_for
+        """`grammars` is the free one, then perhaps a constrained one."""
+        self._decoders = [grammar.acquire(self) for grammar in grammars]
+        self._vocabulary = grammars[-1].vocabulary
         self._expectation, self._book = expectation, book
-        self._room = MAX_SECONDS * RATE
+        self._samples_left = MAX_SECONDS * RATE
 
     def feed(self, samples: Samples) -> None:
-        samples = np.nan_to_num(samples[: self._room], posinf=0, neginf=0)
-        self._room -= len(samples)
+        samples = np.nan_to_num(samples[: self._samples_left], posinf=0, neginf=0)
+        self._samples_left -= len(samples)
         for decoder in self._decoders:
             decoder.feed(samples)
 
     def readings(self) -> tuple[Reading, ...]:
-        free, *held = (decoder.alternatives() for decoder in self._decoders)
+        free, *constrained = (decoder.alternatives() for decoder in self._decoders)
         is_name = cache(self._book.knows)
-        heard = free[0].words, held[0] if held else []
-        return tuple(Reader(*heard, self._expectation, self._listened_for, is_name).readings())
+        heard = free[0].words, constrained[0] if constrained else []
+        return tuple(Reader(*heard, self._expectation, self._vocabulary, is_name).readings())

@@ -1,4 +1,4 @@
-"""Readings from Vosk's two decoders: one that is free, and one held to a grammar.
+"""Readings from Vosk's two decoders: one free, and one constrained by a grammar.
 
 A grammar finds a contact in almost any name, so it only proposes. A reading is sure when the free
 decoder heard the same sounds at the same time.
@@ -26,9 +26,9 @@ from lapel.speech.recognition.vosk.decoder import Alternative, Word
 
 _SURE_WORD = 0.8
 _SURE_SHARE = 0.9
-_LEAST_LIKENESS = 0.45
-_MOST_OFFERS = 4
-_LONGEST_NAME = 6
+_MIN_SIMILARITY = 0.45
+_MAX_OFFERS = 4
+_MAX_NAME_WORDS = 6
 
 
 @dataclass
@@ -36,7 +36,7 @@ class Reader:
     free: Sequence[Word]
     alternatives: Sequence[Alternative]
     expectation: Expectation
-    listened_for: Mapping[str, str]
+    vocabulary: Mapping[str, str]
     """Names or replies, from the grammar's words to how they are written."""
     is_name: IsName
 
@@ -76,7 +76,7 @@ class Reader:
                 proposals.setdefault(sounds, (text, confirmed))
                 shares[sounds] = shares.get(sounds, 0) + weight / sum(weights)
         readings = []
-        for sounds in sorted(shares, key=shares.__getitem__, reverse=True)[:_MOST_OFFERS]:
+        for sounds in sorted(shares, key=shares.__getitem__, reverse=True)[:_MAX_OFFERS]:
             text, confirmed = proposals[sounds]
             sure = confirmed and alone and shares[sounds] >= _SURE_SHARE
             sendable = clear and not may_be_surname(text, intents(text, self.is_name))
@@ -85,13 +85,13 @@ class Reader:
 
     def _proposals(self, words: Sequence[Word]) -> Iterator[tuple[str, str, bool]]:
         """Each name in the words, longest first: it, its reading, and whether both heard it."""
-        for length in range(min(len(words), _LONGEST_NAME), 0, -1):
+        for length in range(min(len(words), _MAX_NAME_WORDS), 0, -1):
             for first in range(len(words) - length + 1):
                 span = words[first : first + length]
-                if (written := self.listened_for.get(_text(span))) is None:
+                if (written := self.vocabulary.get(_text(span))) is None:
                     continue
                 before, during, after = self._free_around(span)
-                if _likeness(_text(during), _text(span)) < _LEAST_LIKENESS:
+                if _similarity(_text(during), _text(span)) < _MIN_SIMILARITY:
                     continue
                 alike = sound_alike(_text(during), _text(span))
                 text = " ".join(filter(None, [_text(before), written, _text(after)]))
@@ -121,5 +121,5 @@ def _text(words: Sequence[Word]) -> str:
     return " ".join(word.text for word in words)
 
 
-def _likeness(a: str, b: str) -> float:
+def _similarity(a: str, b: str) -> float:
     return Levenshtein.normalized_similarity(*(phonemes(each).replace(" ", "") for each in (a, b)))
