@@ -212,23 +212,33 @@ def test_an_option_is_chosen_by_its_number(hear, said, option):
     assert (answers.option(reading.text), reading.sure) == (option, True)
 
 
+def chosen(hear, said, voice="rms"):
+    """The options that are surely chosen from a list of five."""
+    readings = hear(said, replace(LIST, options=5), voice)
+    return {answers.option(each.text) for each in readings if each.sure} - {None}
+
+
 @pytest.mark.parametrize("said", ["Nine", "Banana", "Who", "What", "Hello", "Bye", "True"])
-def test_what_is_not_on_offer_is_not_bent_into_an_option(hear, said):
-    readings = hear(said, replace(LIST, options=5))
-    assert not any(each.sure and answers.option(each.text) in range(1, 6) for each in readings)
+def test_a_word_that_is_not_on_offer_chooses_no_option(hear, said):
+    assert chosen(hear, "Five") == {5}
+    assert chosen(hear, said).isdisjoint(range(1, 6))
 
 
 @pytest.mark.parametrize("voice", ["rms", "kal16"])
 @pytest.mark.parametrize("said", ["Or?", "Why?", "I...", "Well...", "Ah.", "Ooh."])
 def test_a_hesitation_chooses_nobody(hear, said, voice):
-    readings = hear(said, replace(LIST, options=5), voice)
-    assert not any(each.sure and answers.option(each.text) for each in readings)
+    assert chosen(hear, "Four", voice) == {4}
+    assert not chosen(hear, said, voice)
 
 
-def test_when_is_not_one_if_any_ear_heard_it(hear):
-    """In the voices rms and awb every ear hears "one", which is a known limit."""
-    readings = hear("When?", replace(LIST, options=5), "kal16")
-    assert not any(each.sure and answers.option(each.text) for each in readings)
+@pytest.mark.parametrize("voice", ["rms", "kal16"])
+def test_when_is_not_taken_for_one(request, hear, voice):
+    assert chosen(hear, "One", voice) == {1}
+    # Marked only now, so that the expected failure cannot hide a failure of the line above.
+    if (request.node.callspec.params["hear"], voice) == ("moonshine", "rms"):
+        reason = 'in this voice the decoder, the phoneme layer and the spotter all hear "one"'
+        request.applymarker(pytest.mark.xfail(reason=reason, raises=AssertionError, strict=True))
+    assert not chosen(hear, "When?", voice)
 
 
 @pytest.mark.parametrize(("said", "agreed"), [("Yes", True), ("No", False), ("That's right", True)])
