@@ -26,7 +26,7 @@ from lapel.core.replies import Reply
 from lapel.devices.profiles import load_profile
 from lapel.output.presenter import OutputSettings, Presenter
 from lapel_bridge.backends import open_display
-from lapel_bridge.displays import BLE_MODELS
+from lapel_bridge.displays.models import BLE_MODELS
 from lapel_bridge.events import Event, Linked
 from lapel_bridge.links import ble
 from lapel_bridge.protocol import session

@@ -1,4 +1,4 @@
-"""Chooses the modem or display backend that a setting names."""
+"""Chooses the backend that a `modem` or `display` setting names, and imports only that one."""
 
 from __future__ import annotations
 
@@ -6,15 +6,14 @@ import re
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-from lapel_bridge.displays import BLE_MODELS, ble_driver
 from lapel_bridge.displays.setting import Setting
 from lapel_bridge.errors import LapelError, needs_extra
+from lapel_bridge.modem.base import Modem
 from lapel_bridge.modem.spec import read_options
 from lapel_bridge.wearable import Wearable
 
 if TYPE_CHECKING:
     from lapel_bridge.links.ble import Timing
-    from lapel_bridge.modem.base import Modem
     from lapel_bridge.protocol.transport import Transport
 
 _SHORT_NAMES = {"halo": "brilliant-halo", "frame": "brilliant-frame"}
@@ -22,8 +21,14 @@ _SHORT_NAMES = {"halo": "brilliant-halo", "frame": "brilliant-frame"}
 
 def open_display(spec: str, *, timing: Timing | None = None) -> Wearable:
     """The driver that a `display` setting names, not yet opened."""
-    if spec == "sim" or spec.startswith("bridge:"):
-        return open_bridge(spec)
+    if spec == "sim":
+        from lapel_bridge.sim.wearable.attached import AttachedWearable
+
+        return AttachedWearable()
+    if spec.startswith("bridge:"):
+        from lapel_bridge.protocol.driver import BridgeWearable
+
+        return BridgeWearable(bridge_transport(spec))
 
     setting, model = Setting.parse(spec), display_model(spec)
     match model, setting.link:
@@ -36,12 +41,14 @@ def open_display(spec: str, *, timing: Timing | None = None) -> Wearable:
             from lapel_bridge.displays.ssd1306 import Ssd1306
 
             return Ssd1306(setting, timing)
-        case _, "" | "ble" if model in BLE_MODELS:
-            from lapel_bridge.displays.ble import BleDisplay
-            from lapel_bridge.links.ble import Choice
 
-            setting.allow(["address", "name"])
-            return BleDisplay(ble_driver(model), Choice.parse(**setting.options), timing)
+    from lapel_bridge.displays.ble import BleDisplay
+    from lapel_bridge.displays.models import BLE_MODELS
+    from lapel_bridge.links.ble import Choice
+
+    if model in BLE_MODELS and setting.link in ("", "ble"):
+        setting.allow(["address", "name"])
+        return BleDisplay(BLE_MODELS[model], Choice.parse(**setting.options), timing)
     known = ["console", *(f"{name}:ble" for name in BLE_MODELS), "ssd1306:i2c", "ssd1306:spi"]
     raise LapelError(
         f"There is no display {spec!r}; use {', '.join(known)}, bridge:PORT, bridge:ble or sim, "
@@ -53,18 +60,6 @@ def display_model(spec: str) -> str:
     """The model that a `display` setting names: "brilliant-halo" for "halo?name=Mine"."""
     model = Setting.parse(spec).model
     return _SHORT_NAMES.get(model, model)
-
-
-def open_bridge(spec: str) -> Wearable:
-    """The wearable that "bridge:/dev/ttyACM0", "bridge:ble" or "sim" names, not yet opened."""
-    if spec == "sim":
-        from lapel_bridge.sim.wearable import SimulatedBridge
-
-        return SimulatedBridge()
-
-    from lapel_bridge.protocol.driver import BridgeWearable
-
-    return BridgeWearable(bridge_transport(spec))
 
 
 def bridge_transport(spec: str) -> Transport:

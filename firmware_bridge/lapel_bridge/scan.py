@@ -1,11 +1,9 @@
 """The displays in range, each with the setting that picks it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from lapel_bridge.displays import BLE_MODELS, ble_driver
+from lapel_bridge.displays.models import BLE_MODELS
 from lapel_bridge.links import ble
 from lapel_bridge.protocol.ble_transport import KIND as BRIDGE
 
@@ -30,7 +28,7 @@ async def scan(seconds: float) -> list[ScanResult]:
 
 def identify(adverts: Sequence[ble.Advert]) -> list[ScanResult]:
     found: list[ScanResult] = []
-    kinds = {model: ble_driver(model).kind for model in BLE_MODELS} | {"bridge": BRIDGE}
+    kinds = {model: driver.kind for model, driver in BLE_MODELS.items()} | {"bridge": BRIDGE}
     for model, kind in kinds.items():
         found += _of_kind(kind, model, adverts)
         adverts = [advert for advert in adverts if not kind.recognises(advert)]

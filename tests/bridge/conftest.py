@@ -1,7 +1,8 @@
 import pytest
 
 from lapel_bridge.protocol.device import Device
-from lapel_bridge.sim.wearable import DEFAULT_COMMANDS, PHONE_COMMANDS, SEARCH, SimulatedWearable
+from lapel_bridge.sim.wearable import DEFAULT_COMMANDS, PHONE_COMMANDS, SimulatedWearable
+from lapel_bridge.sim.wearable.commands import SEARCH
 from tests.bridge.helpers import host_on
 from tests.buses import private_bus
 

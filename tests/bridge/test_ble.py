@@ -5,13 +5,14 @@ import random
 
 import pytest
 
-from lapel_bridge.backends import open_bridge
+from lapel_bridge.backends import open_display
 from lapel_bridge.events import Linked, Sound
 from lapel_bridge.links.ble import Choice
 from lapel_bridge.outcome import Outcome
 from lapel_bridge.sim.bluez import BlueZ
 from lapel_bridge.sim.peripheral import Fault, Peripheral
-from lapel_bridge.sim.wearable import CALL, SimulatedWearable, WearableRadio
+from lapel_bridge.sim.wearable import SimulatedWearable, WearableRadio
+from lapel_bridge.sim.wearable.commands import CALL
 from tests.bridge.helpers import call, host_on, radio_wire
 from tests.support import until
 
@@ -69,7 +70,7 @@ async def test_two_wearables_are_not_guessed_between_but_either_can_be_named(bus
 async def test_an_address_finds_a_wearable_of_any_name(bus, wearable):
     radio, events = WearableRadio(wearable, "Hat"), []
     async with BlueZ(bus, radio):
-        driver = open_bridge(f"bridge:ble?address={radio.address}")
+        driver = open_display(f"bridge:ble?address={radio.address}")
         await driver.open(events.append)
         await until(lambda: Linked(True) in events)
         await driver.close()

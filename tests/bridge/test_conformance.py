@@ -8,7 +8,7 @@ from lapel_bridge.protocol.conformance.checks import CHECKS
 from lapel_bridge.protocol.device import Device
 from lapel_bridge.protocol.frames import Decoder, Frame
 from lapel_bridge.sim.pty import Pty
-from lapel_bridge.sim.wearable import SEARCH
+from lapel_bridge.sim.wearable.commands import SEARCH
 from tests.bridge.helpers import NUMBER, card, findings
 
 

@@ -8,7 +8,8 @@ import soundfile
 from lapel import Lapel, Reply, load_config
 from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.sim.bluez import BlueZ
-from lapel_bridge.sim.wearable import CALL, HANG_UP, SEARCH, SMS, SimulatedWearable, WearableRadio
+from lapel_bridge.sim.wearable import SimulatedWearable, WearableRadio
+from lapel_bridge.sim.wearable.commands import CALL, HANG_UP, SEARCH, SMS
 from lapel_bridge.wearable import Command
 from tests.bridge.helpers import card
 from tests.support import until

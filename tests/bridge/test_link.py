@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from lapel_bridge.backends import open_bridge
+from lapel_bridge.backends import bridge_transport, open_display
 from lapel_bridge.errors import LapelError, LinkError
 from lapel_bridge.events import (
     Battery,
@@ -32,7 +32,7 @@ IMPATIENT = Timing(answer=0.1, heartbeat=0.02, retry=0.01)
 
 async def test_the_device_is_known_as_soon_as_the_port_is_open():
     async with SimulatedWearable(profile={"budget": 60, "zone": "top"}) as wearable:
-        driver, events = open_bridge(f"bridge:{wearable.port}?baud=921600"), []
+        driver, events = open_display(f"bridge:{wearable.port}?baud=921600"), []
         await driver.open(events.append)
         await driver.close()
     assert events == [Described(), Linked(True)]
@@ -42,7 +42,7 @@ async def test_the_device_is_known_as_soon_as_the_port_is_open():
 
 
 async def test_the_sim_setting_brings_its_own_simulator_and_clears_it_away():
-    driver = open_bridge("sim")
+    driver = open_display("sim")
     await driver.open(lambda event: None)
     await driver.show("Hello")
     assert driver.simulator.screen == "Hello"
@@ -66,12 +66,12 @@ async def test_the_sim_setting_brings_its_own_simulator_and_clears_it_away():
 )
 def test_a_wrong_setting_is_refused_with_the_fix(spec):
     with pytest.raises(LapelError, match=r"^[^\n]+; [^\n]+\.$"):
-        open_bridge(spec)
+        bridge_transport(spec)
 
 
 async def test_a_missing_port_is_named(tmp_path):
     with pytest.raises(LapelError, match="does not exist"):
-        await open_bridge(f"bridge:{tmp_path}/tty").open(print)
+        await open_display(f"bridge:{tmp_path}/tty").open(print)
 
 
 @pytest.mark.parametrize("echoes", [False, True])

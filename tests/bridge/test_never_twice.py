@@ -9,7 +9,8 @@ from lapel_bridge.protocol import frames
 from lapel_bridge.protocol.session import Timing
 from lapel_bridge.protocol.transport import Transport
 from lapel_bridge.sim.pty import Pty
-from lapel_bridge.sim.wearable import CALL, HANG_UP, SMS, SimulatedWearable
+from lapel_bridge.sim.wearable import SimulatedWearable
+from lapel_bridge.sim.wearable.commands import CALL, HANG_UP, SMS
 from tests.bridge.helpers import NUMBER, call, flushed, host_on, lose
 from tests.support import until
 

@@ -17,7 +17,8 @@ from lapel_bridge.protocol.description import GLYPHS, ZONES, read_description
 from lapel_bridge.protocol.fields import Malformed
 from lapel_bridge.protocol.frames import Frame
 from lapel_bridge.protocol.messages import ContactsPush, read_event, read_result
-from lapel_bridge.sim.wearable import SEARCH, SimulatedWearable
+from lapel_bridge.sim.wearable import SimulatedWearable
+from lapel_bridge.sim.wearable.commands import SEARCH
 from tests.bridge.helpers import card, flushed, host_on, lose, packed, post
 from tests.support import until
 

@@ -2,7 +2,7 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass, field, replace
 
 from lapel_bridge.backends import open_display
-from lapel_bridge.displays import BLE_MODELS
+from lapel_bridge.displays.models import BLE_MODELS
 from lapel_bridge.errors import LapelError
 from lapel_bridge.events import Battery, Linked, Sound
 from lapel_bridge.links.ble import Timing

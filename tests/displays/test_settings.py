@@ -3,9 +3,10 @@ import sys
 
 import pytest
 
-from lapel_bridge.backends import open_bridge, open_display
+from lapel_bridge.backends import open_display
 from lapel_bridge.errors import LapelError
 from lapel_bridge.events import Linked
+from lapel_bridge.protocol.driver import BridgeWearable
 
 
 @pytest.mark.parametrize(
@@ -32,12 +33,13 @@ def test_a_wrong_setting_is_answered_with_the_right_ones(setting, advice):
 
 @pytest.mark.parametrize("setting", ["sim", "bridge:ble"])
 def test_bridge_settings_go_to_the_bridge(setting):
-    assert type(open_display(setting)) is type(open_bridge(setting))
+    assert isinstance(open_display(setting), BridgeWearable)
 
 
 def test_choosing_a_display_loads_no_heavy_library():
     script = (
-        "import sys; from lapel_bridge.backends import BLE_MODELS, open_display\n"
+        "import sys; from lapel_bridge.backends import open_display\n"
+        "from lapel_bridge.displays.models import BLE_MODELS\n"
         "for setting in [*BLE_MODELS, 'ssd1306', 'console']: open_display(setting)\n"
         "print(*{'bleak', 'dbus_fast', 'luma', 'PIL', 'numpy', 'lapel'} & set(sys.modules))"
     )

@@ -5,7 +5,8 @@ import os
 import pytest
 
 from lapel_bridge.errors import LinkError
-from lapel_bridge.links.serial import SerialLink, wire
+from lapel_bridge.links.serial import SerialLink
+from lapel_bridge.links.trace import wire
 from lapel_bridge.sim.pty import Pty
 from tests.support import until
 

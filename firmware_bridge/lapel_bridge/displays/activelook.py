@@ -1,15 +1,12 @@
 """ActiveLook glasses, such as the Engo and the Julbo Evad."""
 
-from __future__ import annotations
-
 import struct
-from collections.abc import Sequence
 from itertools import count
 
-from lapel_bridge.displays.ble import Driver, Later
+from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.text import Limits
-from lapel_bridge.events import Battery, Listener, Tapped
-from lapel_bridge.links.ble import Connection, Kind
+from lapel_bridge.events import Battery, Tapped
+from lapel_bridge.links.ble import Kind
 
 SERVICE, REPLIES, FLOW, WRITE, GESTURE, TOUCH = (
     f"0783b03e-8535-b5a0-7140-a304d2495c{end}" for end in ("b7", "b8", "b9", "ba", "bb", "bc")
@@ -49,11 +46,8 @@ class ActiveLook(Driver):
     )
     limits = Limits(grid=(8, 24))
 
-    def __init__(self, arms: Sequence[Connection], emit: Listener, later: Later) -> None:
-        super().__init__(arms, emit, later)
-        self._queries = count()
-
     async def start(self) -> None:
+        self._queries = count()
         await self.arm.subscribe(REPLIES, self._replied)
         await self.arm.subscribe(FLOW, self._flow)
         await self.arm.subscribe(GESTURE, lambda data: self.emit(Tapped()))

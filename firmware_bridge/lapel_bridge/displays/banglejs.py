@@ -1,16 +1,13 @@
 """Bangle.js 1 and 2. Pages are Gadgetbridge notifications, typed into its JavaScript console."""
 
-from __future__ import annotations
-
 import json
 import re
-from collections.abc import Sequence
 from typing import Any
 
-from lapel_bridge.displays.ble import Driver, Later
+from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.text import Limits
-from lapel_bridge.events import Battery, CallKey, Listener, Tapped
-from lapel_bridge.links.ble import UART_NOTIFY, UART_WRITE, Connection, Kind
+from lapel_bridge.events import Battery, CallKey, Tapped
+from lapel_bridge.links.ble import UART_NOTIFY, UART_WRITE, Kind
 
 _DISCARD_LINE, _NO_ECHO, _RESUME, _PAUSE = b"\x03", b"\x10", 0x11, 0x13
 _NOTIFICATION = 0x4C41  # always the same, so that each page replaces the last
@@ -27,11 +24,8 @@ class BangleJs(Driver):
     kind = Kind("Bangle.js", lambda advert: advert.name.startswith("Bangle.js"))
     limits = Limits(glyphs=None, max_bytes=800)
 
-    def __init__(self, arms: Sequence[Connection], emit: Listener, later: Later) -> None:
-        super().__init__(arms, emit, later)
-        self._line = bytearray()
-
     async def start(self) -> None:
+        self._line = bytearray()
         await self.arm.subscribe(UART_NOTIFY, self._notified)
         # Half a line from before a drop would turn the next message into a syntax error.
         await self._send(_DISCARD_LINE)

@@ -1,7 +1,5 @@
 """What every Bluetooth display shares: one writer, heartbeats, and a redraw after each drop."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 from abc import ABC, abstractmethod
@@ -42,7 +40,8 @@ class Driver(ABC):
         """Raise `LapelError` if the board lacks what it takes to decode the sound."""
 
     @abstractmethod
-    async def start(self) -> None: ...
+    async def start(self) -> None:
+        """Called first: set up the driver's state, subscribe, and initialise the device."""
 
     @abstractmethod
     async def draw(self, page: str) -> None:
@@ -184,8 +183,8 @@ class BleDisplay(Wearable):
             else:
                 return
 
-    def _linked(self, state: Event) -> None:
-        if isinstance(state, Linked) and not state.up:
+    def _linked(self, state: Linked) -> None:
+        if not state.up:
             self._refuse_all(LinkError(state.problem))
             if self._held:
                 self._emit(Button(False))

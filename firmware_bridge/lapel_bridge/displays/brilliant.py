@@ -1,7 +1,5 @@
 """Brilliant Labs Frame and Halo. Each connection loads `brilliant.lua`, then talks to that."""
 
-from __future__ import annotations
-
 import math
 import struct
 import time
@@ -10,10 +8,10 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import ClassVar
 
-from lapel_bridge.displays.ble import Driver, Later
+from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.text import LATIN_1_LETTERS, Limits
-from lapel_bridge.events import Battery, Listener, Sound, Tapped
-from lapel_bridge.links.ble import Connection, Kind
+from lapel_bridge.events import Battery, Sound, Tapped
+from lapel_bridge.links.ble import Kind
 
 SERVICE = "7a230001-5475-a6a4-654c-8431f6ad49c4"
 WRITE = "7a230002-5475-a6a4-654c-8431f6ad49c4"
@@ -55,10 +53,7 @@ def _pack(font: int, left: int, top: int, pitch: int, rows: Sequence[str]) -> by
 class _Brilliant(Driver):
     has_microphone = True
     _run: ClassVar[bytes]
-
-    def __init__(self, arms: Sequence[Connection], emit: Listener, later: Later) -> None:
-        super().__init__(arms, emit, later)
-        self._running = False
+    _running = False
 
     @staticmethod
     @abstractmethod

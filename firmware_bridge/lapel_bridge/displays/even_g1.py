@@ -1,14 +1,12 @@
 """Even Realities G1. Each arm is a UART of its own, and is written left first."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from itertools import count
 
 from lapel_bridge.displays import lc3
-from lapel_bridge.displays.ble import Driver, Later
+from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.text import LATIN_1_LETTERS, Limits, pieces
-from lapel_bridge.events import Button, Listener, Sound, Tapped
+from lapel_bridge.events import Button, Sound, Tapped
 from lapel_bridge.links.ble import UART_NOTIFY, UART_WRITE, Connection, Kind
 
 _MICROPHONE, _EXIT, _HEARTBEAT, _TEXT, _AUDIO, _EVENT = 0x0E, 0x18, 0x25, 0x4E, 0xF1, 0xF5
@@ -43,17 +41,14 @@ class EvenG1(Driver):
     limits = Limits(LATIN_1_LETTERS + "€£¥", max_bytes=390, grid=(5, 60))
     has_microphone = True
 
-    def __init__(self, arms: Sequence[Connection], emit: Listener, later: Later) -> None:
-        super().__init__(arms, emit, later)
-        self._pages = count()
-        self._beats = count()
-        self._decoder: lc3.Decoder | None = None
-
     @classmethod
     def check_microphone(cls) -> None:
         lc3.library()
 
     async def start(self) -> None:
+        self._pages = count()
+        self._beats = count()
+        self._decoder: lc3.Decoder | None = None
         for arm in self.arms:
             await arm.subscribe(UART_NOTIFY, self._notified)
             await arm.write(UART_WRITE, _HELLO)

@@ -1,14 +1,11 @@
 """Even Realities G2. Experimental: the maker publishes no protocol, so this follows MentraOS."""
 
-from __future__ import annotations
-
 import asyncio
 import time
-from collections.abc import Sequence
 from functools import partial
 from itertools import count
 
-from lapel_bridge.displays.ble import Driver, Later
+from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.even_g2_wire import (
     PAGES,
     SETTINGS,
@@ -20,7 +17,7 @@ from lapel_bridge.displays.even_g2_wire import (
     packets,
 )
 from lapel_bridge.displays.text import LATIN_1, Limits
-from lapel_bridge.events import Listener, Tapped
+from lapel_bridge.events import Tapped
 from lapel_bridge.links.ble import Connection, Kind
 
 SERVICE = "00002760-08c2-11e1-9073-0e8ac72e0000"
@@ -54,14 +51,11 @@ class EvenG2(Driver):
     kind = Kind("Even G2", lambda advert: advert.name.startswith("Even G2_"), two_arms=True)
     limits = Limits(_GLYPHS, max_bytes=300)  # about what the box holds
 
-    def __init__(self, arms: Sequence[Connection], emit: Listener, later: Later) -> None:
-        super().__init__(arms, emit, later)
+    async def start(self) -> None:
         self._counter = count()
         self._next_page: _Command | None = _CREATE_PAGE
         """What must be sent before there is a page to write on."""
         self._touched_at = -_ECHO_SECONDS
-
-    async def start(self) -> None:
         for arm in self.arms:
             await arm.subscribe(NOTIFY, partial(self._notified, Reassembler()))
             await self._send(_AUTHENTICATE, {1: True, 2: 4}, arm)

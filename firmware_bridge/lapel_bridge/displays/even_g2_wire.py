@@ -1,7 +1,5 @@
 """The Even G2's packets, and the little of Protocol Buffers that they carry."""
 
-from __future__ import annotations
-
 from binascii import crc_hqx
 from collections.abc import Mapping
 from dataclasses import dataclass, field

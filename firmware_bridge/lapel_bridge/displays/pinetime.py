@@ -1,13 +1,9 @@
 """PineTime with InfiniTime. Each page is an alert, which cannot be changed or taken back."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
-
-from lapel_bridge.displays.ble import Driver, Later
+from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.text import Limits
-from lapel_bridge.events import Battery, CallKey, Listener
-from lapel_bridge.links.ble import Connection, Kind
+from lapel_bridge.events import Battery, CallKey
+from lapel_bridge.links.ble import Kind
 
 NEW_ALERT = "00002a46-0000-1000-8000-00805f9b34fb"
 BATTERY = "00002a19-0000-1000-8000-00805f9b34fb"
@@ -21,10 +17,7 @@ _CYRILLIC = "".join(map(chr, range(0x410, 0x450)))
 class PineTime(Driver):
     kind = Kind("PineTime", lambda advert: advert.name == "InfiniTime")
     limits = Limits(_CYRILLIC + "°", max_bytes=99)
-
-    def __init__(self, arms: Sequence[Connection], emit: Listener, later: Later) -> None:
-        super().__init__(arms, emit, later)
-        self._ringing = False
+    _ringing = False
 
     async def start(self) -> None:
         await self.arm.subscribe(CALL_KEYS, self._key)

@@ -1,7 +1,5 @@
 """An SSD1306 OLED panel on the board's own I2C or SPI bus, through luma.oled."""
 
-from __future__ import annotations
-
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor

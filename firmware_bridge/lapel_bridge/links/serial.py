@@ -5,7 +5,6 @@ from __future__ import annotations
 import asyncio
 import errno
 import fcntl
-import logging
 import os
 import termios
 from collections.abc import Callable
@@ -13,15 +12,7 @@ from collections.abc import Callable
 import serial
 
 from lapel_bridge.errors import LinkError
-
-wire = logging.getLogger("lapel.wire")
-"""Every byte of every link, at DEBUG, with `port`, `direction` and `data` on the record.
-
-That includes messages and numbers, so it stays off and apart from the ordinary log until someone
-sets its level and gives it a handler.
-"""
-wire.setLevel(logging.INFO)
-wire.propagate = False
+from lapel_bridge.links.trace import trace
 
 _TIOCGEXCL = 0x80045440  # the termios module lacks it
 _READ_SIZE = 4096
@@ -85,7 +76,7 @@ class SerialLink:
                     raise self._lose(self._gone()) from error
                 else:
                     self._stalled = False
-                    self._tap("out", bytes(rest[:count]))
+                    trace(self.path, "out", bytes(rest[:count]))
                     rest = rest[count:]
 
     def close(self) -> None:
@@ -124,7 +115,7 @@ class SerialLink:
         except OSError:
             data = b""
         if data:
-            self._tap("in", data)
+            trace(self.path, "in", data)
             self._on_data(data)
         else:
             self._lose(self._gone())
@@ -137,11 +128,6 @@ class SerialLink:
             self.close()
             self._on_lost(error)
         return error
-
-    def _tap(self, direction: str, data: bytes) -> None:
-        if wire.isEnabledFor(logging.DEBUG):
-            extra = {"port": self.path, "direction": direction, "data": data}
-            wire.debug("%s %s %r", self.path, direction, data, extra=extra)
 
 
 def _open(path: str, baud: int) -> serial.Serial:

@@ -1,6 +1,7 @@
 """What every modem backend does."""
 
 from abc import ABC, abstractmethod
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from lapel_bridge.events import Listener
@@ -73,3 +74,11 @@ def cut_short(outcome: Outcome, confirmed: int, parts: int) -> Outcome:
     if not confirmed:
         return outcome
     return Outcome(Verdict.PARTIAL, outcome.reason, {"confirmed": confirmed, "parts": parts})
+
+
+async def send_keys(keys: str, send_key: Callable[[str], Awaitable[Outcome]]) -> Outcome:
+    """Send DTMF keys one at a time, stopping at the first that does not succeed."""
+    for sent, key in enumerate(keys):
+        if not (outcome := await send_key(key)).ok:
+            return cut_short(outcome, sent, len(keys))
+    return Outcome.succeeded()

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import NoReturn
 
 from lapel_bridge.errors import LinkError
-from lapel_bridge.events import Event, Linked
+from lapel_bridge.events import Linked
 from lapel_bridge.links.ble import (
     UART_NOTIFY,
     UART_WRITE,
@@ -56,6 +56,6 @@ class BleTransport(Transport):
         finally:
             self.up.clear()
 
-    def _changed(self, event: Event) -> None:
-        if isinstance(event, Linked) and not event.up:
-            self._dropped(event.problem)
+    def _changed(self, state: Linked) -> None:
+        if not state.up:
+            self._dropped(state.problem)

@@ -6,8 +6,6 @@
 It models the D-Bus interface and the MTU. It has no radio timing and no real bonding.
 """
 
-from __future__ import annotations
-
 import asyncio
 import select
 from collections.abc import Iterator

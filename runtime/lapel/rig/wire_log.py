@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from lapel_bridge.links.serial import wire
+from lapel_bridge.links.trace import wire
 
 _PIN_FOLLOWS = b"CPIN="
 

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import asyncio
-import logging
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING
 
 from lapel_bridge.errors import LinkError
 from lapel_bridge.links.ble.discovery import Advert, Kind
-from lapel_bridge.links.serial import wire
+from lapel_bridge.links.trace import trace
 
 if TYPE_CHECKING:
     from bleak.backends.characteristic import BleakGATTCharacteristic
@@ -96,7 +95,7 @@ class Connection:
     async def subscribe(self, uuid: str, on_data: Callable[[bytes], None]) -> None:
         def notified(sender: object, value: bytearray) -> None:
             data = bytes(value)
-            self._tap("in", data)
+            trace(self.address, "in", data)
             for is_reply, reply in self._awaited:
                 if not reply.done() and is_reply(data):
                     reply.set_result(data)
@@ -108,7 +107,7 @@ class Connection:
     async def read(self, uuid: str) -> bytes:
         async with self._bounded():
             data = bytes(await self._client.read_gatt_char(self._characteristic(uuid)))
-        self._tap("in", data)
+        trace(self.address, "in", data)
         return data
 
     async def write(self, uuid: str, data: bytes, *, response: bool = False) -> None:
@@ -117,7 +116,7 @@ class Connection:
             raise self.fail("takes only very small packets; upgrade BlueZ to 5.62 or later")
         async with self._bounded():
             await self._flowing.wait()
-            self._tap("out", data)
+            trace(self.address, "out", data)
             await self._client.write_gatt_char(self._characteristic(uuid), data, response)
 
     async def stream(self, uuid: str, data: bytes, *, response: bool = False) -> None:
@@ -192,8 +191,3 @@ class Connection:
 
     def _gone(self) -> LinkError:
         return self.fail("was disconnected; keep it charged and in range")
-
-    def _tap(self, direction: str, data: bytes) -> None:
-        if wire.isEnabledFor(logging.DEBUG):
-            extra = {"port": self.address, "direction": direction, "data": data}
-            wire.debug("%s %s %r", self.address, direction, data, extra=extra)

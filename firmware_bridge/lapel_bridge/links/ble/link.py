@@ -1,7 +1,5 @@
 """A link that keeps coming back, and always to the same device."""
 
-from __future__ import annotations
-
 import asyncio
 import logging
 import math
@@ -12,7 +10,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from lapel_bridge.errors import LinkError
-from lapel_bridge.events import Linked, Listener
+from lapel_bridge.events import Linked
 from lapel_bridge.links.ble.connection import Connection, Timing
 from lapel_bridge.links.ble.discovery import Choice, Kind, require_bleak, scan
 
@@ -34,7 +32,7 @@ class BleLink:
         """None until the first attempt has ended."""
         self._choice = choice
         self._up_since = math.inf
-        self._listener: Listener = lambda event: None
+        self._on_change: Callable[[Linked], None] = lambda state: None
         self._task: asyncio.Task[NoReturn] | None = None
 
     @asynccontextmanager
@@ -52,10 +50,10 @@ class BleLink:
             self._choice = Choice(frozenset(arm.address for arm in arms))
             yield arms
 
-    async def start(self, session: Session, listener: Listener) -> None:
-        """Keep `session` running in the background. `listener` hears each change, as `Linked`."""
+    async def start(self, session: Session, on_change: Callable[[Linked], None]) -> None:
+        """Keep `session` running in the background. `on_change` must not raise."""
         await asyncio.to_thread(require_bleak)  # the import takes a small board a while
-        self._listener = listener
+        self._on_change = on_change
         self._task = asyncio.create_task(self._keep_up(session))
 
     def ready(self) -> None:
@@ -64,7 +62,6 @@ class BleLink:
 
     async def stop(self) -> None:
         task, self._task, self.state = self._task, None, None
-        self._listener = lambda event: None
         # bleak meets a cancellation with more calls to BlueZ, which may hang in their turn.
         while task and task.cancel():
             await asyncio.wait([task], timeout=self.timing.answer)
@@ -104,7 +101,4 @@ class BleLink:
     def _report(self, state: Linked) -> None:
         if self._task and state != self.state:
             self.state = state
-            try:
-                self._listener(state)
-            except Exception:
-                log.exception("A listener failed")
+            self._on_change(state)

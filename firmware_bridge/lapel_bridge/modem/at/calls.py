@@ -12,7 +12,7 @@ from lapel_bridge.modem.at import lines, result_codes
 from lapel_bridge.modem.at.channel import Channel, Reply, Unanswered, Unreachable
 from lapel_bridge.modem.at.health import Health
 from lapel_bridge.modem.at.progress import Attempt, Progress
-from lapel_bridge.modem.base import cut_short
+from lapel_bridge.modem.base import send_keys
 from lapel_bridge.modem.call_tracker import Call
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 
@@ -89,10 +89,7 @@ class Calls:
     async def send_tones(self, keys: str) -> Outcome:
         if not await self._find(CallState.ACTIVE):
             return Outcome.failed(Reason.NO_CALL)
-        for sent, key in enumerate(keys):
-            if not (outcome := await self._send_tone(key)).ok:
-                return cut_short(outcome, sent, len(keys))
-        return Outcome.succeeded()
+        return await send_keys(keys, self._send_tone)
 
     async def _send_tone(self, key: str) -> Outcome:
         try:

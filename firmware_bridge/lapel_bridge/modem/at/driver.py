@@ -1,6 +1,7 @@
 """The AT backend: one port, kept open and set up through whatever the modem does."""
 
 import asyncio
+from contextlib import nullcontext
 from pathlib import Path
 
 from lapel_bridge.errors import LinkError
@@ -71,9 +72,7 @@ class AtModem(GuardedModem):
         return stream
 
     async def _dial(self, number: str, emergency: bool) -> Outcome:
-        if not emergency:
-            return await self._calls.dial(number, emergency)
-        with self._channel.urgently():
+        with self._channel.urgently() if emergency else nullcontext():
             return await self._calls.dial(number, emergency)
 
     async def _answer(self) -> Outcome:

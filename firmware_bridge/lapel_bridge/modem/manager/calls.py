@@ -2,11 +2,12 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 from dbus_fast import Variant
 
 from lapel_bridge.events import CallState, Listener
-from lapel_bridge.modem.base import cut_short
+from lapel_bridge.modem.base import send_keys
 from lapel_bridge.modem.call_tracker import Call, CallTracker
 from lapel_bridge.modem.manager.bus import Bus, BusError
 from lapel_bridge.outcome import Outcome, Reason
@@ -55,11 +56,7 @@ class Calls:
         return await self._ask("Call.Hangup")
 
     async def send_tones(self, keys: str) -> Outcome:
-        for sent, key in enumerate(keys):
-            outcome = await self._ask("Call.SendDtmf", CallState.ACTIVE, "s", key)
-            if not outcome.ok:
-                return cut_short(outcome, sent, len(keys))
-        return Outcome.succeeded()
+        return await send_keys(keys, partial(self._ask, "Call.SendDtmf", CallState.ACTIVE, "s"))
 
     async def look(self) -> None:
         async with self._looking:

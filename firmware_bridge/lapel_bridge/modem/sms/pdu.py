@@ -5,7 +5,7 @@ from datetime import datetime
 
 from lapel_bridge.modem.sms.fields import PduError, Place, Reader, address, bodies
 
-DELIVER, SUBMIT, REPORT = 0, 1, 2
+SUBMIT, REPORT = 1, 2
 WANTS_REPORT = 0x20
 MAX_PARTS = 20
 _SILENT = 0x40  # the protocol identifier of a message that must not be shown

@@ -1,15 +1,25 @@
 """A simulated device for each display driver. Each decodes the bytes, and complains of bad ones."""
 
-from __future__ import annotations
-
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import count
 
 from lapel_bridge.errors import LapelError
+from lapel_bridge.sim.displays import activelook, banglejs, brilliant, even, pinetime
 from lapel_bridge.sim.displays.panel import Panel
 
-_pairs = count(1)
+SIMULATORS: dict[str, Callable[[int], Sequence[Panel]]] = {
+    "even-g1": lambda n: [even.G1Arm(f"Even G1_{n}_{side}_0A1B2C", mtu=251) for side in "LR"],
+    "even-g2": lambda n: [even.G2Arm(f"Even G2_{n}_{side}_0A1B2C") for side in "LR"],
+    "brilliant-halo": lambda n: [brilliant.Halo(f"Halo {n % 256:02X}", mtu=512)],
+    "brilliant-frame": lambda n: [brilliant.Frame(f"Frame {n % 256:02X}")],
+    "activelook": lambda n: [activelook.ActiveLook(f"ENGO {n:06}")],
+    "banglejs": lambda n: [banglejs.BangleJs(f"Bangle.js {n:04x}", mtu=131)],
+    "pinetime": lambda n: [pinetime.PineTime("InfiniTime", mtu=256)],
+}
+"""Builds each model's peripherals from a serial number."""
+
+_serials = count(1)
 
 
 @dataclass(frozen=True)
@@ -41,28 +51,9 @@ class Simulated:
 
 def simulate(model: str, mtu: int | None = None) -> Simulated:
     """A device of one of the `BLE_MODELS`, at its own largest MTU unless one is given."""
-    arms = _arms(model, next(_pairs))
+    if model not in SIMULATORS:
+        raise LapelError(f"There is no simulated display {model!r}; use a Bluetooth model's id.")
+    arms = SIMULATORS[model](next(_serials))
     for arm in arms:
         arm.mtu = mtu or arm.mtu
     return Simulated(model, arms)
-
-
-def _arms(model: str, number: int) -> Sequence[Panel]:
-    from lapel_bridge.sim.displays import activelook, banglejs, brilliant, even, pinetime
-
-    match model:
-        case "even-g1":
-            return [even.G1Arm(f"Even G1_{number}_{side}_0A1B2C", mtu=251) for side in "LR"]
-        case "even-g2":
-            return [even.G2Arm(f"Even G2_{number}_{side}_0A1B2C") for side in "LR"]
-        case "brilliant-halo":
-            return [brilliant.Halo(f"Halo {number % 256:02X}", mtu=512)]
-        case "brilliant-frame":
-            return [brilliant.Frame(f"Frame {number % 256:02X}")]
-        case "activelook":
-            return [activelook.ActiveLook(f"ENGO {number:06}")]
-        case "banglejs":
-            return [banglejs.BangleJs(f"Bangle.js {number:04x}", mtu=131)]
-        case "pinetime":
-            return [pinetime.PineTime("InfiniTime", mtu=256)]
-    raise LapelError(f"There is no simulated display {model!r}; use a Bluetooth model's id.")

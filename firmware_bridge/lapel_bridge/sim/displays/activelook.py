@@ -1,7 +1,5 @@
 """ActiveLook glasses."""
 
-from __future__ import annotations
-
 import struct
 from collections.abc import Mapping
 

@@ -1,7 +1,5 @@
 """A Bangle.js: its console, and the Android Integration app behind it."""
 
-from __future__ import annotations
-
 import json
 import re
 from typing import Any

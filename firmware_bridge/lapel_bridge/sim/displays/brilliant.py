@@ -1,7 +1,5 @@
 """Frame and Halo. What the host sends runs in a real Lua 5.4, against a model of `frame`."""
 
-from __future__ import annotations
-
 import math
 from abc import ABC, abstractmethod
 from collections.abc import Mapping

@@ -1,7 +1,5 @@
 """The arms of the Even Realities G1 and G2."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from lapel_bridge.displays import even_g2

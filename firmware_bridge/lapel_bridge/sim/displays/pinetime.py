@@ -1,7 +1,5 @@
 """A PineTime with InfiniTime."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 
 from lapel_bridge.displays.pinetime import BATTERY, CALL_KEYS, NEW_ALERT

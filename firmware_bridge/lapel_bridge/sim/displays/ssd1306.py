@@ -1,7 +1,5 @@
 """An SSD1306 controller, behind the interfaces of smbus2, spidev and RPi.GPIO."""
 
-from __future__ import annotations
-
 import errno
 import time
 from collections.abc import Iterable

@@ -79,9 +79,6 @@ class Fault:
             )
         return cls(effect, value, step, math.inf if count == "always" else int(count[1:] or 1))
 
-    def strikes(self, command: str) -> bool:
-        return is_step(command, self.step)
-
 
 def is_step(command: str, step: str) -> bool:
     return command.upper().startswith(tuple(STEPS.get(step, step.upper()).split("|")))

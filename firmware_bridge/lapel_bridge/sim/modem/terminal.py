@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Callable
 
 from lapel_bridge.sim.modem.commands import PROMPT, Commands
-from lapel_bridge.sim.modem.faults import Fault
+from lapel_bridge.sim.modem.faults import Fault, is_step
 from lapel_bridge.sim.modem.state import State
 
 _MAX_INPUT = 4096
@@ -89,7 +89,7 @@ class Terminal:
             self.say(notice)
 
     def _fault_for(self, command: str) -> Fault | None:
-        fault = next((fault for fault in self.faults if fault.strikes(command)), None)
+        fault = next((fault for fault in self.faults if is_step(command, fault.step)), None)
         if fault:
             fault.count -= 1
             if fault.count <= 0:

@@ -63,7 +63,7 @@ class SimulatedWearable:
         """Which of its frames never reach the host."""
         self._has_microphone = microphone
         self._listening = asyncio.Event()
-        self._after_command: Callable[[], None] | None = None
+        self._reset_after_command = False
         self._path = port
         self._pty: Pty | None = None
         self._ticker: asyncio.Task[None] | None = None
@@ -169,7 +169,7 @@ class SimulatedWearable:
 
     def lose_reply(self) -> None:
         """Run the next command, then reboot before the host hears how it went."""
-        self._after_command = self.reset
+        self._reset_after_command = True
 
     def unplug(self) -> None:
         self._started().unplug()
@@ -226,9 +226,9 @@ class _Firmware(Device):
         wearable = self._wearable
         _remember(wearable.invoked, Invocation(command, arguments))
         wearable.on_change(wearable.invoked[-1])
-        if fault := wearable._after_command:
-            wearable._after_command = None
-            fault()
+        if wearable._reset_after_command:
+            wearable._reset_after_command = False
+            wearable.reset()
             return
         handler = wearable.handlers.get(command)
         outcome = handler(arguments) if handler else Outcome.succeeded()

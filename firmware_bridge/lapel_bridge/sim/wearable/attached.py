@@ -6,10 +6,10 @@ from lapel_bridge.protocol.transport import SerialTransport
 from lapel_bridge.sim.wearable.simulator import SimulatedWearable
 
 
-class SimulatedBridge(BridgeWearable):
-    def __init__(self, simulator: SimulatedWearable | None = None) -> None:
+class AttachedWearable(BridgeWearable):
+    def __init__(self) -> None:
         super().__init__(SerialTransport("sim"))
-        self.simulator = simulator or SimulatedWearable()
+        self.simulator = SimulatedWearable()
 
     async def open(self, listener: Listener) -> None:
         self.simulator.start()
