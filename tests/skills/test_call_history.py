@@ -7,7 +7,8 @@ import pytest
 from PIL import Image, ImageColor
 
 from lapel import Outcome
-from lapel.skills.builtin import chart
+from lapel.output.chart import Bar, bar_chart
+from lapel.skills.builtin.calls import COLOURS
 from lapel_bridge.outcome import Reason
 from tests.loop.bench import ALICE, OMAR
 from tests.skills.helpers import glasses, told
@@ -51,7 +52,7 @@ async def test_the_history_is_a_chart_with_the_same_facts_in_words(bench):
     )
     image = Image.open(io.BytesIO(reply.attachments[0].content))
     area = {colour: count for count, colour in image.getcolors(2**16)}
-    made, missed = (area[ImageColor.getrgb(chart.COLOURS[way])] for way in ("made", "missed"))
+    made, missed = (area[ImageColor.getrgb(COLOURS[way])] for way in ("made", "missed"))
     assert missed / made == pytest.approx(2, rel=0.1)
 
 
@@ -100,8 +101,8 @@ async def test_a_device_that_has_left_takes_its_history_with_it(bench):
 def test_without_pillow_the_chart_is_svg_and_names_stay_text(monkeypatch):
     monkeypatch.setitem(sys.modules, "PIL", None)
     names = ["<script>&\x00", "李小龙"]
-    bars = [chart.Bar("Mon", "on Monday", {"made": 2})]
-    picture = chart.draw("2 calls", bars, [(name, 1) for name in names])
+    bars = [Bar("Mon", {"blue": 2})]
+    picture = bar_chart("calls", "2 calls", bars, {"blue": "made"}, "Top", [(n, 1) for n in names])
     assert picture.media_type == "image/svg+xml"
     texts = set(ElementTree.fromstring(picture.content).itertext())
     assert {"<script>&", "李小龙", "2 made"} <= texts

@@ -90,7 +90,7 @@ def _results(names: Sequence[str], config: Path | None) -> Iterator[Result]:
 
 
 def _tell(result: Result, verbose: bool) -> None:
-    from lapel.rig.results import visible
+    from lapel.output.markup import visible
 
     mark, colour = _MARKS.get(result.status, ("ERROR", "yellow"))
     where = "" if result.simulated else ", real hardware"

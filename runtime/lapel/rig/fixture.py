@@ -9,9 +9,9 @@ from typing import Any, Protocol, TypeVar
 
 from lapel.core.errors import LapelError
 from lapel.core.tables import build
+from lapel.output.markup import visible
 from lapel.rig.bench import Bench
 from lapel.rig.expect import Expect, Outgoing, Seen, failures
-from lapel.rig.results import visible
 from lapel.rig.scenario import Person, anchored, scenario_from
 from lapel.rig.setup import set_up
 from lapel.rig.steps import Step

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from xml.etree import ElementTree
 
-from lapel.rig.results import Result, Status, visible
+from lapel.output.markup import visible
+from lapel.rig.results import Result, Status
 
 
 def junit(results: Sequence[Result]) -> bytes:

@@ -34,8 +34,8 @@ def lapel_scenario() -> Callable[[str | Path], None]:
     """A function that plays a scenario or a recording on simulators, and fails if that does."""
 
     def play(name: str | Path) -> None:
+        from lapel.output.markup import visible
         from lapel.rig.fixture import background_loop
-        from lapel.rig.results import visible
         from lapel.rig.runner import find, run_file
 
         with background_loop() as wait_for:

@@ -2,17 +2,18 @@
 
 import base64
 import io
+import statistics
 from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import groupby
 from pathlib import Path
 
 from lapel.core.errors import LapelError
+from lapel.output.chart import Dot, duration, latency_plot
 from lapel.output.hud import Hud, characters
+from lapel.output.markup import Content, Markup, tag
 from lapel.output.preview import picture
 from lapel.rig.expect import Expect, Page, Text, quoted, several
-from lapel.rig.markup import Content, Markup, tag
-from lapel.rig.plot import duration, latency_plot
 from lapel.rig.results import Result, Status, StepResult, tally
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
@@ -26,7 +27,6 @@ def report(results: Sequence[Result]) -> bytes:
     worst = next(each for each in (Status.FAILED, Status.ERROR, Status.PASSED) if each in statuses)
     when = datetime.now().astimezone().strftime("%-d %B %Y, %H:%M %Z")
     seconds = duration(1000 * sum(result.seconds for result in results))
-    plot = latency_plot(results)
     head = tag(
         "head",
         tag("meta", charset="utf-8"),
@@ -44,11 +44,37 @@ def report(results: Sequence[Result]) -> bytes:
             tag("p.aside", f"{when} · {seconds}"),
         ),
         _problems(results),
-        plot and [tag("h2", "Latency"), plot],
+        _latency(results),
         tag("h2", "Scenarios"),
         [_scenario(result, number, len(results)) for number, result in enumerate(results, 1)],
     )
     return f"<!doctype html>\n{tag('html', head, body, lang='en')}\n".encode()
+
+
+def _latency(results: Sequence[Result]) -> Content:
+    """A dot for each utterance, in a row for each scenario."""
+    rows = [
+        (result.name, dots)
+        for number, result in enumerate(results, 1)
+        if (dots := list(_dots(result, number)))
+    ]
+    if not (times := [dot.ms for _, dots in rows for dot in dots]):
+        return None
+    median, slowest = duration(statistics.median(times)), duration(max(times))
+    summary = f"{len(times)} in all: median {median}, slowest {slowest}."
+    caption = tag(
+        "figcaption",
+        [tag(f"span.key.{kind}", kind) for kind in ("typed", "spoken", "failed")],
+        f"From the end of each utterance to its reply, actions included. {summary}",
+    )
+    return [tag("h2", "Latency"), tag("figure.plot", latency_plot(rows, summary), caption)]
+
+
+def _dots(result: Result, number: int) -> Iterator[Dot]:
+    for index, each in enumerate(result.played, 1):
+        if each.step.is_utterance:
+            kind = "failed" if each.failures else "spoken" if each.step.has_sound else "typed"
+            yield Dot(each.seen.ms, kind, str(each.step), f"#s{number}-{index}")
 
 
 def _problems(results: Sequence[Result]) -> Content:

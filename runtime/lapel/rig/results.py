@@ -1,6 +1,5 @@
 """What came of a scenario."""
 
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
@@ -8,10 +7,6 @@ from enum import StrEnum
 from lapel.output.hud import Hud
 from lapel.rig.expect import Seen
 from lapel.rig.steps import Step
-
-_UNSEEN = re.compile(
-    "[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
 
 
 class Status(StrEnum):
@@ -84,8 +79,3 @@ def exit_status(results: Iterable[Result]) -> int:
 def tally(results: Iterable[Result]) -> str:
     statuses = [result.status for result in results]
     return ", ".join(f"{statuses.count(each)} {each}" for each in Status if each in statuses)
-
-
-def visible(text: str) -> str:
-    """With control characters spelled out: XML cannot hold them, and a terminal obeys them."""
-    return _UNSEEN.sub(lambda found: found[0].encode("unicode_escape").decode(), text)

@@ -3,122 +3,73 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from lapel.devices.schema import (
-    LevelCommand,
-    Topic,
-    find_getter,
-    find_level_command,
-    find_switch,
-    reported_value,
-)
-from lapel.skills.builtin.asking import TELL_ME, THE, THIS_DEVICE, TURN, WHAT_IS
+from lapel.devices import schema
+from lapel.devices.schema import Invocation, LevelCommand, Topic
+from lapel.locales.en.skills import levels
 from lapel.skills.origin import Origin
 from lapel.skills.skill import Request, Result, Skill
 from lapel_bridge.outcome import Outcome
 from lapel_bridge.wearable import Command
 
 _STEP, _SMALL_STEP, _LARGE_STEP = 20, 10, 40
+_LOWEST = 5  # any lower, and the wearer could not see or hear the reply
 _FROM_UNKNOWN = {"up": 70, "down": 30, "unmute": 50}
-_NAMED = {
-    **dict.fromkeys(["max", "maximum", "full", "highest", "brightest", "loudest"], 100),
-    **dict.fromkeys(["min", "minimum", "lowest", "dimmest", "quietest"], 5),
-    **dict.fromkeys(["half", "halfway", "half way", "medium", "middle", "normal"], 50),
-    **dict.fromkeys(["quarter", "low"], 25),
-    "third": 33,
-    "three quarters": 75,
-    "high": 80,
-}
-
-_LEVEL = (
-    "([level|the number] {number:number} [{percent:percent}|out of {scale:number}] [setting]"
-    f"|[a|one|the|its] {{named:{'|'.join(_NAMED)}}} [level|setting])"
-)
-_MUCH = (
-    "[[just] {little:a [little|tiny] bit|a little|slightly|a (touch|notch|tad)}"
-    "|{lot:a lot|much|way}|even]"
-)
-_BY = f"({_MUCH} [more]|[by] {{by:number}} [percent])"
-_UP, _DOWN = "{up:up|higher}", "{down:down|lower}"
-_RAISE = "({up:increase|raise|boost}|{down:decrease|lower|reduce|drop})"
-_RAISED = "({up:increased|raised|higher}|{down:decreased|lowered|reduced|lower})"
-_WANT = f"({TURN}|i (want|need)|make sure|(i'd|i would) like)"
-_HERE = f"[(on|of) {THIS_DEVICE}]"
-
-
-def level_phrasings(noun: str, thing: str, more: str) -> tuple[str, ...]:
-    """`noun` is the quantity, `thing` is whatever has it, and `more` its comparatives."""
-    it = f"{THE} ({noun} [level]|{thing}) {_HERE}"
-    return (
-        f"[{_WANT}|{_RAISE}] {it} [[back] up|[back] down|set|is] [to|at|on] {_LEVEL}",
-        f"{TURN} (up|down) {it} to {_LEVEL}|[{TURN} [it|{THE} {thing}] to|use] {_LEVEL} {noun}",
-        f"{it} (should|needs to) be ([set|increased|decreased] [to|at] {_LEVEL}|{_RAISED})",
-        f"[{_WANT}] {it} [back|to be] {_MUCH} ({_UP}|{_DOWN}|{more}|{_RAISED}) {_BY}",
-        f"({TURN} ({_UP}|{_DOWN})|{_RAISE}) {it} {_BY}",
-        f"[{TURN}] {it} ({{all:all the way}} ({_UP}|{_DOWN})|({_UP}|{_DOWN}) {{all:all the way}})",
-        f"[{_WANT} (it|this) [to be]] {_MUCH} {more}|({{up:more}}|{{down:less}}) {noun}",
-        f"{{named:max}} [out] {it}",
-        f"{TELL_ME} {{ask:{WHAT_IS}}} {THE} [current] {noun} [level] [at|set to]",
-    )
+_SPEAKER = LevelCommand(Command("speaker", "The board's own speaker", {}), ())
 
 
 class Level(Skill):
     topic: Topic
-    lacking = "can't be changed"
-    follow_ups: Sequence[str] = (
-        f"[{TURN} it] [back] {_MUCH} ({_UP}|{_DOWN}|{{more:more}}) {_BY}",
-        f"[{TURN} (it|that) [to|at]] {{number:number}} {{percent:percent}}",
-        f"{TURN} (it|that) [to|at] {_LEVEL}",
-    )
+    noun: str
+    unsupported = levels.UNSUPPORTED
+    follow_ups: Sequence[str] = levels.FOLLOW_UPS
 
     def __init__(self) -> None:
         self._last_set: dict[str, int] = {}
         self._before_muting: dict[str, int | None] = {}
 
     def works_on(self, device: Origin) -> bool:
-        return bool(self._setter(device) or find_switch(self.topic, device.commands, "up"))
+        return bool(self._setter(device) or self._switch(device, "up"))
 
     async def handle(self, request: Request) -> Result:
         device, slots = request.device, request.slots
         setter = self._setter(device)
         if "ask" in slots:
-            return await self._tell(device, setter)
-        level, way = self._level(slots), _way(request)
+            return await self._report(device, setter)
+        level, action = self._requested_level(slots), _action(request)
         if level is not None and level > 100:
-            return Result.failed(f"The {self.name} goes from 0 to 100%.")
-        invocation = find_switch(self.topic, device.commands, way) if level is None else None
+            return Result.failed(levels.OUT_OF_RANGE.format(noun=self.noun))
+        switch = self._switch(device, action) if level is None else None
         # The device's own step starts from its true level, which may not be the last one set.
-        if invocation and not (setter and {"all", "by"} & slots.keys()):
+        if switch and not (setter and {"all", "by"} & slots.keys()):
             self._last_set.pop(device.id, None)
-            said = f"{self.name.capitalize()} {way}{'d' if way.endswith('mute') else ''}."
-            return Result.of(await device.invoke(*invocation), said, f"change the {self.name}")
+            text = levels.changed(self.noun, levels.STATE_AFTER[action])
+            outcome = await device.invoke(*switch)
+            return Result.of(outcome, text, levels.ATTEMPT.format(noun=self.noun))
         if setter is None:
-            stepped = find_switch(self.topic, device.commands, "up")
-            lacks = "can only be turned up or down" if stepped else self.lacking
-            return Result.unsupported(f"This device's {self.name} {lacks}.")
+            text = levels.STEPS_ONLY if self._switch(device, "up") else self.unsupported
+            return Result.unsupported(text.format(noun=self.noun))
         if level is not None:
             return await self._set(device, setter, level)
-        return await self._move(device, setter, way, slots)
+        return await self._adjust(request, setter, action)
 
-    async def _move(
-        self, device: Origin, setter: LevelCommand, way: str, slots: Mapping[str, str]
-    ) -> Result:
+    async def _adjust(self, request: Request, setter: LevelCommand, action: str) -> Result:
+        device, slots = request.device, request.slots
         if "all" in slots:
-            return await self._set(device, setter, _NAMED["max" if way == "up" else "min"])
+            return await self._set(device, setter, 100 if action == "up" else _LOWEST)
         known = await self._read(device, setter)
         known = self._last_set.get(device.id) if known is None else known
-        if way == "mute":
+        if action == "mute":
             self._before_muting[device.id] = known or self._before_muting.get(device.id)
             return await self._set(device, setter, 0)
-        if way == "unmute":
+        if action == "unmute":
             earlier = known or self._before_muting.get(device.id)
-            return await self._set(device, setter, earlier or _FROM_UNKNOWN[way])
+            return await self._set(device, setter, earlier or _FROM_UNKNOWN[action])
         if known is None:
-            return await self._set(device, setter, _FROM_UNKNOWN[way], guessed=True)
+            return await self._set(device, setter, _FROM_UNKNOWN[action], guessed=True)
         size = _SMALL_STEP if "little" in slots else _LARGE_STEP if "lot" in slots else _STEP
         size = max(int(slots.get("by", size)), round(setter.resolution))
-        # Going down stops short of nothing, where the user could not see or hear the reply.
-        floor = min(known, max(_NAMED["min"], round(setter.resolution)))
-        level = min(known + size, 100) if way == "up" else max(known - size, floor)
+        floor = min(known, max(_LOWEST, round(setter.resolution)))
+        level = min(known + size, 100) if action == "up" else max(known - size, floor)
         return await self._set(device, setter, level)
 
     async def _set(
@@ -126,106 +77,80 @@ class Level(Skill):
     ) -> Result:
         value = setter.value(level)
         outcome = await self._write(device, setter, value)
-        # A fine scale is as good as what was asked for. A coarse one says where it landed.
+        # On a fine scale, report the level that was asked for; on a coarse one, the actual level.
         reached = level if setter.resolution < 1 and 0 < level < 100 else setter.percent(value) or 0
         self._last_set.pop(device.id, None)
         if outcome.ok:
             self._last_set[device.id] = reached
         shown = value if isinstance(value, str) else f"{reached}%"
-        said = f"{self.name.capitalize()} {shown}."
+        text = levels.changed(self.noun, shown)
         if guessed:
-            said = f"I can't read the {self.name}, so I set it to {shown}."
-        return Result.of(outcome, said, f"change the {self.name}")
+            text = levels.GUESSED.format(noun=self.noun, level=shown)
+        return Result.of(outcome, text, levels.ATTEMPT.format(noun=self.noun))
 
-    async def _tell(self, device: Origin, setter: LevelCommand | None) -> Result:
+    async def _report(self, device: Origin, setter: LevelCommand | None) -> Result:
         if setter and (level := await self._read(device, setter)) is not None:
-            return Result.done(f"The {self.name} is {level}%.")
-        if device.id in self._last_set:
-            return Result.done(f"I last set the {self.name} to {self._last_set[device.id]}%.")
-        return Result.unsupported(f"This device doesn't report its {self.name}.")
+            return Result.done(levels.CURRENT.format(noun=self.noun, percent=level))
+        if (level := self._last_set.get(device.id)) is not None:
+            return Result.done(levels.LAST_SET.format(noun=self.noun, percent=level))
+        return Result.unsupported(levels.UNREPORTED.format(noun=self.noun))
 
-    def _level(self, slots: Mapping[str, str]) -> int | None:
+    def _requested_level(self, slots: Mapping[str, str]) -> int | None:
         if "number" not in slots:
-            return _NAMED.get(slots.get("named", ""))
+            return levels.NAMED_LEVELS.get(slots.get("named", ""))
         return round(100 * int(slots["number"]) / (int(slots.get("scale", 100)) or 1))
 
     def _setter(self, device: Origin) -> LevelCommand | None:
-        return find_level_command(self.topic, device.commands)
+        return schema.find_level_command(self.topic, device.commands)
+
+    def _switch(self, device: Origin, action: str) -> Invocation | None:
+        return schema.find_switch(self.topic, device.commands, action)
 
     async def _write(self, device: Origin, setter: LevelCommand, value: object) -> Outcome:
         return await device.invoke(*setter.invocation(value))
 
     async def _read(self, device: Origin, setter: LevelCommand) -> int | None:
-        if not (command := find_getter(self.topic, device.commands)):
+        if not (command := schema.find_getter(self.topic, device.commands)):
             return None
-        data = (await device.invoke(command)).data
-        return setter.percent(
-            reported_value(data, self.name, setter.path[-1].lower(), "level", "value")
-        )
+        data, argument = (await device.invoke(command)).data, setter.path[-1].lower()
+        return setter.percent(schema.reported_value(data, self.name, argument, "level", "value"))
 
 
-def _way(request: Request) -> str:
-    """ "More" goes on in the way that the last request went."""
-    for way in ("mute", "unmute", "up", "down"):
-        if way in request.slots:
-            return way
+def _action(request: Request) -> str:
+    """A bare "more" repeats the direction of the previous request."""
+    for action in ("mute", "unmute", "up", "down"):
+        if action in request.slots:
+            return action
     earlier = [slot for slot in request.earlier if slot in ("up", "down")]
     return earlier[-1] if earlier else "up"
 
 
 class Brightness(Level):
-    name = "brightness"
-    example = "brightness 50%"
+    name, example, phrasings = "brightness", levels.BRIGHTNESS_EXAMPLE, levels.BRIGHTNESS_PHRASINGS
+    noun = levels.BRIGHTNESS
     topic = Topic(
         "brightness backlight luminance dimmer dim",
         unless="led light torch flashlight lamp camera keyboard",
     )
-    _SCREEN = "(screen|display|hud|backlight)"
-    phrasings = (
-        *level_phrasings(
-            f"[{_SCREEN}] brightness", _SCREEN, "({up:brighter}|{down:dimmer|darker})"
-        ),
-        f"({{down:dim|darken}}|{{up:brighten}}) [it|{THE} ({_SCREEN}|brightness|glasses)] [up|down]"
-        f" ({_BY}|to {_LEVEL})",
-        f"[it's|it is|{THE} {_SCREEN} is] [way|a bit] too ({{down:bright}}|{{up:dim}})",
-        f"{THE} {_SCREEN} is too {{up:dark}}|{{ask:how bright}} is {THE} {_SCREEN}",
-    )
-
-
-_SPEAKER = LevelCommand(Command("speaker", "The board's own speaker", {}), ())
 
 
 class Volume(Level):
     """The wearable's own, or else that of the board's speaker."""
 
-    name = "volume"
-    example = "louder"
+    name, example, phrasings = "volume", levels.VOLUME_EXAMPLE, levels.VOLUME_PHRASINGS
+    noun = levels.VOLUME
     topic = Topic("volume vol loudness mute unmute", unless="mic microphone input ringer alarm")
-    _SOUND = "(sound|audio|speaker|speakers|voice)"
-    _MORE = "({up:louder}|{down:quieter|softer})"
-    phrasings = (
-        *level_phrasings(f"[{_SOUND}|call] volume", _SOUND, _MORE),
-        f"(turn|crank) (it|this|that|yourself) {_MUCH} ({_UP}|{_DOWN}) {_BY}",
-        "{up:i can't hear you}",
-        f"(speak|talk|be|get) {_MUCH} ({_MORE}|{{up:up}}|{{down:more (quietly|softly)}})",
-        f"[it's|it is|that's|you're|you are|{THE} (volume|{_SOUND}) is] [way|a bit] too"
-        " ({down:loud}|{up:quiet|soft})",
-        f"{THE} (volume|{_SOUND}) is too ({{up:low}}|{{down:high}})",
-        f"({{mute:mute}}|{{unmute:unmute}}) {THE} (volume|{_SOUND})|{{unmute:unmute}}",
-        "{bare:mute} [it|yourself]",
-        f"[turn] {THE} (volume|sound) ({{mute:off}}|{{unmute:[back] on}})",
-        f"turn ({{mute:off}}|{{unmute:on}}) {THE} (volume|sound)",
-    )
 
     async def handle(self, request: Request) -> Result:
         if "bare" not in request.slots:
             return await super().handle(request)
-        if request.device.in_a_call:  # it means the microphone, and would be taken for done
-            return Result.unsupported("I can't mute the microphone, only the sound.")
+        # In a call, a bare "mute" means the microphone. Muting the sound would pass for that.
+        if request.device.in_a_call:
+            return Result.unsupported(levels.CANNOT_MUTE_MICROPHONE)
         return await super().handle(replace(request, slots={"mute": "mute"}))
 
-    def _level(self, slots: Mapping[str, str]) -> int | None:
-        level = super()._level(slots)
+    def _requested_level(self, slots: Mapping[str, str]) -> int | None:
+        level = super()._requested_level(slots)
         plain = "number" in slots and not {"percent", "scale"} & slots.keys()
         return level * 10 if level and plain and level <= 10 else level  # "volume 4" is 4 of 10
 

@@ -1,4 +1,4 @@
-"""Pieces of phrasing that several skills share."""
+"""Parts of phrasings that several skills share."""
 
 TELL_ME = (
     "[(tell|give|show|read) [me|us]|(telling|giving) me|let me know|(know|hear|see|get|have|share)"

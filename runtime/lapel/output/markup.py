@@ -1,15 +1,17 @@
-"""HTML in which a string is always text."""
+"""Building HTML and SVG. Plain strings are always escaped."""
 
+import re
 from collections.abc import Iterable
 from html import escape
 
-from lapel.rig.results import visible
-
-_VOID = ("img", "meta")
+_VOID = {"img": ">", "meta": ">", "rect": "/>"}
+_CONTROL = re.compile(
+    "[\x00-\x09\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+)
 
 
 class Markup(str):
-    """HTML that is already safe."""
+    """Markup that is already escaped."""
 
 
 Content = str | None | Iterable["Content"]
@@ -24,8 +26,13 @@ def tag(name: str, /, *content: Content, **attributes: object) -> Markup:
         for key, value in given.items()
         if value is not None
     )
-    closing = "" if element in _VOID else f"{_joined(content)}</{element}>"
-    return Markup(f"<{element}{written}>{closing}")
+    rest = _VOID.get(element) or f">{_joined(content)}</{element}>"
+    return Markup(f"<{element}{written}{rest}")
+
+
+def visible(text: str) -> str:
+    """With control characters spelled out: XML cannot hold them, and a terminal obeys them."""
+    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
 
 
 def _joined(content: Content) -> str:
