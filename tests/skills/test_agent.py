@@ -6,7 +6,8 @@ from openai import AsyncOpenAI
 
 from lapel import Kind, LapelError, load_config
 from lapel.contacts.store import ContactStore
-from lapel.skills.agent import NOTHING_WENT_OUT, claims_to_have_phoned
+from lapel.locales.en.agent import NOTHING_WENT_OUT
+from lapel.skills.agent import claims_call_or_message
 from lapel.skills.completions import MAX_BYTES, MAX_CHARACTERS
 from lapel.skills.privacy import is_personal
 from tests.loop.bench import ALICE, stock
@@ -102,7 +103,7 @@ def test_what_may_be_a_message_a_contact_or_a_number_is_held_back(home, personal
     }.items(),
 )
 def test_a_claim_to_have_called_or_sent_is_recognised(claims, answers):
-    assert [each for each in answers.split("|") if claims_to_have_phoned(each) != claims] == []
+    assert [each for each in answers.split("|") if claims_call_or_message(each) != claims] == []
 
 
 async def test_its_answer_is_silent_scrubbed_obeyed_or_overruled(server, bench):

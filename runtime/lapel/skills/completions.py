@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, TypedDict
 
 from lapel.config.network import AgentSettings
 from lapel.core.errors import LapelError, needs_extra
+from lapel.locales.en import agent
 
 if TYPE_CHECKING:
     import aiohttp
@@ -25,21 +26,21 @@ class Message(TypedDict):
     content: str
 
 
-class NoAnswer(Exception):
-    """Its message follows "The assistant". `detail` is for the log."""
+class AgentError(Exception):
+    """`problem` is told to the wearer, and `detail` is only logged."""
 
-    def __init__(self, what: str, detail: str = "") -> None:
-        super().__init__(what)
+    def __init__(self, problem: str, detail: str = "") -> None:
+        super().__init__(problem)
         self.detail = f" ({detail})" if detail else ""
 
 
-class Completions:
+class CompletionsClient:
     def __init__(self, settings: AgentSettings) -> None:
         self._settings = settings
         self._session: aiohttp.ClientSession | None = None
 
     async def open(self) -> None:
-        key = _key(self._settings)
+        key = _api_key(self._settings)
         with needs_extra("agent", "The upstream agent"):
             await asyncio.to_thread(importlib.import_module, "aiohttp")
         import aiohttp
@@ -47,7 +48,7 @@ class Completions:
         self._session = aiohttp.ClientSession(
             headers={"Authorization": f"Bearer {key}"} if key else None,
             cookie_jar=aiohttp.DummyCookieJar(),
-            # Questions are minutes apart, and a kept connection would mostly be a dead one.
+            # Questions are minutes apart, so a kept-alive connection would usually be stale.
             connector=aiohttp.TCPConnector(force_close=True),
         )
 
@@ -68,24 +69,24 @@ class Completions:
                 self._session.post(settings.endpoint, json=body, allow_redirects=False) as response,
             ):
                 if response.status in (401, 403):
-                    raise NoAnswer("refused the key", "check key_env or key_file")
+                    raise AgentError(agent.REFUSED_KEY, "check key_env or key_file")
                 if response.status != 200:
-                    raise NoAnswer("couldn't answer", f"HTTP {response.status}")
-                answer = await _read(response)
+                    raise AgentError(agent.SERVER_ERROR, f"HTTP {response.status}")
+                answer = await _read_answer(response)
         except TimeoutError as error:
-            raise NoAnswer("took too long to answer") from error
+            raise AgentError(agent.TIMED_OUT) from error
         except aiohttp.ClientPayloadError as error:
-            raise NoAnswer("broke off its answer") from error
+            raise AgentError(agent.INCOMPLETE) from error
         except (aiohttp.ClientError, OSError) as error:
-            raise NoAnswer("can't be reached", type(error).__name__) from error
+            raise AgentError(agent.UNREACHABLE, type(error).__name__) from error
         except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
-            raise NoAnswer("gave an answer that I can't read", "check url") from error
+            raise AgentError(agent.UNREADABLE, "check url") from error
         if len(answer) > MAX_CHARACTERS:
             answer = answer[:MAX_CHARACTERS].rsplit(" ", 1)[0] + "…"
         return answer.encode(errors="replace").decode()  # JSON can hold half a surrogate pair
 
 
-async def _read(response: aiohttp.ClientResponse) -> str:
+async def _read_answer(response: aiohttp.ClientResponse) -> str:
     if response.content_type == "application/json":  # some servers do not stream
         whole = json.loads(b"".join([line async for line in _lines(response)]))
         return "".join(whole["choices"][0]["message"]["content"] or "")
@@ -98,14 +99,14 @@ async def _read(response: aiohttp.ClientResponse) -> str:
             return answer
         chunk = json.loads(data)
         if chunk.get("error"):
-            raise NoAnswer("couldn't answer", "it reported an error")
+            raise AgentError(agent.SERVER_ERROR, "it reported an error")
         for choice in (chunk.get("choices") or [])[:1]:
             answer += (choice.get("delta") or {}).get("content") or ""
             finished |= bool(choice.get("finish_reason"))
         if len(answer) > MAX_CHARACTERS:
             return answer
     if not finished:
-        raise NoAnswer("broke off its answer" if answer else "gave an answer that I can't read")
+        raise AgentError(agent.INCOMPLETE if answer else agent.UNREADABLE)
     return answer
 
 
@@ -113,15 +114,15 @@ async def _lines(response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
     rest, size = b"", 0
     async for block in response.content.iter_chunked(2**14):
         if (size := size + len(block)) > MAX_BYTES:
-            raise NoAnswer("gave an answer that is too long")
+            raise AgentError(agent.TOO_LONG)
         *lines, rest = (rest + block).split(b"\n")
         for line in lines:
             yield line
-        await asyncio.sleep(0)  # a flood must not keep a call waiting
+        await asyncio.sleep(0)  # a fast stream must not starve the event loop
     yield rest
 
 
-def _key(settings: AgentSettings) -> str | None:
+def _api_key(settings: AgentSettings) -> str | None:
     if settings.key_file:
         where = f"the file {settings.key_file}"
         try:
@@ -131,7 +132,7 @@ def _key(settings: AgentSettings) -> str | None:
                 f"The agent's key in {where} cannot be read ({error.strerror}); check key_file."
             ) from error
     elif settings.key_env:
-        # Not named, since a common mistake is to put the key itself in this setting.
+        # The value is not quoted: a common mistake is to put the key itself in this setting.
         where = "the environment variable that key_env names"
         key = os.environ.get(settings.key_env, "").strip()
     else:
