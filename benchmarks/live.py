@@ -24,10 +24,9 @@ from lapel.contacts.store import ContactStore
 from lapel.core.contacts import Contact, Phone
 from lapel.locales.en.wording import OPENINGS
 from lapel.speech.audio.tones import Tone
-from lapel.speech.resampling import from_pcm16
-from lapel.speech.tts.phrase_cache import Phrases
+from lapel.speech.tts.phrase_cache import PhraseCache
 from lapel.speech.tts.voice import load_voice
-from lapel.speech.wav import RATE, write_wav
+from lapel.speech.wav import RATE, from_pcm16, write_wav
 from lapel_bridge.sim.modem import SimulatedModem
 from lapel_bridge.sim.wearable import SimulatedWearable
 from tests.audio.helpers import transcript
@@ -235,7 +234,7 @@ async def idling(room, people):
 
 
 def measure():
-    phrases = Phrases(load_voice(), OPENINGS)  # as after a first start
+    phrases = PhraseCache(load_voice(), OPENINGS)  # as after a first start
     for phrase in phrases.missing():
         phrases.record(phrase)
     people = Names(REPORT).people(CONTACTS, seed=1)

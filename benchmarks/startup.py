@@ -13,7 +13,7 @@ from pathlib import Path
 from lapel.contacts.store import ContactStore
 from lapel.core.contacts import Contact, Phone
 from lapel.demo.script import clip
-from lapel.speech.tts.voice import fetch_voice
+from lapel.speech.tts.voice_files import fetch_voice
 from tests.audio.pulse import Pulse
 
 BAR = 3

@@ -16,25 +16,25 @@ def voice():
     try:
         return load_voice()
     except LapelError as problem:
-        missing(f"the voice is not to be had ({problem})")
+        missing(f"the voice is unavailable ({problem})")
 
 
 @pytest.fixture
-def room(monkeypatch):
-    """The default microphone and speaker, in one room."""
-    with Pulse() as pulse:
-        for name, value in pulse.environment.items():
+def loopback(monkeypatch):
+    """The default microphone and speaker, looped back through PulseAudio."""
+    with Pulse() as server:
+        for name, value in server.environment.items():
             monkeypatch.setenv(name, value)
         try:
             sound_devices.device_names("input")
         except LapelError as problem:
             missing(str(problem))
         monkeypatch.setattr(sound_devices, "_stale", True)
-        yield pulse
+        yield server
 
 
 @pytest.fixture
-async def speaker(room, voice):
+async def speaker(loopback, voice):
     speaker = await open_speaker("default", voice)
     await speaker.prepared()
     yield speaker
@@ -43,15 +43,15 @@ async def speaker(room, voice):
 
 @pytest.fixture
 async def listener():
-    """Makes started ears, and closes them afterwards."""
+    """Makes started `Listener`s, and closes them afterwards."""
     made = []
 
     async def make(*arguments, **options):
         made.append(Listener(*arguments, **options))
-        await made[-1].ear.start()
+        await made[-1].capture.start()
         return made[-1]
 
     yield make
     for each in made:
-        await each.ear.close()
+        await each.capture.close()
         await asyncio.to_thread(each.worker.shutdown)

@@ -58,8 +58,8 @@ def _transcriber():
     return moonshine_voice.Transcriber(model, moonshine_voice.ModelArch.TINY)
 
 
-class Tape:
-    """Stands where the recogniser does, and keeps what it is given."""
+class FakeUtterance:
+    """Stands in for a recogniser's utterance, and stores the audio that it is fed."""
 
     def __init__(self):
         self.samples = silence(0)
@@ -77,23 +77,23 @@ class Tape:
 
 
 class Listener:
-    """An ear, and everything that it reports."""
+    """A `SpeechCapture`, and everything that it reports."""
 
-    def __init__(self, microphone=None, utterance=Tape, **options):
+    def __init__(self, microphone=None, utterance=FakeUtterance, **options):
         self.microphone = microphone or FedMicrophone()
         self.worker = ThreadPoolExecutor(1, "recogniser")
-        self.tapes, self.heard, self.states, self.troubles = [], [], [], []
+        self.utterances, self.heard, self.states, self.errors = [], [], [], []
 
         def begin():
-            self.tapes.append(utterance())
-            return self.tapes[-1]
+            self.utterances.append(utterance())
+            return self.utterances[-1]
 
-        self.ear = SpeechCapture(
+        self.capture = SpeechCapture(
             self.microphone,
             begin=begin,
             heard=self.heard.append,
             changed=self.states.append,
-            trouble=self.troubles.append,
+            trouble=self.errors.append,
             worker=self.worker,
             **options,
         )
@@ -104,13 +104,13 @@ class Listener:
             self.microphone.feed(pcm[start : start + 201])
 
     def click(self):
-        self.ear.press()
-        self.ear.release()
+        self.capture.press()
+        self.capture.release()
 
     async def words(self):
-        """Wait for an utterance, and tell what the recogniser was given."""
+        """Wait for an utterance, and transcribe the audio that the recogniser was given."""
         await until(lambda: self.heard)
-        return await asyncio.to_thread(transcript, self.tapes[-1].samples)
+        return await asyncio.to_thread(transcript, self.utterances[-1].samples)
 
 
 class Recording:
@@ -128,7 +128,7 @@ class Recording:
 
 @asynccontextmanager
 async def recording(name="default"):
-    """What sounds in the room."""
+    """Record the default microphone."""
     microphone, record = open_microphone(name), Recording()
     await microphone.start()
     microphone.attach(Tap(lambda samples, _: record.blocks.append(samples)), Need.LIVE)

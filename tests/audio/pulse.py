@@ -1,6 +1,6 @@
-"""A private PulseAudio with no sound card: one null sink is the room, which the microphone hears.
+"""A private PulseAudio with no sound card: the microphone is the monitor of a null sink.
 
-The loudspeaker plays into the room too, so every test has the worst possible echo.
+The speaker plays into the same sink, so every test has the worst possible echo.
 """
 
 import asyncio
@@ -38,7 +38,7 @@ class Pulse:
                 program("pulseaudio"),
                 *("-n", "--daemonize=no", "--exit-idle-time=-1", "--use-pid-file=no"),
                 *("--realtime=no", "--high-priority=no"),
-                "--load=module-null-sink sink_name=room rate=48000 channels=2 norewinds=1",
+                "--load=module-null-sink sink_name=loopback rate=48000 channels=2 norewinds=1",
                 f"--load=module-native-protocol-unix auth-anonymous=1 socket={self._socket}",
             ],
             env=os.environ | self.environment | own,
@@ -54,7 +54,7 @@ class Pulse:
         self._daemon.wait()
 
     async def say(self, wav):
-        """Someone speaks in the room."""
+        """Play a WAV file into the microphone."""
         assert await asyncio.to_thread(self._run("paplay", "--latency-msec=200", wav).wait) == 0
 
     def __enter__(self):

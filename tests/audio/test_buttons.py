@@ -59,7 +59,7 @@ async def test_a_pin_is_refused_while_in_use_and_free_once_closed(pins):
 
 
 @pytest.mark.parametrize("spec", ["gpio:99", "gpio:", "gpio:x", "pedal"])
-async def test_a_wrong_button_is_refused_in_words(pins, spec):
+async def test_a_wrong_button_is_refused_with_a_message(pins, spec):
     with pytest.raises(LapelError, match="gpio"):
         open_button(spec, print, print)
 
@@ -77,7 +77,7 @@ async def test_a_key_is_one_click_however_long_it_repeats(terminal, key):
     assert termios.tcgetattr(screen) == before
 
 
-async def test_a_terminal_that_goes_away_is_let_go(terminal):
+async def test_a_terminal_that_goes_away_is_closed(terminal):
     keyboard, screen = terminal
     button = Keyboard(print, print, os.ttyname(screen))
     keyboard.close()

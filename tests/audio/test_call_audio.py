@@ -1,4 +1,4 @@
-"""The board's side of a call, in a room where the microphone hears the loudspeaker."""
+"""The board's side of a call, with a microphone that hears the loudspeaker."""
 
 import asyncio
 from contextlib import asynccontextmanager
@@ -9,8 +9,7 @@ import soxr
 from lapel.speech.audio.call_audio import CallBridge
 from lapel.speech.audio.capture import CaptureState
 from lapel.speech.audio.microphone import FedMicrophone, open_microphone
-from lapel.speech.resampling import from_pcm16
-from lapel.speech.wav import RATE, pcm16, write_wav
+from lapel.speech.wav import RATE, from_pcm16, pcm16, write_wav
 from lapel_bridge.modem.base import CallAudio
 from tests.audio.helpers import level, recording, silence, sine, speech
 from tests.support import until
@@ -54,24 +53,24 @@ async def call(microphone, speaker, hold_to_talk, **options):
     assert line.closed
 
 
-async def test_with_hold_to_talk_the_caller_hears_the_user_and_no_echo(room, speaker, tmp_path):
+async def test_with_hold_to_talk_the_caller_hears_the_user_and_no_echo(loopback, speaker, tmp_path):
     write_wav(tmp_path / "user.wav", sine(USER, 0.6))
     microphone = open_microphone("default")
     async with recording() as record, call(microphone, speaker, True) as (line, bridge):
-        await room.say(tmp_path / "user.wav")
+        await loopback.say(tmp_path / "user.wav")
         line.says(sine(CALLER, 5))
         await until(lambda: level(record.samples, CALLER) > 0.2)
         assert not line.hears(USER)
         bridge.talk(True)
         line.says(sine(CALLER, 5))
         await record.more(0.2)
-        await room.say(tmp_path / "user.wav")
+        await loopback.say(tmp_path / "user.wav")
         await until(lambda: line.hears(USER))
         assert not line.hears(CALLER)
     await microphone.close()
 
 
-async def test_taking_turns_needs_no_button_and_has_no_echo(room, speaker, tmp_path):
+async def test_taking_turns_needs_no_button_and_has_no_echo(loopback, speaker, tmp_path):
     write_wav(tmp_path / "user.wav", sine(USER, 0.6))
     microphone = open_microphone("default")
     taking_turns = call(microphone, speaker, False, take_turns=True)
@@ -79,7 +78,7 @@ async def test_taking_turns_needs_no_button_and_has_no_echo(room, speaker, tmp_p
         line.says(sine(CALLER, 0.3))
         await until(lambda: level(record.samples, CALLER) > 0.2)
         await record.more(0.4)
-        await room.say(tmp_path / "user.wav")
+        await loopback.say(tmp_path / "user.wav")
         await until(lambda: line.hears(USER))
         assert not line.hears(CALLER)
     await microphone.close()
@@ -98,7 +97,7 @@ async def test_the_caller_hears_neither_a_command_nor_the_voice(speaker, listene
     async with call(user.microphone, speaker, False) as (line, _):
         user.click()
         user.feed(sine(USER, 0.5))
-        user.ear.discard()
+        user.capture.discard()
         reply = asyncio.create_task(speaker.say("You have one new message."))
         await until(lambda: speaker.voice_since(np.inf))
         user.feed(sine(USER, 0.5))
@@ -117,7 +116,9 @@ async def test_the_caller_cannot_say_the_wake_word(speaker, listener):
         await until(line.incoming.empty)
         user.feed(words)
         assert not user.states
-    await until(lambda: not user.ear._echo_guard.caller_spoke(asyncio.get_running_loop().time()))
+    await until(
+        lambda: not user.capture._echo_guard.caller_spoke(asyncio.get_running_loop().time())
+    )
     user.feed(words)
     assert user.states == [CaptureState.LISTENING]
 

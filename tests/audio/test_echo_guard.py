@@ -1,4 +1,4 @@
-"""The microphone, the speaker and the ear in one room, through PortAudio and PulseAudio."""
+"""Capture while the microphone hears the speaker, through PortAudio and PulseAudio."""
 
 import asyncio
 import math
@@ -20,12 +20,12 @@ from tests.voices import spoken
 WORDS = "my brother"
 
 
-async def test_an_unknown_microphone_is_refused_with_the_names_that_exist(room):
+async def test_an_unknown_microphone_is_refused_with_the_names_that_exist(loopback):
     with pytest.raises(LapelError, match=r"no microphone called 'USB'.*'pulse'"):
         await open_microphone("USB").start()
 
 
-async def test_a_device_that_refuses_our_rate_is_read_at_its_own(room, tmp_path, monkeypatch):
+async def test_a_device_that_refuses_our_rate_is_read_at_its_own(loopback, tmp_path, monkeypatch):
     real = sound_devices._open
     monkeypatch.setattr(
         sound_devices, "_open", lambda device, way, _, *rest: real(device, way, 10**7, *rest)
@@ -33,43 +33,43 @@ async def test_a_device_that_refuses_our_rate_is_read_at_its_own(room, tmp_path,
     write_wav(tmp_path / "tone.wav", sine(440, 0.3))
     async with recording("PULSE") as record:
         assert [stream.samplerate for stream in sound_devices._streams] == [44_100]
-        await room.say(tmp_path / "tone.wav")
+        await loopback.say(tmp_path / "tone.wav")
         await until(lambda: level(record.samples, 440) == pytest.approx(0.3, abs=0.03))
 
 
-async def test_an_unplugged_microphone_is_reported_once_and_picked_up_again(room, listener):
+async def test_an_unplugged_microphone_is_reported_once_and_picked_up_again(loopback, listener):
     user = await listener(DeviceMicrophone("default", retry_seconds=0.02))
-    user.ear.press()
-    await asyncio.to_thread(room.stop)
-    await until(lambda: user.troubles)
+    user.capture.press()
+    await asyncio.to_thread(loopback.stop)
+    await until(lambda: user.errors)
     user.click()
-    assert user.ear.state is CaptureState.IDLE
-    await asyncio.to_thread(room.start)
+    assert user.capture.state is CaptureState.IDLE
+    await asyncio.to_thread(loopback.start)
     await until(lambda: user.microphone.working)
-    user.ear.press()
-    await room.say(spoken(WORDS, "rms"))
-    user.ear.release()
+    user.capture.press()
+    await loopback.say(spoken(WORDS, "rms"))
+    user.capture.release()
     assert await user.words() == WORDS
-    assert len(user.troubles) == 2
-    assert "unplugged" in user.troubles[0]
-    assert "no sound" in user.troubles[1]
+    assert len(user.errors) == 2
+    assert "unplugged" in user.errors[0]
+    assert "no sound" in user.errors[1]
 
 
 async def test_its_own_voice_is_neither_an_answer_nor_the_wake_word(speaker, listener):
     user = await listener(open_microphone("default"), speaker=speaker, wake_word="hey_jarvis")
     question = asyncio.create_task(speaker.say("Hey Jarvis. Number two."))
-    user.ear.listen(0.5)
+    user.capture.listen(0.5)
     assert await question
     await until(lambda: CaptureState.IDLE in user.states)
     assert user.states == [CaptureState.LISTENING, CaptureState.IDLE]
-    assert not user.tapes
+    assert not user.utterances
 
 
 @pytest.mark.parametrize(("gap", "sure"), [(0, False), (0.3, True)])
-async def test_an_answer_that_began_under_the_voice_is_not_sure(speaker, listener, gap, sure):
+async def test_an_answer_that_began_during_playback_is_not_sure(speaker, listener, gap, sure):
     user = await listener(speaker=speaker, settings=ListeningSettings(echo=0))
     question = asyncio.create_task(speaker.say("Which one should I call?"))
-    user.ear.listen(5)
+    user.capture.listen(5)
     await until(lambda: speaker.voice_since(math.inf))
     user.feed(speech("anyone but"))
     speaker.stop()
@@ -80,19 +80,19 @@ async def test_an_answer_that_began_under_the_voice_is_not_sure(speaker, listene
     assert reading.sure is sure
 
 
-async def test_a_press_interrupts_the_voice_and_only_the_user_is_heard(room, speaker, listener):
+async def test_a_press_interrupts_the_voice_and_only_the_user_is_heard(loopback, speaker, listener):
     user = await listener(open_microphone("default"), speaker=speaker)
     async with recording() as record:
         reply = asyncio.create_task(speaker.say("Send a message to everyone you know. " * 9))
         await until(lambda: record.samples.max() > 0.1)
         await record.more(0.5)
-        user.ear.press()
+        user.capture.press()
         assert not await reply
         waiting = asyncio.create_task(speaker.say("Yes."))
         await record.more(0.3)
-        await room.say(spoken(WORDS, "rms"))
+        await loopback.say(spoken(WORDS, "rms"))
         assert not waiting.done()
-        user.ear.release()
+        user.capture.release()
         assert await user.words() == WORDS
         assert await waiting
     assert all(level(record.samples, tone.value) > 0.05 for tone in Tone)

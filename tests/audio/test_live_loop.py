@@ -1,4 +1,4 @@
-"""From sound in the room to the modem's port, through the whole loop."""
+"""From the microphone to the modem's port, through the whole loop."""
 
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
@@ -10,8 +10,7 @@ from gpiozero.pins.mock import MockFactory
 from lapel import Lapel, load_config
 from lapel.contacts.store import ContactStore
 from lapel.core.contacts import Contact, Phone
-from lapel.speech.resampling import from_pcm16
-from lapel.speech.wav import pcm16, write_wav
+from lapel.speech.wav import from_pcm16, pcm16, write_wav
 from lapel_bridge.sim.modem import SimulatedModem
 from lapel_bridge.sim.wearable import SimulatedWearable
 from tests.audio.helpers import level, recording, silence, sine, speech
@@ -51,14 +50,14 @@ def loop(home, voice, monkeypatch):
 BOARD = {"microphone": "default", "speaker": "default", "button": "gpio:17"}
 
 
-async def test_a_press_a_spoken_question_and_a_spoken_answer_dial_the_second_option(room, loop):
+async def test_a_press_a_spoken_question_and_a_spoken_answer_dial_the_second_option(loopback, loop):
     async with loop(**BOARD) as device, recording() as record:
-        await room.say(spoken("call alice johnson", "rms"))  # to somebody in the room
+        await loopback.say(spoken("call alice johnson", "rms"))  # with no press
         await record.more(0.6)
         assert not device.states()
 
         device.pin.drive_low()
-        await room.say(spoken("call sean", "rms"))
+        await loopback.say(spoken("call sean", "rms"))
         device.pin.drive_high()
         [question] = await until(device.turns)
         assert question["awaiting"] == "choice"
@@ -66,12 +65,12 @@ async def test_a_press_a_spoken_question_and_a_spoken_answer_dial_the_second_opt
         # The question says "2, Shawn" into the microphone, at full level.
         await until(lambda: device.states().count("listening") == 2, timeout=60)
         assert len(device.turns()) == 1
-        await room.say(spoken("number two", "rms"))
+        await loopback.say(spoken("number two", "rms"))
         await until(lambda: device.modem.dialled)
         assert device.modem.dialled == [question["options"][1]["number"]]
 
 
-async def test_talk_in_a_call_reaches_the_caller_and_is_no_command(room, loop, tmp_path):
+async def test_talk_in_a_call_reaches_the_caller_and_is_not_a_command(loopback, loop, tmp_path):
     write_wav(tmp_path / "hum.wav", sine(700, 0.5))
     async with loop(**BOARD) as device, recording() as record:
         modem = device.modem
@@ -84,8 +83,8 @@ async def test_talk_in_a_call_reaches_the_caller_and_is_no_command(room, loop, t
 
         await until(caller_is_heard)
         device.pin.drive_low()
-        await room.say(spoken("hang up", "rms"))
-        await room.say(tmp_path / "hum.wav")
+        await loopback.say(spoken("hang up", "rms"))
+        await loopback.say(tmp_path / "hum.wav")
         await until(lambda: level(from_pcm16(bytes(modem.heard)), 700, 8000) > 0.2)
         device.pin.drive_high()
         assert level(from_pcm16(bytes(modem.heard)), 3000, 8000) < 0.05

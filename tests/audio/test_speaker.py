@@ -8,7 +8,7 @@ from lapel.core.errors import LapelError
 from lapel.speech.audio.playback import Track
 from lapel.speech.audio.speaker import open_speaker
 from lapel.speech.audio.tones import Tone
-from lapel.speech.tts.phrase_cache import Phrases
+from lapel.speech.tts.phrase_cache import PhraseCache
 from lapel.speech.tts.voice_files import VoiceFiles
 from lapel.speech.wav import read_wav
 from tests.audio.helpers import level, recording, says, sine
@@ -54,18 +54,20 @@ async def test_an_unusable_folder_is_refused_at_the_start(voice, spec):
         await open_speaker(spec, voice)
 
 
-async def test_an_unknown_speaker_is_refused_with_the_names_that_exist(room, voice):
+async def test_an_unknown_speaker_is_refused_with_the_names_that_exist(loopback, voice):
     with pytest.raises(LapelError, match=r"no speaker called 'Jabra'.*'pulse'"):
         await open_speaker("Jabra", voice)
 
 
-async def test_only_fixed_phrases_are_cached_and_they_are_not_synthesised_again(room, fresh_voice):
+async def test_only_fixed_phrases_are_cached_and_they_are_not_synthesised_again(
+    loopback, fresh_voice
+):
     phrases = ["Call", "Calling", "Which one?"]
     speaker = await open_speaker("pulse", fresh_voice, phrases)
     await speaker.prepared()
     await speaker.close()
     fresh_voice.asked.clear()
-    cache = Phrases(fresh_voice, phrases)
+    cache = PhraseCache(fresh_voice, phrases)
     assert not cache.missing()
     for text in "Calling Al. Which one?", "Which one?", "Callum.":
         assert list(cache.stream(text))
@@ -73,7 +75,7 @@ async def test_only_fixed_phrases_are_cached_and_they_are_not_synthesised_again(
     assert len(list(fresh_voice.files.phrases.iterdir())) == len(phrases)
 
 
-async def test_a_sound_reaches_the_room_to_its_very_end(speaker):
+async def test_a_sound_is_played_to_its_very_end(speaker):
     async with recording() as record:
         speaker.tone(Tone.LISTENING)
         await until(lambda: level(record.samples, Tone.LISTENING.value) > 0.05)
@@ -95,19 +97,19 @@ async def test_a_stopped_or_cancelled_reply_falls_silent_and_is_not_reported_spo
         await until(lambda: not record.samples[-8000:].any())
 
 
-async def test_an_unplugged_speaker_fails_the_reply_and_works_once_it_is_back(room, speaker):
+async def test_an_unplugged_speaker_fails_the_reply_and_works_once_it_is_back(loopback, speaker):
     reply = asyncio.create_task(speaker.say(LONG))
-    await asyncio.to_thread(room.stop)
+    await asyncio.to_thread(loopback.stop)
     assert not await reply
-    await asyncio.to_thread(room.start)
+    await asyncio.to_thread(loopback.start)
     assert await speaker.say("Yes.")
 
 
 async def test_a_voice_that_falls_behind_leaves_one_gap_and_does_not_stutter():
-    track = Track(rate=100, cushion=0.5)
+    track = Track(rate=100, rebuffer=0.5)
     track.write(np.ones(10, "f"))
-    assert len(track.take(20)) == 10
+    assert len(track.read(20)) == 10
     track.write(np.ones(30, "f"))
-    assert len(track.take(20)) == 0
+    assert len(track.read(20)) == 0
     track.write(np.ones(30, "f"))
-    assert [len(track.take(20)) for _ in range(3)] == [20, 20, 20]
+    assert [len(track.read(20)) for _ in range(3)] == [20, 20, 20]

@@ -14,8 +14,8 @@ from lapel.contacts.sounds import phonemes
 from lapel.core.errors import LapelError
 from lapel.speech.tts import voice as voice_module
 from lapel.speech.tts.speakable import speakable
-from lapel.speech.tts.voice import DEFAULT_VOICE, Voice, fetch_voice, load_voice
-from lapel.speech.tts.voice_files import VoiceFiles
+from lapel.speech.tts.voice import Voice, load_voice
+from lapel.speech.tts.voice_files import DEFAULT_VOICE, VoiceFiles, fetch_voice
 from tests.audio.helpers import says
 
 
@@ -54,14 +54,14 @@ def test_the_voice_is_understood(voice):
 def test_streamed_blocks_join_into_the_sound_of_one_pass(voice, monkeypatch):
     voice.load()
     sentence = next(voice._sentences("Calling Alice Johnson."))
-    blocks = list(voice._sound(sentence, variety=0))
+    blocks = list(voice._decode(sentence, noise=0))
     monkeypatch.setattr(voice_module, "_FIRST_FRAMES", 10_000)
-    [whole] = voice._sound(sentence, variety=0)
+    [whole] = voice._decode(sentence, noise=0)
     assert len(blocks) > 2
     assert np.abs(np.concatenate(blocks) - whole).max() < 1e-3
 
 
-def test_an_endless_sentence_is_planned_in_bounded_pieces_with_no_word_lost(voice):
+def test_an_endless_sentence_is_encoded_in_bounded_pieces_with_no_word_lost(voice):
     voice.load()
     pieces = list(voice._sentences("red apple " * 300))
     assert max(map(len, pieces)) <= voice_module._MAX_PHONEMES
@@ -131,7 +131,7 @@ def test_a_voice_loads_from_a_folder(voice, tmp_path, monkeypatch):
     shutil.rmtree(tmp_path / "lapel")
 
 
-def test_what_is_no_voice_is_refused_in_words(voice, tmp_path, monkeypatch):
+def test_an_invalid_voice_is_refused_with_a_message(voice, tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     with pytest.raises(LapelError, match="no Piper voice at"):
         load_voice(tmp_path)

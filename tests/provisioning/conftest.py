@@ -2,7 +2,7 @@ import pytest
 
 from lapel.provisioning.system import System
 from lapel_bridge.sim.bluez import BlueZ
-from tests.audio.conftest import room, voice  # noqa: F401
+from tests.audio.conftest import loopback, voice  # noqa: F401
 from tests.buses import private_bus
 from tests.provisioning.helpers import Board
 

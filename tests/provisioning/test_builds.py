@@ -22,13 +22,15 @@ def pins(monkeypatch):
     Device.pin_factory.close()
 
 
-def fit_sound_card(room, name):
-    with (room.folder / "asound.conf").open("a") as devices:
+def fit_sound_card(loopback, name):
+    with (loopback.folder / "asound.conf").open("a") as devices:
         devices.write(f"pcm.{name} {{ type pulse }}\n")
 
 
-async def test_the_walkie_calls_on_a_held_button_and_hangs_up_on_a_click(board, room, voice, pins):
-    fit_sound_card(room, "snd_rpi_googlevoicehat_soundcar")
+async def test_the_walkie_calls_on_a_held_button_and_hangs_up_on_a_click(
+    board, loopback, voice, pins
+):
+    fit_sound_card(loopback, "snd_rpi_googlevoicehat_soundcar")
     stock("walkie")
     path = ROOT / "hardware/walkie/config.toml"
     async with SimulatedModem("sim7600") as modem:
@@ -37,7 +39,7 @@ async def test_the_walkie_calls_on_a_held_button_and_hangs_up_on_a_click(board, 
         async with Lapel(load_config(path)) as lapel:
             button = pins.pin(17)
             button.drive_low()
-            await room.say(clip("Call Alice Johnson."))
+            await loopback.say(clip("Call Alice Johnson."))
             button.drive_high()
             assert await until(lambda: modem.dialled, 60) == [ALICE]
             modem.answer()
@@ -51,8 +53,8 @@ async def test_the_walkie_calls_on_a_held_button_and_hangs_up_on_a_click(board, 
     assert "chime" in findings["speaker"].detail
 
 
-async def test_the_glasses_show_the_call_that_the_modem_makes(board, room, voice, bluez):
-    fit_sound_card(room, "USB_Audio")
+async def test_the_glasses_show_the_call_that_the_modem_makes(board, loopback, voice, bluez):
+    fit_sound_card(loopback, "USB_Audio")
     stock("glasses")
     bluez.add(*(halo := simulate("brilliant-halo")).arms)
     async with SimulatedModem("ec25") as modem:

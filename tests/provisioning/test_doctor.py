@@ -160,7 +160,7 @@ async def test_a_watch_in_range_is_connected_to(check, bluez):
     assert findings["Bluetooth"].status == findings["display"].status == "ok"
 
 
-async def test_a_dead_microphone_and_an_unknown_speaker_fail(check, room):
+async def test_a_dead_microphone_and_an_unknown_speaker_fail(check, loopback):
     findings = await check(microphone="default", speaker="gramophone", button="keyboard")
     assert "perfect silence" in findings["microphone"].detail
     assert "'default'" in findings["speaker"].fix

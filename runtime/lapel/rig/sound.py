@@ -12,7 +12,8 @@ from numpy.typing import NDArray
 from lapel.core.errors import LapelError
 from lapel.core.tables import suggest
 from lapel.rig.steps import NOISES, Step
-from lapel.speech.tts.voice import DEFAULT_VOICE, Voice, load_voice
+from lapel.speech.tts.voice import Voice, load_voice
+from lapel.speech.tts.voice_files import DEFAULT_VOICE
 from lapel.speech.wav import MAX_SECONDS, RATE, Samples, read_wav
 
 _MARGIN = np.zeros(RATE // 4, np.float32)

@@ -1,1 +1,1 @@
-"""Sound in and out: the microphone, the recognisers, the voice and the speaker."""
+"""Audio in and out: the microphone, the recognisers, the voice and the speaker."""

@@ -1,6 +1,5 @@
-"""Streams of sound from one rate, or from bytes, to another."""
+"""Resamples streamed audio."""
 
-import numpy as np
 import soxr
 
 from lapel.speech.wav import Samples
@@ -9,14 +8,10 @@ from lapel.speech.wav import Samples
 class Resampler:
     def __init__(self, source: int, target: int) -> None:
         self.source = source
-        # The higher qualities hold sound back for longer, and speech gains nothing by them.
+        # The higher qualities add latency, and speech gains nothing by them.
         self._stream = (
             None if source == target else soxr.ResampleStream(source, target, 1, quality="LQ")
         )
 
     def __call__(self, samples: Samples) -> Samples:
         return self._stream.resample_chunk(samples) if self._stream else samples
-
-
-def from_pcm16(pcm: bytes) -> Samples:
-    return np.frombuffer(pcm, "<i2").astype(np.float32) * np.float32(1 / 32768)

@@ -1,4 +1,4 @@
-"""WAV files in and out. Inside Lapel, all audio is mono float32 at one rate."""
+"""Reads and writes WAV files and PCM. Inside Lapel, all audio is mono float32 at one rate."""
 
 import io
 import stat
@@ -14,10 +14,11 @@ RATE = 16_000
 MAX_SECONDS = 30
 MAX_BYTES = 100_000_000
 """Holds `MAX_SECONDS` of eight 32-bit channels at 96 kHz."""
+RATES = range(4_000, 384_001)
+"""Accepted for input."""
 
 Samples = NDArray[np.float32]
 
-_RATES = range(4_000, 384_001)
 _FIRST_CHUNK = 12
 
 
@@ -60,6 +61,10 @@ def pcm16(samples: Samples) -> bytes:
     return np.clip(np.rint(samples * 32768), -32768, 32767).astype("<i2").tobytes()
 
 
+def from_pcm16(pcm: bytes) -> Samples:
+    return np.frombuffer(pcm, "<i2").astype(np.float32) * np.float32(1 / 32768)
+
+
 def _decode(data: bytes, name: str) -> Samples:
     import soundfile
     import soxr
@@ -69,7 +74,7 @@ def _decode(data: bytes, name: str) -> Samples:
     try:
         with soundfile.SoundFile(io.BytesIO(_with_true_length(data))) as sound:
             rate = sound.samplerate
-            if rate not in _RATES:
+            if rate not in RATES:
                 raise LapelError(f"{name} has a sample rate of {rate} Hz; record it at {RATE} Hz.")
             if sound.frames > MAX_SECONDS * rate:
                 raise LapelError(
@@ -95,7 +100,7 @@ def _mono(channels: Samples) -> Samples:
 
 
 def _with_true_length(data: bytes) -> bytes:
-    """A recorder that writes to a pipe cannot go back, and may leave the data's length as 0."""
+    """Repair a data length of 0, which a recorder that writes to a pipe may leave."""
     if not data.startswith(b"RIFF"):
         return data
     at = _FIRST_CHUNK

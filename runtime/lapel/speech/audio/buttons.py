@@ -63,7 +63,7 @@ class GpioButton:
 
 
 class Keyboard:
-    """Space or Enter is a click: a terminal does not tell when a key comes up."""
+    """Space or Enter is a click: a terminal does not report key releases."""
 
     def __init__(
         self,

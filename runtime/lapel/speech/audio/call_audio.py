@@ -1,4 +1,4 @@
-"""A call's sound, between the modem and the board's own microphone and speaker."""
+"""Carries a call's audio between the modem and the board's own microphone and speaker."""
 
 import math
 import time
@@ -7,15 +7,15 @@ import numpy as np
 
 from lapel.speech.audio.microphone import Microphone, Need, Tap
 from lapel.speech.audio.speaker import Speaker
-from lapel.speech.resampling import Resampler, from_pcm16
-from lapel.speech.wav import RATE, Samples, pcm16
+from lapel.speech.resampling import Resampler
+from lapel.speech.wav import RATE, Samples, from_pcm16, pcm16
 from lapel_bridge.modem.base import CallAudio
 
 
 class CallBridge:
     """With `hold_to_talk` or `take_turns` only one direction is open at a time, so nothing echoes.
 
-    With the first the button gives the user the turn; with the second, the other's silence does.
+    The button switches direction with `hold_to_talk`, and the caller's silence with `take_turns`.
     The other person never hears Lapel's voice, nor what the user says to Lapel.
     """
 
@@ -31,7 +31,7 @@ class CallBridge:
     ) -> None:
         self._line, self._microphone, self._speaker = line, microphone, speaker
         self.hold_to_talk = hold_to_talk
-        self._one_way = hold_to_talk or take_turns
+        self._half_duplex = hold_to_talk or take_turns
         self._echo = echo
         self._talking = False
         self._talk_from = -math.inf
@@ -48,7 +48,7 @@ class CallBridge:
     async def run(self) -> None:
         """Carry the call until it is over, and close its line."""
         tap = Tap(self._send)
-        self._talk_from = time.monotonic()  # the microphone still holds sound from before the call
+        self._talk_from = time.monotonic()  # the microphone still holds audio from before the call
         try:
             await self._microphone.start()
             self._microphone.attach(tap, Need.LIVE)
@@ -63,14 +63,18 @@ class CallBridge:
 
     def _send(self, samples: Samples, at: float) -> None:
         # Silence is sent too: modules expect an unbroken stream.
-        sent = samples if self._open(at - len(samples) / RATE) else np.zeros_like(samples)
+        sent = samples if self._may_send(at - len(samples) / RATE) else np.zeros_like(samples)
         if pcm := pcm16(self._to_line(sent)):
             self._line.write(pcm)
 
-    def _open(self, since: float) -> bool:
+    def _may_send(self, since: float) -> bool:
         speaker = self._speaker
-        if since < self._talk_from or speaker.giving_way or speaker.voice_since(since - self._echo):
+        if (
+            since < self._talk_from
+            or speaker.user_has_floor
+            or speaker.voice_since(since - self._echo)
+        ):
             return False
-        if self._one_way and speaker.caller_since(since - self._echo):
+        if self._half_duplex and speaker.caller_since(since - self._echo):
             return False
         return self._talking or not self.hold_to_talk

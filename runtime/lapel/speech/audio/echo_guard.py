@@ -1,4 +1,4 @@
-"""What the ear knows of its own loudspeaker, so that it never takes that sound for the user."""
+"""Tracks playback so that echo is not treated as speech."""
 
 import time
 
@@ -12,8 +12,8 @@ from lapel.speech.audio.tones import Tone
 from lapel.speech.wav import Samples
 
 _TONE_DELAY = 0.3  # at most, for a sleeping device to open and play
-_ONSET_FRAMES = 4  # speech is noticed within so many
-_WAKE_WORD_SECONDS = 0.5  # how long after the word's end it may still be noticed
+_ONSET_FRAMES = 4  # speech is detected within so many
+_WAKE_WORD_SECONDS = 0.5  # how long after the word's end it may still be detected
 
 
 class EchoGuard:
@@ -24,12 +24,12 @@ class EchoGuard:
         self._settings = settings
         self._echo = settings.echo + FRAME_SECONDS
         self._played: dict[Tone, float] = {}
-        self._clear_frames = _ONSET_FRAMES
+        self._unmuted_frames = _ONSET_FRAMES
 
     @property
-    def just_cleared(self) -> bool:
-        """Speech noticed now may have begun under the voice, or be the voice's own echo."""
-        return self._clear_frames < _ONSET_FRAMES
+    def just_unmuted(self) -> bool:
+        """Speech detected now may have begun during playback, or be its echo."""
+        return self._unmuted_frames < _ONSET_FRAMES
 
     def play(self, tone: Tone) -> None:
         if self._speaker and self._settings.tones:
@@ -37,24 +37,24 @@ class EchoGuard:
             self._played[tone] = time.monotonic()
 
     def has_voice(self, at: float) -> bool:
-        """The voice is heard, or is about to be."""
+        """Whether the voice is audible, or a reply is queued."""
         speaker = self._speaker
         return bool(speaker and (speaker.speaking or speaker.voice_since(at - self._echo)))
 
     def caller_spoke(self, at: float) -> bool:
-        """A wake word noticed now may have come from the other person in a call."""
+        """A wake word detected now may have come from the other person in a call."""
         since = at - self._echo - _WAKE_WORD_SECONDS
         return bool(self._speaker and self._speaker.caller_since(since))
 
-    def without_own_sound(self, frame: Samples, at: float) -> Samples:
-        """Speech from the loudspeaker silences the frame. The user may talk over a tone."""
+    def suppress_echo(self, frame: Samples, at: float) -> Samples:
+        """Mute the frame while speech is played. Tones are filtered out, so talk can overlap."""
         speaker, since = self._speaker, at - self._echo
         if not speaker:
             return frame
-        if speaker.voice_since(since) or (speaker.giving_way and speaker.caller_since(since)):
-            self._clear_frames = 0
+        if speaker.voice_since(since) or (speaker.user_has_floor and speaker.caller_since(since)):
+            self._unmuted_frames = 0
             return np.zeros_like(frame)
-        self._clear_frames += 1
+        self._unmuted_frames += 1
         for tone, played in self._played.items():
             if 0 <= at - played < _TONE_DELAY + tones.SECONDS + self._echo:
                 frame = tone.removed_from(frame)

@@ -1,4 +1,4 @@
-"""Where an utterance begins and ends. Pure: its only clock is the frames that it is given."""
+"""Finds where an utterance begins and ends. Time is counted in frames, with no clock."""
 
 from enum import Enum, auto
 
@@ -9,10 +9,10 @@ FRAME_SECONDS = 0.032
 
 _SPEECH, _STILL_SPEECH = 0.5, 0.3  # probabilities at which speech starts, and goes on
 _ONSET = 0.06  # a knock or a click is shorter
-_BREATH = 0.16  # a silence that may be the end, and is worth decoding in
+_SHORT_PAUSE = 0.16  # a silence that may be the end, and is worth decoding in
 _CLICK = 0.4  # a longer press is held to talk
 _RELEASE_TAIL = 0.2  # people let go during their last syllable
-_WAKE_TAIL = 0.2  # the wake word may be noticed a little before it is over
+_WAKE_TAIL = 0.2  # the wake word may be detected a little before it is over
 
 
 class Activation(Enum):
@@ -21,7 +21,7 @@ class Activation(Enum):
     QUESTION = auto()
 
 
-class Cue(Enum):
+class VadEvent(Enum):
     SPEECH = auto()  # it has begun, or goes on after a pause
     PAUSE = auto()
     END = auto()
@@ -36,8 +36,8 @@ class Endpointer:
         self.activation = activation
         self.begun = False
         self.talking = False
-        self.broken_off = False
-        """The sound stopped coming in mid-word, and not because a held button was let go."""
+        self.truncated = False
+        """The audio stopped in mid-word, and not because a held button was released."""
         self._settings = settings
         self._wait = wait
         self._holding = False
@@ -50,19 +50,19 @@ class Endpointer:
         self._holding = True
         self._released = 0.0
 
-    def step(self, speech: float | None, held: bool = False) -> Cue | None:
-        """Take a frame's probability of speech, None if it never came, and the button's state."""
+    def step(self, speech: float | None, held: bool = False) -> VadEvent | None:
+        """Advance one frame. `speech` is its probability of speech, or None if it never came."""
         in_mid_word = self._voiced > 0 and not self._holding
-        self.broken_off = speech is None and (self.broken_off or in_mid_word)
+        self.truncated = speech is None and (self.truncated or in_mid_word)
         self._elapsed += FRAME_SECONDS
         self._length += FRAME_SECONDS * self.begun
         self._held += FRAME_SECONDS * held
         self._holding |= self._held >= _CLICK
         self._released = 0 if held else self._released + FRAME_SECONDS
-        change = self._follow(speech or 0)
+        change = self._speech_change(speech or 0)
         return change or self._ending(held)
 
-    def _follow(self, speech: float) -> Cue | None:
+    def _speech_change(self, speech: float) -> VadEvent | None:
         if self.activation is Activation.WAKE_WORD and self._elapsed < _WAKE_TAIL:
             return None
         if speech >= (_STILL_SPEECH if self.begun else _SPEECH):
@@ -71,22 +71,22 @@ class Endpointer:
             self._voiced, self._quiet = 0, self._quiet + FRAME_SECONDS
         if not self.talking and self._voiced >= (FRAME_SECONDS if self.begun else _ONSET):
             self.begun = self.talking = True
-            return Cue.SPEECH
-        if self.talking and self._quiet >= _BREATH:
+            return VadEvent.SPEECH
+        if self.talking and self._quiet >= _SHORT_PAUSE:
             self.talking = False
-            return Cue.PAUSE
+            return VadEvent.PAUSE
         return None
 
-    def _ending(self, held: bool) -> Cue | None:
-        let_go = self._holding and not held
+    def _ending(self, held: bool) -> VadEvent | None:
+        released = self._holding and not held
         if not self.begun:
-            patience = self._settings.max_seconds if held else self._wait
-            gave_up = self._released >= _RELEASE_TAIL if let_go else self._elapsed >= patience
-            return Cue.NOTHING_SAID if gave_up else None
-        if let_go and (not self.talking or self._released >= _RELEASE_TAIL):
-            return Cue.END
+            timeout = self._settings.max_seconds if held else self._wait
+            timed_out = self._released >= _RELEASE_TAIL if released else self._elapsed >= timeout
+            return VadEvent.NOTHING_SAID if timed_out else None
+        if released and (not self.talking or self._released >= _RELEASE_TAIL):
+            return VadEvent.END
         if not held and self._quiet >= self._settings.pause:
-            return Cue.END
+            return VadEvent.END
         if self._length >= self._settings.max_seconds and (self.talking or held):
-            return Cue.TOO_LONG
+            return VadEvent.TOO_LONG
         return None

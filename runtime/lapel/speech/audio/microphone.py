@@ -1,4 +1,4 @@
-"""Microphones: a sound device on the board, or sound that a wearable sends."""
+"""Microphones: a sound device on the board, or audio that a wearable sends."""
 
 import asyncio
 import threading
@@ -11,13 +11,12 @@ from typing import Any
 from lapel.core.errors import LapelError, LinkError
 from lapel.locales.en import wording
 from lapel.speech.audio import sound_devices
-from lapel.speech.resampling import Resampler, from_pcm16
-from lapel.speech.wav import RATE, Samples
+from lapel.speech.resampling import Resampler
+from lapel.speech.wav import RATE, RATES, Samples, from_pcm16
 
 _PERIOD = 0.032
 _BUFFER = 1.0
-_MUTE_SECONDS = 3.0  # a device that gives nothing for this long has gone
-_RATES = range(4_000, 384_001)
+_TIMEOUT_SECONDS = 3.0  # a device that gives no audio for this long is treated as unplugged
 
 
 class Need(Enum):
@@ -30,16 +29,16 @@ class Need(Enum):
 
 @dataclass(eq=False)
 class Tap:
-    """One user of a microphone. It is called on the event loop."""
+    """A subscriber to a microphone. It is called on the event loop."""
 
     sound: Callable[[Samples, float], None]
     """Mono samples at `RATE`, and the `time.monotonic()` of the last of them."""
-    trouble: Callable[[str], None] = lambda sentence: None
+    trouble: Callable[[str], None] = lambda message: None
 
 
 class Microphone:
-    steady: bool
-    """Sound keeps coming, silence included, for as long as it works."""
+    continuous: bool
+    """Audio keeps arriving, silence included, for as long as it works."""
     working = True
 
     def __init__(self) -> None:
@@ -53,35 +52,35 @@ class Microphone:
         pass
 
     def attach(self, tap: Tap, need: Need) -> None:
-        """Start giving sound to `tap`, or change its need."""
+        """Start delivering audio to `tap`, or change its need."""
         self._taps[tap] = need
-        self._review()
+        self._update_latency()
 
     def detach(self, tap: Tap) -> None:
         self._taps.pop(tap, None)
-        self._review()
+        self._update_latency()
 
-    def _review(self) -> None:
+    def _update_latency(self) -> None:
         self._need = min(self._taps.values(), key=lambda need: need.value, default=Need.PRE_ROLL)
 
     def _deliver(self, samples: Samples, at: float) -> None:
         for tap in list(self._taps):
             tap.sound(samples, at)
 
-    def _report(self, sentence: str) -> None:
+    def _report(self, message: str) -> None:
         for tap in list(self._taps):
-            tap.trouble(sentence)
+            tap.trouble(message)
 
 
 def open_microphone(spec: str, switch: Callable[[bool], None] | None = None) -> Microphone:
-    """ "wearable", "default", or a sound device by name. It is checked when it is started."""
+    """Open "wearable", "default", or a sound device by name. It is checked when it is started."""
     return FedMicrophone(switch) if spec == "wearable" else DeviceMicrophone(spec)
 
 
 class FedMicrophone(Microphone):
     """A wearable's microphone. `switch(on)` is called so that it runs only while it is needed."""
 
-    steady = False
+    continuous = False
 
     def __init__(self, switch: Callable[[bool], None] | None = None) -> None:
         super().__init__()
@@ -91,7 +90,7 @@ class FedMicrophone(Microphone):
 
     def feed(self, pcm: bytes, rate: int = RATE) -> None:
         """Mono, signed 16-bit, little-endian, cut anywhere."""
-        if rate not in _RATES:
+        if rate not in RATES:
             self._report(wording.WRONG_RATE.format(rate=rate, wanted=RATE))
             return
         if rate != self._resample.source:
@@ -101,9 +100,9 @@ class FedMicrophone(Microphone):
         self._odd_byte = pcm[whole:]
         self._deliver(self._resample(from_pcm16(pcm[:whole])), time.monotonic())
 
-    def _review(self) -> None:
+    def _update_latency(self) -> None:
         was_on = self._need is not Need.PRE_ROLL
-        super()._review()
+        super()._update_latency()
         on = self._need is not Need.PRE_ROLL
         if on != was_on:
             self._odd_byte = b""
@@ -112,14 +111,14 @@ class FedMicrophone(Microphone):
 
 
 class DeviceMicrophone(Microphone):
-    steady = True
+    continuous = True
 
     def __init__(self, name: str, retry_seconds: float = 1.0) -> None:
         super().__init__()
         self.working = False
         self._name = name
         self._retry_seconds = retry_seconds
-        self._nudge = threading.Event()
+        self._poll_now = threading.Event()
         self._closed = threading.Event()
         self._thread: threading.Thread | None = None
 
@@ -133,13 +132,13 @@ class DeviceMicrophone(Microphone):
 
     async def close(self) -> None:
         self._closed.set()
-        self._nudge.set()
+        self._poll_now.set()
         if self._thread:
-            await asyncio.to_thread(self._thread.join, _MUTE_SECONDS)
+            await asyncio.to_thread(self._thread.join, _TIMEOUT_SECONDS)
 
-    def _review(self) -> None:
-        super()._review()
-        self._nudge.set()
+    def _update_latency(self) -> None:
+        super()._update_latency()
+        self._poll_now.set()
 
     def _run(self) -> None:
         while not self._closed.is_set():
@@ -147,36 +146,36 @@ class DeviceMicrophone(Microphone):
                 with sound_devices.opened(
                     self._name, "input", RATE, period=_PERIOD, buffer=_BUFFER
                 ) as stream:
-                    self._on_loop(self._found)
+                    self._on_loop(self._on_opened)
                     self._read(stream)
             except LapelError as problem:
-                self._on_loop(self._lost, problem)
+                self._on_loop(self._on_failed, problem)
                 self._closed.wait(self._retry_seconds)
 
     def _read(self, stream: Any) -> None:
         resample = Resampler(int(stream.samplerate), RATE)
-        heard_at = time.monotonic()
+        last_audio_at = time.monotonic()
         while not self._closed.is_set():
-            self._nudge.wait(self._need.value)
-            self._nudge.clear()
+            self._poll_now.wait(self._need.value)
+            self._poll_now.clear()
             now = time.monotonic()
             if count := stream.read_available:
                 channels, _ = stream.read(count)
                 self._on_loop(self._deliver, resample(channels.mean(axis=1)), now)
-                heard_at = now
-            elif now - heard_at > _MUTE_SECONDS:
+                last_audio_at = now
+            elif now - last_audio_at > _TIMEOUT_SECONDS:
                 raise LinkError("The microphone gives no sound; plug it in again.")
 
     def _on_loop(self, callback: Callable[..., None], *arguments: object) -> None:
         if not self._closed.is_set():
             self._loop.call_soon_threadsafe(callback, *arguments)
 
-    def _found(self) -> None:
+    def _on_opened(self) -> None:
         self.working = True
         if not self._started.done():
             self._started.set_result(None)
 
-    def _lost(self, problem: LapelError) -> None:
+    def _on_failed(self, problem: LapelError) -> None:
         if not self._started.done():
             self._closed.set()
             self._started.set_exception(problem)

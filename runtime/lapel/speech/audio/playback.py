@@ -1,4 +1,4 @@
-"""Where sound goes: mixed onto a sound device, or into files."""
+"""Audio outputs: a mixer on a sound device, or WAV files."""
 
 import asyncio
 import threading
@@ -17,24 +17,24 @@ from lapel.speech.wav import Samples
 
 _PERIOD = 0.02
 _BUFFER = 0.08
-_GRACE = 0.04  # the wait for a further sound, while the device still has the last to play
+_IDLE_WAIT = 0.04  # the wait for a further sound, while the device still has the last to play
 _CLOSE_SECONDS = 2.0
 
 
 class Track:
-    """One sound on its way out. Written on the event loop, and read by the device's thread."""
+    """A queue of samples to play. Written on the event loop, and read by the device's thread."""
 
-    def __init__(self, rate: int, cushion: float = 0.0) -> None:
-        """Having run dry, it gathers `cushion` seconds before it goes on: one gap, not many."""
+    def __init__(self, rate: int, rebuffer: float = 0.0) -> None:
+        """After an underrun it buffers `rebuffer` seconds, to leave one gap and not many."""
         self.problem: LapelError | None = None
-        self.over = asyncio.Event()
+        self.finished = asyncio.Event()
         """Set once the sound has left the loudspeaker, or failed to."""
         self._rate = rate
-        self._cushion = cushion
+        self._rebuffer = rebuffer
         self._loop = asyncio.get_running_loop()
         self._lock = threading.Lock()
         self._samples: Samples = np.zeros(0, np.float32)
-        self._ended = self._playing = self._dry = False
+        self._ended = self._playing = self._underrun = False
 
     @property
     def seconds(self) -> float:
@@ -42,7 +42,7 @@ class Track:
         return len(self._samples) / self._rate
 
     @property
-    def spent(self) -> bool:
+    def exhausted(self) -> bool:
         return self._ended and not len(self._samples)
 
     def write(self, samples: Samples) -> None:
@@ -58,21 +58,21 @@ class Track:
             self._ended = True
             self._samples = self._samples[:0]
 
-    def take(self, count: int | None = None) -> Samples:
+    def read(self, count: int | None = None) -> Samples:
         with self._lock:
-            if self._dry and not self._ended and self.seconds < self._cushion:
+            if self._underrun and not self._ended and self.seconds < self._rebuffer:
                 return self._samples[:0]
-            taken = self._samples[:count]
-            self._samples = self._samples[len(taken) :]
-            self._playing |= bool(len(taken))
-            self._dry = self._playing and not len(self._samples)
-            return taken
+            samples = self._samples[:count]
+            self._samples = self._samples[len(samples) :]
+            self._playing |= bool(len(samples))
+            self._underrun = self._playing and not len(self._samples)
+            return samples
 
     def finish(self, problem: LapelError | None = None, delay: float = 0) -> None:
         self.problem = problem
         self.abort()
         with suppress(RuntimeError):  # a hung device may return after the loop has closed
-            self._loop.call_soon_threadsafe(self._loop.call_later, delay, self.over.set)
+            self._loop.call_soon_threadsafe(self._loop.call_later, delay, self.finished.set)
 
 
 class Output(ABC):
@@ -85,7 +85,7 @@ class Output(ABC):
 
     @abstractmethod
     async def drain(self, track: Track) -> None:
-        """Wait until an ended track is out, or raise `LapelError`."""
+        """Wait until an ended track has been played, or raise `LapelError`."""
 
     @abstractmethod
     async def close(self) -> None: ...
@@ -107,7 +107,7 @@ class FileOutput(Output):
         pass
 
     async def drain(self, track: Track) -> None:
-        await asyncio.to_thread(self._recordings.add, self._at_volume(track.take()), self._rate)
+        await asyncio.to_thread(self._recordings.add, self._at_volume(track.read()), self._rate)
 
     async def close(self) -> None:
         pass
@@ -133,7 +133,7 @@ class DeviceOutput(Output):
         self._work.set()
 
     async def drain(self, track: Track) -> None:
-        await track.over.wait()
+        await track.finished.wait()
         if track.problem:
             raise track.problem
 
@@ -163,18 +163,18 @@ class DeviceOutput(Output):
     def _mix_into(self, stream: Any) -> None:
         """Writes no silence between sounds, for the next would have to queue behind it."""
         resample = Resampler(self._rate, int(stream.samplerate))
-        held = stream.latency + 2 * _PERIOD
-        while not self._closed and (self._tracks or self._work.wait(_GRACE)):
+        latency = stream.latency + 2 * _PERIOD
+        while not self._closed and (self._tracks or self._work.wait(_IDLE_WAIT)):
             self._work.clear()
             tracks, block = list(self._tracks), np.zeros(int(_PERIOD * self._rate), np.float32)
             for track in tracks:
-                taken = track.take(len(block))
-                block[: len(taken)] += taken
+                samples = track.read(len(block))
+                block[: len(samples)] += samples
             mono = self._at_volume(resample(block))
             stream.write(np.repeat(mono[:, None], stream.channels, axis=1))
             for track in tracks:
-                if track.spent:
+                if track.exhausted:
                     self._tracks.remove(track)
-                    track.finish(delay=held)
+                    track.finish(delay=latency)
         # On ALSA, PortAudio drops what it still holds when it stops, so silence pushes that out.
-        stream.write(np.zeros((int(held * stream.samplerate), stream.channels), np.float32))
+        stream.write(np.zeros((int(latency * stream.samplerate), stream.channels), np.float32))

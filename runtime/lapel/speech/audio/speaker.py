@@ -17,17 +17,17 @@ import soxr
 from lapel.core.errors import LapelError
 from lapel.speech.audio.playback import DeviceOutput, FileOutput, Output, Track
 from lapel.speech.audio.tones import Tone
-from lapel.speech.tts.phrase_cache import Phrases
+from lapel.speech.tts.phrase_cache import PhraseCache
 from lapel.speech.tts.voice import Voice
 from lapel.speech.wav import RATE, Samples
 
 log = logging.getLogger(__name__)
 
-_AHEAD = 3.0  # seconds of speech synthesised before they are needed
-_VOICE_CUSHION = 0.5
-_CALL_CUSHION, _CALL_BACKLOG = 0.06, 0.4
+_LOOKAHEAD = 3.0  # seconds of speech synthesised before they are needed
+_VOICE_REBUFFER = 0.5
+_CALL_REBUFFER, _CALL_BACKLOG = 0.06, 0.4
 _CALLER_AUDIBLE = 0.01  # above a quiet line's hiss
-_STUCK = 5.0  # seconds past its time after which a device counts as hung
+_HANG_TIMEOUT = 5.0  # seconds overdue, after which a device counts as hung
 
 
 async def open_speaker(spec: str, voice: Voice, phrases: Iterable[str] = ()) -> "Speaker":
@@ -50,14 +50,14 @@ class Speaker:
         self.rate = voice.rate
         self._output = output
         self._voice = voice
-        self._phrases = Phrases(voice, phrases)
+        self._phrases = PhraseCache(voice, phrases)
         self._synthesiser = ThreadPoolExecutor(1, "voice")
         self._replies: set[asyncio.Task[None]] = set()
-        self._turn = asyncio.Lock()
-        self._floor = asyncio.Event()
-        self._floor.set()
+        self._reply_lock = asyncio.Lock()
+        self._may_speak = asyncio.Event()
+        self._may_speak.set()
         self._call: Track | None = None
-        self._sounding = self._closed = False
+        self._playing = self._closed = False
         self._voice_at = self._caller_at = -math.inf
         self._preparing = asyncio.create_task(self._prepare())
 
@@ -96,32 +96,32 @@ class Speaker:
         self._output.play(track)
 
     @property
-    def giving_way(self) -> bool:
+    def user_has_floor(self) -> bool:
         """The user is talking to Lapel: replies wait, and a call is silent both ways."""
-        return not self._floor.is_set()
+        return not self._may_speak.is_set()
 
-    @giving_way.setter
-    def giving_way(self, on: bool) -> None:
+    @user_has_floor.setter
+    def user_has_floor(self, on: bool) -> None:
         if on:
-            self._floor.clear()
+            self._may_speak.clear()
             self.end_relay()
         else:
-            self._floor.set()
+            self._may_speak.set()
 
     def voice_since(self, moment: float) -> bool:
-        """Whether the voice has been in the room at or after a `time.monotonic()`."""
-        return self._output.live and (self._sounding or self._voice_at >= moment)
+        """Whether the voice has been audible at or after a `time.monotonic()`."""
+        return self._output.live and (self._playing or self._voice_at >= moment)
 
     def caller_since(self, moment: float) -> bool:
         """The same for the other person in a call."""
         return self._caller_at >= moment
 
     def relay(self, samples: Samples) -> None:
-        """Play a piece of a call, at `rate`."""
-        if self.giving_way or not self._output.live or not len(samples):
+        """Play a block of call audio, at `rate`."""
+        if self.user_has_floor or not self._output.live or not len(samples):
             return
-        if self._call is None or self._call.over.is_set():
-            self._call = Track(self.rate, _CALL_CUSHION)
+        if self._call is None or self._call.finished.is_set():
+            self._call = Track(self.rate, _CALL_REBUFFER)
             self._output.play(self._call)
         if self._call.seconds < _CALL_BACKLOG:  # the two clocks differ; delay must not build up
             self._call.write(samples)
@@ -163,19 +163,19 @@ class Speaker:
         return not reply.cancelled()
 
     async def _speak(self, blocks: Iterator[Samples]) -> None:
-        async with self._turn:
-            await self._floor.wait()
-            track = Track(self.rate, _VOICE_CUSHION)
-            self._sounding = True
+        async with self._reply_lock:
+            await self._may_speak.wait()
+            track = Track(self.rate, _VOICE_REBUFFER)
+            self._playing = True
             try:
                 await self._fill(track, blocks)
-                async with asyncio.timeout(track.seconds + _STUCK):
+                async with asyncio.timeout(track.seconds + _HANG_TIMEOUT):
                     await self._output.drain(track)
             except TimeoutError:
                 raise LapelError("The speaker has stopped playing; plug it in again.") from None
             finally:
                 track.abort()
-                self._sounding, self._voice_at = False, time.monotonic()
+                self._playing, self._voice_at = False, time.monotonic()
 
     async def _fill(self, track: Track, blocks: Iterator[Samples]) -> None:
         loop = asyncio.get_running_loop()
@@ -188,10 +188,10 @@ class Speaker:
 
         await write_next()  # first, or the device would fill its buffer with silence
         self._output.play(track)
-        while not track.over.is_set() and await write_next():
-            async with asyncio.timeout(track.seconds + _STUCK):
-                while self._output.live and track.seconds > _AHEAD:
-                    await asyncio.sleep(_AHEAD / 10)
+        while not track.finished.is_set() and await write_next():
+            async with asyncio.timeout(track.seconds + _HANG_TIMEOUT):
+                while self._output.live and track.seconds > _LOOKAHEAD:
+                    await asyncio.sleep(_LOOKAHEAD / 10)
         track.end()
 
     async def _prepare(self) -> None:

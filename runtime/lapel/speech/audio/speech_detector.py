@@ -21,5 +21,5 @@ class SpeechDetector:
         self._silero.reset()
 
     def probability(self, frame: Samples) -> float:
-        """That the next 512 samples are speech."""
+        """The probability that the next 512 samples are speech."""
         return float(self._silero.process_samples(frame.tolist()))

@@ -1,4 +1,4 @@
-"""The two short tones. Each is one pure pitch, so that the ear can take it out again."""
+"""The two short tones. Each is a pure sine, so that it can be filtered from the microphone."""
 
 from enum import Enum
 from functools import cache
@@ -27,7 +27,7 @@ class Tone(Enum):
 
 @cache
 def _basis(pitch: int, length: int) -> Samples:
-    """Orthonormal columns that span the pitch at any phase, swelling or fading."""
+    """Orthonormal columns that span the pitch at any phase, with a changing amplitude."""
     angle = 2 * np.pi * pitch * np.arange(length) / RATE
     ramp = np.linspace(-1, 1, length)
     waves = [wave(angle) * ramp**power for wave in (np.sin, np.cos) for power in range(4)]

@@ -1,4 +1,4 @@
-"""One utterance's sound on its way to the recogniser, decoded early in each pause."""
+"""Feeds one utterance's audio to the recogniser, and decodes it early in each pause."""
 
 import asyncio
 import logging
@@ -22,22 +22,22 @@ _KEPT_SILENCE = 24  # frames; a longer pause tells the recogniser nothing more
 
 class UtteranceBuffer:
     def __init__(
-        self, utterance: Utterance, worker: Executor, lead_in: list[Samples], clipped: bool
+        self, utterance: Utterance, worker: Executor, pre_roll: list[Samples], clipped: bool
     ) -> None:
         self.clipped = clipped
         """Its first or last words may be missing, so no reading is sure."""
         self._utterance = utterance
         self._worker = worker
         # A stretch of pure zeros, where the voice was blanked out, makes recognisers invent words.
-        self._frames = list(dropwhile(lambda frame: not frame.any(), lead_in))
+        self._frames = list(dropwhile(lambda frame: not frame.any(), pre_roll))
         self._fed = 0
         self._feeds: list[Future[None]] = []
-        self._early: Future[tuple[Reading, ...]] | None = None
+        self._decoding: Future[tuple[Reading, ...]] | None = None
 
     def add(self, frame: Samples) -> None:
         self._frames.append(frame)
         waiting = len(self._frames) - self._fed
-        if not self._early and waiting >= _BATCH:
+        if not self._decoding and waiting >= _BATCH:
             self._feed()
         elif waiting > _KEPT_SILENCE:
             del self._frames[self._fed]
@@ -45,12 +45,12 @@ class UtteranceBuffer:
     def pause(self) -> None:
         """Decode now: if the pause turns out to be the end, nothing is left to do by then."""
         self._feed()
-        self._early = self._worker.submit(self._decode, list(self._feeds))
+        self._decoding = self._worker.submit(self._decode, list(self._feeds))
 
     def resume(self) -> None:
-        if self._early:
-            self._early.cancel()
-            self._early = None
+        if self._decoding:
+            self._decoding.cancel()
+            self._decoding = None
 
     def discard(self) -> None:
         self.resume()
@@ -58,22 +58,22 @@ class UtteranceBuffer:
             feed.cancel()
 
     async def readings(self) -> tuple[Reading, ...]:
-        if not self._early:
+        if not self._decoding:
             self.pause()
-        assert self._early
-        readings = await asyncio.wrap_future(self._early)
+        assert self._decoding
+        readings = await asyncio.wrap_future(self._decoding)
         if self.clipped:
             return tuple(replace(each, sure=False, dictation_sure=False) for each in readings)
         return readings
 
-    def keep(self, recordings: Recordings) -> None:
-        def save() -> None:
+    def save(self, recordings: Recordings) -> None:
+        def write() -> None:
             try:
                 recordings.add(np.concatenate(self._frames), RATE)
             except LapelError as problem:
                 log.warning("%s", problem)
 
-        self._worker.submit(save)
+        self._worker.submit(write)
 
     def _feed(self) -> None:
         if batch := self._frames[self._fed :]:
@@ -82,5 +82,5 @@ class UtteranceBuffer:
 
     def _decode(self, feeds: list[Future[None]]) -> tuple[Reading, ...]:
         for feed in feeds:
-            feed.result()  # with a piece missing, the rest must not pass for the whole
+            feed.result()  # raise if a batch was lost, and do not decode the rest as if whole
         return self._utterance.readings()

@@ -1,4 +1,4 @@
-"""The wake word, by microWakeWord."""
+"""Wake word detection, by microWakeWord."""
 
 import json
 from pathlib import Path
@@ -9,12 +9,12 @@ from lapel.core.errors import LapelError, needs_extra
 from lapel.core.tables import suggest
 from lapel.speech.wav import Samples, pcm16
 
-_LATEST = 12  # frames; the model may notice its word this long after the end
+_MAX_DELAY_FRAMES = 12  # the model may detect its word this long after the end
 
 
 def after_wake_word(frames: list[Samples]) -> list[Samples]:
     """Those of the last frames that may already belong to the command: from the quietest on."""
-    frames = frames[-_LATEST:]
+    frames = frames[-_MAX_DELAY_FRAMES:]
     return frames[int(np.argmin(np.std(frames, axis=1))) :]
 
 

@@ -11,9 +11,8 @@ from pathlib import Path
 import numpy as np
 
 from lapel.core.files import atomic_write
-from lapel.speech.resampling import from_pcm16
 from lapel.speech.tts.voice import Voice
-from lapel.speech.wav import Samples, pcm16
+from lapel.speech.wav import Samples, from_pcm16, pcm16
 
 _AUDIBLE_LEVEL = 0.02
 _MARGIN_SECONDS = 0.03
@@ -21,7 +20,7 @@ _PAUSE_SECONDS = {",": 0.15, ":": 0.15, ".": 0.25, "?": 0.25, "!": 0.25}
 _SENTENCE_END = re.compile(r"[.?!]\s+")
 
 
-class Phrases:
+class PhraseCache:
     def __init__(self, voice: Voice, phrases: Iterable[str]) -> None:
         self._voice = voice
         self._phrases = [each for each in dict.fromkeys(map(str.strip, phrases)) if each]

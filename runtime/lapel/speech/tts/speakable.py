@@ -1,4 +1,4 @@
-"""Text made fit for the phonemiser, which has markup of its own and reads numbers as amounts."""
+"""Normalises text for the phonemiser, which has markup of its own and reads numbers as amounts."""
 
 import re
 import unicodedata

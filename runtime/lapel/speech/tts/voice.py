@@ -13,19 +13,11 @@ from lapel.core.errors import LapelError
 from lapel.locales.en import voice
 from lapel.speech.onnx_session import open_session
 from lapel.speech.tts.speakable import speakable
-from lapel.speech.tts.voice_files import (
-    DEFAULT_VOICE,
-    VoiceFiles,
-    fetch_voice,
-    find_voice,
-    has_voice,
-)
+from lapel.speech.tts.voice_files import DEFAULT_VOICE, VoiceFiles, find_voice
 from lapel.speech.wav import RATE, Samples
 
-__all__ = ["DEFAULT_VOICE", "Voice", "fetch_voice", "has_voice", "load_voice"]
-
-_MAX_PHONEMES = 160  # planned at once; the encoder's memory grows with the square of this
-_FIRST_FRAMES, _LATER_FRAMES = 20, 48  # sounded at once; a frame is about 12 ms
+_MAX_PHONEMES = 160  # encoded at once; the encoder's memory grows with the square of this
+_FIRST_FRAMES, _LATER_FRAMES = 20, 48  # decoded at once; a frame is about 12 ms
 _CONTEXT_FRAMES = 10  # how far the decoder looks to either side
 _SENTENCE_GAP = 0.2
 _PEAK = 0.7
@@ -64,7 +56,7 @@ class Voice:
                 raise self._damaged() from error
             # Voices differ in level, and a stream cannot be normalised afterwards.
             sample = next(self._sentences(voice.LEVEL_SAMPLE))
-            peak = max(float(np.abs(block).max()) for block in self._sound(sample, variety=0))
+            peak = max(float(np.abs(block).max()) for block in self._decode(sample, noise=0))
             self._gain = _PEAK / max(peak, 0.01)
 
     def stream(self, text: str) -> Iterator[Samples]:
@@ -73,8 +65,8 @@ class Voice:
         for index, phonemes in enumerate(self._sentences(text)):
             if index:
                 yield np.zeros(int(_SENTENCE_GAP * self.rate), np.float32)
-            for block in self._sound(phonemes):
-                yield np.tanh(block * self._gain)  # rounds off the rare peak, where a clip cracks
+            for block in self._decode(phonemes):
+                yield np.tanh(block * self._gain)  # soft clipping, for the rare peak
 
     def synthesise(self, text: str) -> Samples:
         """The whole speech, at Lapel's own rate."""
@@ -88,27 +80,27 @@ class Voice:
         for sentence in self._piper.phonemize(text):
             rest = [phoneme for phoneme in sentence if phoneme in config.phoneme_id_map]
             while len(rest) > _MAX_PHONEMES:
-                end = _breath(rest[:_MAX_PHONEMES])
+                end = _break_point(rest[:_MAX_PHONEMES])
                 yield rest[:end]
                 rest = rest[end:]
             if any(map(str.isalpha, rest)):
                 yield rest
 
-    def _sound(self, phonemes: list[str], variety: float = 1) -> Iterator[Samples]:
-        plan, *speaker = self._encoder.run(None, self._inputs(phonemes, variety))
+    def _decode(self, phonemes: list[str], noise: float = 1) -> Iterator[Samples]:
+        latent, *speaker = self._encoder.run(None, self._inputs(phonemes, noise))
         names = [each.name for each in self._decoder.get_inputs()]
         start, size = 0, _FIRST_FRAMES
-        while start < plan.shape[2]:
+        while start < latent.shape[2]:
             lead = min(start, _CONTEXT_FRAMES)
-            window = plan[:, :, start - lead : start + size + _CONTEXT_FRAMES]
+            window = latent[:, :, start - lead : start + size + _CONTEXT_FRAMES]
             sound = self._decoder.run(None, dict(zip(names, [window, *speaker], strict=True)))[0]
             hop = sound.size // window.shape[2]
             yield sound.ravel()[lead * hop : (lead + size) * hop]
             start, size = start + size, _LATER_FRAMES
 
-    def _inputs(self, phonemes: list[str], variety: float) -> dict[str, Any]:
+    def _inputs(self, phonemes: list[str], noise: float) -> dict[str, Any]:
         config, ids = self._piper.config, self._piper.phonemes_to_ids(phonemes)
-        scales = config.noise_scale * variety, config.length_scale, config.noise_w_scale * variety
+        scales = config.noise_scale * noise, config.length_scale, config.noise_w_scale * noise
         inputs = {
             "input": np.array([ids], np.int64),
             "input_lengths": np.array([len(ids)], np.int64),
@@ -123,7 +115,7 @@ class Voice:
         )
 
 
-def _breath(phonemes: list[str]) -> int:
+def _break_point(phonemes: list[str]) -> int:
     """Where to break an overlong sentence: at a comma in its second half, or else a word's end."""
     marks = "".join(phoneme[0] for phoneme in phonemes)
     return marks.rfind(",", len(marks) // 2) + 1 or marks.rfind(" ") + 1 or len(marks)

@@ -1,4 +1,4 @@
-"""Finding a Piper voice, on the hub or in a folder, and readying it in Lapel's cache."""
+"""Finds a Piper voice, on the hub or in a folder, and installs it in Lapel's cache."""
 
 import hashlib
 import json
@@ -7,7 +7,6 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass
 from pathlib import Path
 
 import platformdirs
@@ -22,25 +21,13 @@ _HUB_SECONDS = 5
 _FORMAT = "voices-1"  # another layout gets another folder
 
 
-@dataclass(frozen=True)
 class VoiceFiles:
-    folder: Path
-
-    @property
-    def encoder(self) -> Path:
-        return self.folder / "encoder.onnx"
-
-    @property
-    def decoder(self) -> Path:
-        return self.folder / "decoder.onnx"
-
-    @property
-    def config(self) -> Path:
-        return self.folder / "config.json"
-
-    @property
-    def phrases(self) -> Path:
-        return self.folder / "phrases"
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.encoder = folder / "encoder.onnx"
+        self.decoder = folder / "decoder.onnx"
+        self.config = folder / "config.json"
+        self.phrases = folder / "phrases"
 
     @property
     def ready(self) -> bool:
@@ -52,8 +39,8 @@ def find_voice(name_or_folder: str | Path) -> VoiceFiles:
         return fetch_voice(str(name_or_folder))
     model = _model_in(Path(name_or_folder).expanduser())
     status = model.stat()
-    edition = f"{model.resolve()} {status.st_size} {status.st_mtime_ns}"
-    files = _cached(hashlib.sha256(edition.encode(errors="replace")).hexdigest()[:16])
+    identity = f"{model.resolve()} {status.st_size} {status.st_mtime_ns}"
+    files = _cached(hashlib.sha256(identity.encode(errors="replace")).hexdigest()[:16])
     if not files.ready:
         _install(model, Path(f"{model}.json"), files)
     return files
@@ -64,7 +51,7 @@ def has_voice(name: str = DEFAULT_VOICE) -> bool:
 
 
 def fetch_voice(name: str = DEFAULT_VOICE) -> VoiceFiles:
-    """Ready a voice of the hub's. The network is touched only if no cache has it."""
+    """Install a voice from the hub. The network is touched only if no cache has it."""
     parts = _NAME.fullmatch(name)
     if not parts:
         raise LapelError(f"{name!r} is not a Piper voice's name; use one such as {DEFAULT_VOICE}.")
@@ -101,7 +88,7 @@ def _download(name: str, file: str) -> Path:
     if isinstance(cached, str):
         return Path(cached)
     try:
-        # The download waits and retries for as long as the environment says; this asks briefly.
+        # Check first with a short timeout: the download's own is set by the environment.
         hub.get_hf_file_metadata(hub.hf_hub_url(_REPOSITORY, file), timeout=_HUB_SECONDS)
         if file.endswith(".onnx"):
             print(f"Fetching the voice {name}, this once.", file=sys.stderr)
@@ -120,20 +107,20 @@ def _download(name: str, file: str) -> Path:
 
 def _install(model: Path, config: Path, files: VoiceFiles) -> None:
     unusable = LapelError(f"{model} is not a Piper voice that Lapel can use; download it again.")
-    if not _speaks_by_espeak(config):
+    if not _uses_espeak(config):
         raise unusable
     try:
         files.folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=files.folder) as scratch:
-            draft = VoiceFiles(Path(scratch))
-            shutil.copyfile(config, draft.config)
+            staged = VoiceFiles(Path(scratch))
+            shutil.copyfile(config, staged.config)
             if shutil.disk_usage(scratch).free < model.stat().st_size * 1.1:
                 raise OSError(0, "the disk is full")
-            paths = map(str, (model, draft.encoder, draft.decoder))
+            paths = map(str, (model, staged.encoder, staged.decoder))
             command = [sys.executable, "-P", "-m", "lapel.speech.tts.voice_split", *paths]
             if subprocess.run(command, stdin=subprocess.DEVNULL, capture_output=True).returncode:
                 raise unusable
-            for file in list(draft.folder.iterdir()):
+            for file in list(staged.folder.iterdir()):
                 file.replace(files.folder / file.name)
     except OSError as error:
         raise LapelError(
@@ -142,7 +129,7 @@ def _install(model: Path, config: Path, files: VoiceFiles) -> None:
         ) from error
 
 
-def _speaks_by_espeak(config: Path) -> bool:
+def _uses_espeak(config: Path) -> bool:
     try:
         table = json.loads(config.read_bytes())
         needed = table["audio"]["sample_rate"], table["espeak"]["voice"], table["phoneme_id_map"]

@@ -1,6 +1,6 @@
-"""Cut a Piper model in two, so that a sentence is planned whole and then sounded bit by bit.
+"""Splits a Piper model into its encoder and decoder, so that decoding can be streamed.
 
-Run as a program of its own: the cut briefly needs several copies of the model in memory.
+Run as a separate process: the split briefly needs several copies of the model in memory.
 """
 
 import sys
