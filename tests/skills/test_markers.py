@@ -9,8 +9,8 @@ from tests.support import until
 TEXT = {"type": "string"}
 
 
-async def obeyed(bench, text):
-    return (await bench.lapel.services.skills.obey_markers("glasses", Reply(text))).text
+async def applied(bench, text):
+    return (await bench.lapel.services.skills.apply_markers("glasses", Reply(text))).text
 
 
 async def test_opening_markers_are_invoked_in_order_and_none_is_shown():
@@ -27,7 +27,7 @@ async def test_opening_markers_are_invoked_in_order_and_none_is_shown():
 async def test_a_marker_that_does_not_fit_its_schema_is_not_invoked_and_the_reply_says_so():
     async with glasses() as bench:
         for marker in (':{"level":500}', ":{level}", ":[5]", ""):
-            text = await obeyed(bench, f"[HW:/audio/volume{marker}] Louder now.")
+            text = await applied(bench, f"[HW:/audio/volume{marker}] Louder now.")
             assert text == "Louder now. But the device didn't carry that out."
         assert not bench.wearable.invoked
 
@@ -43,7 +43,7 @@ async def test_a_marker_can_never_call_or_send():
             "/x/go": {"to": ALICE},
             "/system/open": {"uri": f"tel:{ALICE}"},
         }.items():
-            assert "HW" not in await obeyed(bench, f"[HW:{path}:{json.dumps(arguments)}] Hi.")
+            assert "HW" not in await applied(bench, f"[HW:{path}:{json.dumps(arguments)}] Hi.")
         assert not bench.wearable.invoked
 
 

@@ -13,6 +13,7 @@ from lapel.dialogue import routing
 from lapel.dialogue.clause_state import ClauseState
 from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import Effect, EffectFailed, Ending, Flow, Note, Question
+from lapel.dialogue.follow_ups import FollowUps
 from lapel.dialogue.pending import Pending
 from lapel.dialogue.requests import is_command, parse_clauses, run_clause
 from lapel.dialogue.response_builder import ResponseBuilder
@@ -38,6 +39,7 @@ class Conversation:
         self._dictation_expired = False
         self.last: Reply | None = None
         """What "repeat" and "show it" mean."""
+        self.follow_ups = FollowUps()
 
     @property
     def question(self) -> Question | None:

@@ -12,8 +12,6 @@ from lapel.loop.display_preferences import DisplayPreferences
 from lapel.loop.request_options import RequestOptions
 from lapel.skills.dispatcher import SkillDispatcher
 
-_NO_DEVICE = ""
-"""Stands for a device that has asked nothing yet, and so has no follow-ups."""
 _view = lru_cache(maxsize=1024)(DeviceView)  # devices seldom change between two turns
 
 
@@ -51,7 +49,7 @@ class ContextBuilder:
                 self.preferences.own_words(origin.owner),
                 tuple(map(view_of, self.registry.departed(origin.owner))),
                 session.showing,
-                lambda words: self.skills.skill_for(_NO_DEVICE, words) is None,
+                lambda words: self.skills.skill_for(None, words) is None,
             ),
         )
 

@@ -27,7 +27,7 @@ class ReplyRouter:
             raise LapelError("That reply is empty; give it a text or an attachment.")
         if len(reply.text) > MAX_REPLY_CHARACTERS:
             raise LapelError(f"That reply is over {MAX_REPLY_CHARACTERS:,} characters; attach it.")
-        reply = await self.skills.obey_markers(session.device.id, reply)
+        reply = await self.skills.apply_markers(session.device.id, reply)
         if not (reply.text or reply.attachments):
             return Delivery()
         session.conversation.last = reply
@@ -44,5 +44,6 @@ class ReplyRouter:
         other = self.sessions.get(device_id)
         if other is None or not await other.receive(reply, origin):
             return False
-        self.skills.hand_over(origin, device_id, reply)
+        if source := self.sessions.get(origin):
+            source.conversation.follow_ups.share(other.conversation.follow_ups, origin, reply)
         return True

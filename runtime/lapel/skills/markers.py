@@ -29,7 +29,7 @@ def path_of(command: str) -> str:
     return "/" + "/".join(filter(None, re.split(r"[./]", command)))
 
 
-async def obey(origin: Origin, reply: Reply) -> Applied:
+async def apply(origin: Origin, reply: Reply) -> Applied:
     markers, text = split_markers(reply.text)
     names = {path_of(command.name).lower(): command.name for command in origin.commands}
     known = [(names[path], m) for m in markers if (path := path_of(m.path).lower()) in names]

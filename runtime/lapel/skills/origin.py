@@ -16,6 +16,7 @@ from lapel.devices.device import MODEM_STATUS, Device
 from lapel.devices.journal import Journal
 from lapel.devices.registry import Registry
 from lapel.devices.schema import touches_the_phone
+from lapel.dialogue.conversation import Conversation
 from lapel_bridge.events import CallState
 from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.wearable import Command
@@ -50,6 +51,7 @@ class Session(Protocol):
 
     device: Device
     book: AddressBook
+    conversation: Conversation
 
     @property
     def speaker(self) -> Speaker | None: ...

@@ -68,6 +68,14 @@ def prefixed(opening: str, reply: Reply) -> Reply:
     return replace(reply, text=f"{opening} {reply.text}", screen=screen)
 
 
+def with_marker_caveat(reply: Reply, *, failed: bool) -> Reply:
+    """Add that a hardware marker failed, or else was not confirmed."""
+    opening = "But the" if reply.text else "The"
+    caveat = f"{opening} device didn't {'carry that out' if failed else 'confirm that'}."
+    lines = (*filter(None, reply.screen or (reply.text,)), caveat)
+    return replace(reply, text=f"{reply.text} {caveat}".strip(), screen=lines)
+
+
 def cancelled(rest: Sequence[str]) -> Reply:
     also = f" I also dropped: {'; '.join(map(scrub, rest))}." if rest else ""
     return paged(Reply(f"Cancelled.{also}"))
