@@ -177,7 +177,7 @@ def test_a_new_command_replaces_the_question(asked):
 
 
 def test_a_question_that_has_expired_takes_no_answer(asked):
-    assert asked.conversation.lapse("silence").text == "No answer came, so I dropped that request."
+    assert asked.conversation.expire("silence").text == "No answer came, so I dropped that request."
     assert statuses(asked.say("two")) == [("unknown", "unsupported")]
     assert asked.dialled == []
 

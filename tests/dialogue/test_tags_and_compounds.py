@@ -83,7 +83,7 @@ def test_a_call_goes_before_a_clause_for_the_agent():
 def test_words_that_come_too_late_for_their_message_are_kept_from_the_agent():
     dialogue = Dialogue(ALICE, has_agent=True)
     dialogue.say("text Alice")
-    dialogue.conversation.lapse("silence")
+    dialogue.conversation.expire("silence")
     dialogue.say("the door code is 4321")
     assert dialogue.effects[-1] == UseSkill("the door code is 4321", private=True)
 

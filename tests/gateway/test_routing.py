@@ -28,7 +28,7 @@ class Home(Dialogue):
 
     @property
     def shown(self):
-        return [(each.device, each.own_word) for each in self.effects if isinstance(each, Show)]
+        return [(each.device, each.alias) for each in self.effects if isinstance(each, Show)]
 
     def told(self, *said):
         return [self.say(each).reply.text for each in said][-1]
@@ -140,7 +140,7 @@ def test_a_screen_that_has_left_does_not_make_the_remaining_one_ambiguous():
     assert Home(TV, departed=(BEDROOM,)).told("show my calls on TV").startswith("It's on your Liv")
 
 
-def test_an_own_word_first_means_the_screen_used_last_and_can_be_corrected():
+def test_an_alias_first_means_the_screen_used_last_and_can_be_corrected():
     home = Home(TV, MONITOR, chosen=("d2",))
     asked = home.asks("show my calls on my Fernseher", "confirmation")
     assert asked == "By Fernseher, do you mean your Zoë's monitor?"
@@ -149,12 +149,12 @@ def test_an_own_word_first_means_the_screen_used_last_and_can_be_corrected():
     assert home.shown == [("d1", "fernseher")]
 
 
-def test_an_own_word_is_not_taken_by_a_device_that_calls_itself_so():
+def test_an_alias_is_not_taken_by_a_device_that_calls_itself_so():
     words = {"fernseher": "d1"}
-    assert Home(TV, MONITOR, own_words=words).told("show my calls on the Fernseher").endswith("TV.")
+    assert Home(TV, MONITOR, aliases=words).told("show my calls on the Fernseher").endswith("TV.")
     namesake = DeviceView("d9", "Fernseher", shows_images=True)
-    Home(TV, namesake, own_words=words).asks("show my calls on my Fernseher", "device")
-    assert "couldn't reach" in Home(MONITOR, own_words=words).told("show my calls on my Fernseher")
+    Home(TV, namesake, aliases=words).asks("show my calls on my Fernseher", "device")
+    assert "couldn't reach" in Home(MONITOR, aliases=words).told("show my calls on my Fernseher")
 
 
 @pytest.mark.parametrize("when", ["the weekend", "the 3rd", "the fourth", "Monday"])

@@ -23,7 +23,7 @@ class Corrected(Exception):
 
 
 def again(question: Question, hint: str = wording.NOT_CAUGHT) -> Question:
-    return replace(question, excuse=hint)
+    return replace(question, hint=hint)
 
 
 def confirm(prompt: Reply, offer: Option | None = None) -> Flow[bool]:

@@ -33,7 +33,7 @@ class Routing:
     """A device that the request itself named for its reply."""
     chosen: tuple[str, ...] = ()
     """The displays that the user picked before, latest first."""
-    own_words: Mapping[str, str] = field(default_factory=dict)
+    aliases: Mapping[str, str] = field(default_factory=dict)
     """The user's own names for devices, each with the device's id."""
     departed: tuple[DeviceView, ...] = ()
     """Devices that were here and have left, so that their names are still understood."""
@@ -48,7 +48,7 @@ class DialogueContext:
     origin: DeviceView | None
     others: Iterable[DeviceView] = ()
     """The other devices that the origin may know of, with the abilities that it may use."""
-    borrowed: str | None = None
+    last_call_device: str | None = None
     """The other device from which the origin last had a call placed."""
     is_name: Callable[[str], bool] = lambda words: False
     skill_for: Callable[[str], str | None] = lambda words: None

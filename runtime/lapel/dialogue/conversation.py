@@ -11,18 +11,18 @@ from lapel.core.replies import Reply
 from lapel.core.response import Awaiting, Response, Status
 from lapel.dialogue import routing
 from lapel.dialogue.clause_state import ClauseState
+from lapel.dialogue.clauses import is_command, parse_clauses, run_clause
 from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import Effect, EffectFailed, Ending, Flow, Note, Question
 from lapel.dialogue.follow_ups import FollowUps
 from lapel.dialogue.pending import Pending
-from lapel.dialogue.requests import is_command, parse_clauses, run_clause
 from lapel.dialogue.response_builder import ResponseBuilder
 from lapel.dialogue.stepping import advance
 from lapel.language.tagged_input import Source, untag
 from lapel.locales.en import wording
 from lapel_bridge.events import CallState
 
-Turning = Generator[Effect, Any, Response]
+TurnFlow = Generator[Effect, Any, Response]
 
 _EXPECTING = {
     Awaiting.RECIPIENT: Expecting.NAME,
@@ -63,7 +63,7 @@ class Conversation:
         count = len(question.options)
         return Expectation(Expecting.ANSWER, count, count == 1, tuple(dict.fromkeys(words)))
 
-    def read(self, text: str, context: DialogueContext, *, presented: bool = True) -> Turning:
+    def read(self, text: str, context: DialogueContext, *, presented: bool = True) -> TurnFlow:
         """Take typed text, which another voice agent may have tagged."""
         said = untag(text)
         if said.source is Source.HISTORY:
@@ -74,7 +74,7 @@ class Conversation:
         heard = Heard(readings, presented, secondhand=said.source is Source.TRANSCRIPT)
         return (yield from self.hear(heard, context))
 
-    def hear(self, heard: Heard, context: DialogueContext) -> Turning:
+    def hear(self, heard: Heard, context: DialogueContext) -> TurnFlow:
         self._turn += 1
         builder = ResponseBuilder(heard.text, self._turn)
         if self._pending:
@@ -86,7 +86,7 @@ class Conversation:
         self.last = wording.joined(builder.full_replies) or self.last
         return builder.response(None if self._is_overtaken(builder) else self.question)
 
-    def lapse(self, why: Literal["silence", "ringing"]) -> Reply | None:
+    def expire(self, why: Literal["silence", "ringing"]) -> Reply | None:
         """Give up the open question, if there is one, and return what to say about it."""
         if self.question is None:
             return None

@@ -16,24 +16,24 @@ from lapel.locales.en import device_words, wording
 _LONGEST = 200
 
 
-def bare(words: str) -> str:
+def normalise(words: str) -> str:
     """A device's name without "my" and the like, for comparing and storing."""
-    return _bare(words[:_LONGEST])
+    return _normalise(words[:_LONGEST])
 
 
 def exactly(words: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
     """The devices that have exactly this id, else exactly this name."""
-    said = bare(words)
+    said = normalise(words)
     return (
         [device for device in devices if device.id == words]
-        or [device for device in devices if said and said == _bare(device.id)]
-        or [device for device in devices if said and said == _bare(device.name)]
+        or [device for device in devices if said and said == _normalise(device.id)]
+        or [device for device in devices if said and said == _normalise(device.name)]
     )
 
 
 def named(words: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
     """The devices that fit, by id, else by name, else by purpose, else by type."""
-    said = bare(words)
+    said = normalise(words)
     return (
         exactly(words, devices)
         or _described(said, devices)
@@ -42,10 +42,10 @@ def named(words: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
 
 
 def meant(
-    words: str, devices: Sequence[DeviceView], own_words: Mapping[str, str]
+    words: str, devices: Sequence[DeviceView], aliases: Mapping[str, str]
 ) -> list[DeviceView]:
     """As `named`, with the user's aliases. When an alias is also a device's name, both fit."""
-    if (aliased := own_words.get(bare(words))) is None:
+    if (aliased := aliases.get(normalise(words))) is None:
         return named(words, devices)
     fits = exactly(words, devices)
     if any(device.id == words for device in fits):
@@ -57,8 +57,8 @@ def device_question(
     devices: Sequence[DeviceView], prompt: Callable[[Sequence[str]], Reply]
 ) -> Question:
     """Devices that share a name are offered by id."""
-    names = [bare(device.name) for device in devices]
-    labels = [each.name if names.count(bare(each.name)) == 1 else each.id for each in devices]
+    names = [normalise(device.name) for device in devices]
+    labels = [each.name if names.count(normalise(each.name)) == 1 else each.id for each in devices]
     return Question(Awaiting.DEVICE, prompt(labels), tuple(map(Option, labels)))
 
 
@@ -83,7 +83,7 @@ def ask_calling_device(devices: Sequence[DeviceView]) -> Flow[DeviceView | None]
 
 
 @lru_cache(maxsize=4096)
-def _bare(words: str) -> str:
+def _normalise(words: str) -> str:
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", words.casefold()))
     said = Words.of(" ".join(re.findall(r"[^\W\d_]+|\d+", device_words.rejoin(plain))))
     # One word always stays, since a device may be called "Up" or "Please".
@@ -95,7 +95,7 @@ def _described(said: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
     wanted = set(said.split()) - device_words.LINKING
 
     def fits(*description: str) -> bool:
-        return bool(wanted) and wanted.issubset(" ".join(map(_bare, description)).split())
+        return bool(wanted) and wanted.issubset(" ".join(map(_normalise, description)).split())
 
     return (
         [device for device in devices if fits(device.name)]

@@ -86,7 +86,7 @@ class Show:
 
     device: str
     reply: Reply
-    own_word: str | None = None
+    alias: str | None = None
     """What the user calls that device, to be remembered."""
 
 
@@ -111,7 +111,7 @@ class Question:
     awaiting: Awaiting
     prompt: Reply
     options: tuple[Option, ...] = ()
-    excuse: str = ""
+    hint: str = ""
     """Said first when the question is asked again: why the answer was not accepted."""
 
 

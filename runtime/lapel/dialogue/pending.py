@@ -6,10 +6,10 @@ from lapel.core.intents import Call, Control, Message
 from lapel.core.response import Awaiting
 from lapel.dialogue import narrowing
 from lapel.dialogue.clause_state import ClauseState
+from lapel.dialogue.clauses import is_command, parse_clauses
 from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import Ending, Flow, Question
 from lapel.dialogue.options import fitting
-from lapel.dialogue.requests import is_command, parse_clauses
 from lapel.language import answers
 from lapel.locales.en import questions
 from lapel.locales.en.imperatives import plain_order
@@ -25,7 +25,7 @@ class Pending:
     waiting: list[ClauseState]
 
     def with_hint(self, hint: str) -> "Pending":
-        return replace(self, question=replace(self.question, excuse=hint))
+        return replace(self, question=replace(self.question, hint=hint))
 
     def control(self, heard: Heard) -> Control | None:
         dictating = self.question.awaiting is Awaiting.TEXT

@@ -84,7 +84,9 @@ def hang_up(state: ClauseState) -> Flow[Ending]:
     # A call that was placed "from my phone" is ended from here too, but only if it is the only one.
     origin = state.origin
     busy = [
-        each for each in state.context.others if each.call and each.id == state.context.borrowed
+        each
+        for each in state.context.others
+        if each.call and each.id == state.context.last_call_device
     ]
     device = busy[0] if busy and not origin.call else origin
     ringing = device.call is not None and device.call.state is CallState.INCOMING
@@ -117,12 +119,12 @@ def _resolver(
     """The device that heard acts, unless another was asked for by name."""
     device: DeviceView | None = state.origin
     if via:
-        devices, own_words = state.context.devices, state.context.routing.own_words
+        devices, aliases = state.context.devices, state.context.routing.aliases
         able = [each for each in devices if _ABILITIES[verb] in each.abilities]
-        fits = device_names.meant(via, devices, own_words)
+        fits = device_names.meant(via, devices, aliases)
         if not device_names.exactly(via, fits):
             # A screen that is loosely described as a phone does not hide the real one.
-            fits = device_names.meant(via, able, own_words) or fits
+            fits = device_names.meant(via, able, aliases) or fits
         if not fits:
             raise ClauseEnded(Status.UNSUPPORTED, wording.unknown_device(via))
         device = fits[0] if len(fits) == 1 else (yield from device_names.ask_calling_device(fits))

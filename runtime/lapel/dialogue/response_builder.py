@@ -48,7 +48,7 @@ class ResponseBuilder:
     def asked(self, state: ClauseState, question: Question, waiting: list[ClauseState]) -> None:
         self.reports.append(state.report(Status.ASKED))
         self.reports += [each.report(Status.WAITING) for each in waiting]
-        self.replies.append(wording.prefixed(question.excuse, question.prompt))
+        self.replies.append(wording.prefixed(question.hint, question.prompt))
 
     def cancelled(self, states: list[ClauseState], reply: Reply) -> None:
         self.reports += [each.report(Status.CANCELLED) for each in states]

@@ -29,9 +29,9 @@ def screen_without_asking(context: DialogueContext, reply: Reply) -> DeviceView 
 def route(state: ClauseState, reply: Reply, words: str | None) -> Flow[Reply]:
     """Present `reply` where it belongs, and return what is left to say on the origin."""
     if words:
-        device, own_word = yield from _as_named(state, reply, words)
+        device, alias = yield from _as_named(state, reply, words)
     elif _has_image(reply) and not state.origin.shows_images:
-        device, own_word = yield from _as_preferred(state, reply)
+        device, alias = yield from _as_preferred(state, reply)
     else:
         return reply
     if device is None or device.id == state.origin.id:
@@ -40,7 +40,7 @@ def route(state: ClauseState, reply: Reply, words: str | None) -> Flow[Reply]:
     present = state.context.device(device.id)
     if present and _has_image(reply) and not present.shows_images:
         hint = wording.cannot_show(present.name)
-    elif present and (yield Show(device.id, reply, own_word)):
+    elif present and (yield Show(device.id, reply, alias)):
         return wording.shown_on(device.name)
     else:
         hint = wording.device_unreachable(device.name)
@@ -50,14 +50,14 @@ def route(state: ClauseState, reply: Reply, words: str | None) -> Flow[Reply]:
 
 
 def _as_named(state: ClauseState, reply: Reply, words: str) -> Flow[_Picked]:
-    context, own_word = state.context, device_names.bare(words)
+    context, alias = state.context, device_names.normalise(words)
     fits = targets.matching_devices(context, words)
     if len(fits) > 1 and any(context.device(device.id) for device in fits):
         return (yield from _ask_display(state, fits, reply))
     if fits:
         return fits[0], None
-    is_new = own_word not in context.routing.own_words
-    if own_word and is_new and words != context.routing.target and _displays(context):
+    is_new = alias not in context.routing.aliases
+    if alias and is_new and words != context.routing.target and _displays(context):
         return (yield from _learn_alias(state, words, reply))
     return DeviceView("", targets.without_determiner(words)), None
 
@@ -90,7 +90,7 @@ def _ask_display(state: ClauseState, devices: list[DeviceView], reply: Reply) ->
             answer.text
         ):
             return (yield from _as_named(state, reply, answer.text))
-        if agreement(answer) is False or device_names.bare(answer.text) in routing.HERE:
+        if agreement(answer) is False or device_names.normalise(answer.text) in routing.HERE:
             return None, None
         answer = yield again(question, "" if agreement(answer) else wording.FITS_NONE)
     return device, None
@@ -99,14 +99,14 @@ def _ask_display(state: ClauseState, devices: list[DeviceView], reply: Reply) ->
 def _learn_alias(state: ClauseState, words: str, reply: Reply) -> Flow[_Picked]:
     """Find the display that a new alias means, offering the last one used first."""
     guess, *rest = _best_first(state.context, _displays(state.context))
-    own_word = device_names.bare(words)
+    alias = device_names.normalise(words)
     prompt = wording.confirm_alias(targets.without_determiner(words), guess.name)
     if (yield from confirm(prompt, Option(guess.name))):
-        return guess, own_word
+        return guess, alias
     if not rest:
         return None, None
     device, _ = yield from _ask_display(state, rest, reply)
-    return device, own_word
+    return device, alias
 
 
 def _displays(context: DialogueContext) -> list[DeviceView]:

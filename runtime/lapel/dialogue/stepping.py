@@ -68,7 +68,7 @@ def _after(act: Act, context: DialogueContext) -> DialogueContext:
     match act.ability:
         case Ability.CALL:
             dialling = CallChanged(CallState.DIALLING, act.number or "", incoming=False)
-            return replace(_with_call(context, act.device, dialling), borrowed=act.device)
+            return replace(_with_call(context, act.device, dialling), last_call_device=act.device)
         case Ability.HANG_UP:
             return _with_call(context, act.device, None)
     return context

@@ -28,10 +28,10 @@ def skill_for(request: str, context: DialogueContext) -> str | None:
 
 def matching_devices(context: DialogueContext, words: str) -> list[DeviceView]:
     """A device that has left keeps its name, so a namesake does not get its replies unasked."""
-    present, aliases = context.devices, context.routing.own_words
+    present, aliases = context.devices, context.routing.aliases
     ids = {device.id for device in present}
     known = [*present, *(device for device in context.routing.departed if device.id not in ids)]
-    if device_names.bare(words) in aliases:
+    if device_names.normalise(words) in aliases:
         return device_names.meant(words, known, aliases)
     return (
         device_names.exactly(words, known)

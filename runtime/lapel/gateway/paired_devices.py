@@ -221,8 +221,8 @@ class PairedDevices:
 
     def _is_taken(self, name: str, device: Device) -> bool:
         """Whether the name is another device's id, or words that a configured one answers to."""
-        said = device_names.bare(name)
-        if said == device_names.bare(device.id):
+        said = device_names.normalise(name)
+        if said == device_names.normalise(device.id):
             return False
         configured = [self._registry.devices[each] for each in self._config.devices]
         rivals = [view_of(d) for d in configured if d is not device and d.owner == device.owner]
@@ -231,7 +231,7 @@ class PairedDevices:
             for each in self._paired.values()
             if self._config.device(each).owner == device.owner
         )
-        return bool(device_names.named(name, rivals)) or said in map(device_names.bare, ids)
+        return bool(device_names.named(name, rivals)) or said in map(device_names.normalise, ids)
 
     def _set_connected(self, session: DeviceSession, connected: bool) -> None:
         if not _has_hardware(session.config):

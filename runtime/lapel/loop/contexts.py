@@ -37,7 +37,7 @@ class ContextBuilder:
         return DialogueContext(
             view_of(origin),
             _LazyViews(cache(partial(self._others, session, options))),
-            borrowed=session.borrowed,
+            last_call_device=session.last_call_device,
             is_name=cache(session.book.knows),
             skill_for=partial(self.skills.skill_for, origin.id),
             has_agent=self.skills.has_agent,

@@ -119,7 +119,7 @@ class Controls:
     def listen_for_answer(self) -> None:
         session = self._session
         question = session.conversation.question
-        self._retries = self._retries + 1 if question and question.excuse else 0
+        self._retries = self._retries + 1 if question and question.hint else 0
         # In a call, whatever is said without a press is said to the other person.
         if self._capture and not session.device.call and self._retries <= MAX_AUTOMATIC_RETRIES:
             self._capture.listen(session.config.question_timeout)

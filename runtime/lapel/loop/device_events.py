@@ -113,7 +113,7 @@ class DeviceEventHandler:
                 sender = session.book.who(number := self._normalised(event.sender))
                 if journal.receive_text(self._id, number, event.text, event.key):
                     self._publish(TextArrived(self._id, number, sender.name, event.text))
-                    self._announce(wording.text_news(sender))
+                    self._announce(wording.text_notification(sender))
             case events.TextDelivered(number, delivered):
                 number = self._normalised(number)
                 with suppress(JournalError):
@@ -122,7 +122,9 @@ class DeviceEventHandler:
                     )
                 self._publish(DeliveryReported(self._id, number, delivered))
                 if session.device.wearable or not delivered:
-                    self._announce(wording.delivery_news(session.book.who(number), delivered))
+                    self._announce(
+                        wording.delivery_notification(session.book.who(number), delivered)
+                    )
 
     def _call_changed(self, call: CallChanged) -> None:
         session, who = self._session, self._session.book.who(call.number)
@@ -138,7 +140,7 @@ class DeviceEventHandler:
             self._tasks.spawn(
                 session.device.wearable.ring(drawable(caller, session.output.presenter.hud))
             )
-        reply = wording.call_news(call, who)
+        reply = wording.call_notification(call, who)
         if reply is None:
             return
         if call.state is CallState.INCOMING:

@@ -59,7 +59,7 @@ class DeviceSession:
         self.microphone: Microphone | None = None
         self.links: dict[str, Linked] = {}
         """The latest state of its "modem" and "display" links."""
-        self.borrowed: str | None = None
+        self.last_call_device: str | None = None
         """The device that placed this one's last call."""
         self.showing: str | None = None
         """The other device that has this one's last picture."""

@@ -19,7 +19,7 @@ from lapel.devices.journal import Entry, Journal
 from lapel.devices.registry import Registry
 from lapel.devices.schema import arguments_for, command_for
 from lapel.dialogue import effects
-from lapel.dialogue.conversation import Turning
+from lapel.dialogue.conversation import TurnFlow
 from lapel.locales.en import wording
 from lapel.loop.device_session import DeviceSession, Sessions
 from lapel.loop.display_preferences import DisplayPreferences
@@ -47,7 +47,7 @@ class EffectRunner:
     tasks: BackgroundTasks
     events: EventBus
 
-    async def run(self, flow: Turning, session: DeviceSession, state: TurnState) -> Response:
+    async def run(self, flow: TurnFlow, session: DeviceSession, state: TurnState) -> Response:
         resume: Callable[[], effects.Effect] = partial(flow.send, None)
         while True:
             try:
@@ -89,10 +89,10 @@ class EffectRunner:
             case effects.UseSkill(text, private):
                 self.events.publish(SkillUsed(origin.id))
                 return await self.skills.run(origin.id, text, private=private)
-            case effects.Show(device, reply, own_word):
+            case effects.Show(device, reply, alias):
                 if shown := await self.router.show_on(device, reply, origin.id):
                     state.shown_on.append(device)
-                    self.preferences.learn(origin.owner, device, own_word)
+                    self.preferences.learn(origin.owner, device, alias)
                     self.tasks.spawn(self.preferences.save())
                 return shown
             case effects.Note(text):
@@ -104,7 +104,7 @@ class EffectRunner:
             session.output.presenter.dismiss()
             session.output.presenter.indicate(progress)
         if act.ability is Ability.CALL:
-            session.borrowed = act.device
+            session.last_call_device = act.device
         values = {"number": act.number, "text": act.text, "keys": act.keys}
         return await self._invoke(act.device, act.ability, values)
 

@@ -82,7 +82,7 @@ class QuestionState:
 
     def abandon(self, why: Literal["silence", "ringing"]) -> Reply | None:
         """Give up the open question, if there is one, and return what to say about it."""
-        if reply := self.conversation.lapse(why):
+        if reply := self.conversation.expire(why):
             self.stop()
             self.output.presenter.dismiss()
             self.events.publish(QuestionExpired(self.device_id, reply.text))

@@ -11,8 +11,8 @@ from lapel.core.events import EventBus, TurnFinished, TurnStarted
 from lapel.core.replies import Reply
 from lapel.core.turn import Turn
 from lapel.devices.journal import Entry, Journal
+from lapel.dialogue.clauses import is_urgent
 from lapel.dialogue.context import Heard
-from lapel.dialogue.requests import is_urgent
 from lapel.loop.contexts import ContextBuilder
 from lapel.loop.device_session import DeviceSession
 from lapel.loop.effect_runner import EffectRunner

@@ -58,7 +58,7 @@ class Session(Protocol):
 
 
 class Origin:
-    """Made on the loop's thread for one clause, and safe to use from a skill's own."""
+    """Created on the main loop for one clause, and safe to use from the skill's thread."""
 
     def __init__(
         self, session: Session, registry: Registry, journal: Journal, *, read_only: bool = False
@@ -68,7 +68,7 @@ class Origin:
         self.commands: tuple[Command, ...] = tuple(
             command for command in device.commands if not (read_only or touches_the_phone(command))
         )
-        """What it advertises, less whatever might call or send."""
+        """What it advertises, except commands that might call or send."""
         self.battery = device.battery
         """The percentage that it last reported."""
         self.speaker_volume = session.speaker.volume if session.speaker and not read_only else None
@@ -85,24 +85,24 @@ class Origin:
 
     async def invoke(self, command: str, arguments: Mapping[str, Any] | None = None) -> Outcome:
         """Run one of `commands`. Any other fails, as do arguments that its schema refuses."""
-        return await self._on_the_loop(self._invoke, command, dict(arguments or {}))
+        return await self._on_main_loop(self._invoke, command, dict(arguments or {}))
 
     async def set_speaker_volume(self, percent: int) -> Outcome:
-        return await self._on_the_loop(self._set_speaker_volume, percent)
+        return await self._on_main_loop(self._set_speaker_volume, percent)
 
     async def network(self) -> Outcome | None:
         """The modem's `signal_dbm`, `problem` and `roaming`. None when there is no modem."""
-        return await self._on_the_loop(self._network)
+        return await self._on_main_loop(self._network)
 
     async def calls(self, since: datetime) -> list[PastCall]:
-        """Newest first. An attempt that failed was no call."""
+        """Newest first. Failed attempts are left out."""
         return await asyncio.to_thread(self._calls, since.timestamp())
 
     def close(self) -> None:
         """The clause is over, so a handler that is still running can no longer act."""
         self._closed = True
 
-    async def _on_the_loop(self, work: Callable[..., Coroutine[Any, Any, T]], *values: Any) -> T:
+    async def _on_main_loop(self, work: Callable[..., Coroutine[Any, Any, T]], *values: Any) -> T:
         if self._closed:
             raise asyncio.CancelledError
         return await asyncio.wrap_future(

@@ -22,7 +22,7 @@ _CALL_STATES = {
 }
 
 
-def call_news(call: CallChanged, option: Option) -> Reply | None:
+def call_notification(call: CallChanged, option: Option) -> Reply | None:
     if call.reason:
         why = failure_reason(Outcome.failed(call.reason))
         failure = fill(option, "The call to {who} failed{why}.", why=why)
@@ -33,11 +33,11 @@ def call_news(call: CallChanged, option: Option) -> Reply | None:
     return replace(fill(option, template), kind=kind)
 
 
-def text_news(option: Option) -> Reply:
+def text_notification(option: Option) -> Reply:
     return replace(fill(option, "Message from {who}."), kind=Kind.ALERT)
 
 
-def delivery_news(option: Option, delivered: bool) -> Reply:
+def delivery_notification(option: Option, delivered: bool) -> Reply:
     if delivered:
         return replace(fill(option, "Delivered to {who}."), kind=Kind.STATUS)
     return replace(fill(option, "Your message to {who} was not delivered."), kind=Kind.ALERT)
