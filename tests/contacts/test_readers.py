@@ -188,7 +188,7 @@ def test_a_row_for_each_line_makes_one_person(read):
     assert [len(contact.phones) for contact in book.contacts] == [2, 1]
 
 
-def test_a_broken_row_is_reported_and_spoils_no_other(read):
+def test_a_broken_row_is_reported_and_the_others_are_read(read):
     book = read('Name,Phone\n"Al,2025550101\nLee, Bo,2025550102\nCy,2.02556E+09\n"Di",2025550104')
     assert people(book) == [("Cy", ()), ("Di", (Phone("+12025550104"),))]
     assert [problem.partition("book: ")[2][:6] for problem in book.problems] == [

@@ -23,7 +23,7 @@ def test_adding_twice_changes_nothing(store):
     assert (store.contacts(), store.revision) == (people, revision)
 
 
-def test_namesakes_stay_apart(store):
+def test_two_people_with_one_name_stay_separate(store):
     store.add(book({"name": "John Smith", "number": "2025550101", "id": "1"}))
     store.add(
         book(
@@ -34,7 +34,7 @@ def test_namesakes_stay_apart(store):
     assert names(store.contacts()) == ["Bo", "John Smith", "John Smith"]
 
 
-def test_a_new_edition_of_a_card_replaces_the_old(store):
+def test_an_edited_card_replaces_the_old(store):
     store.add(book({"name": "Al", "id": "u", "number": "2025550101"}, "Bo"))
     bo = {"name": "Bo", "phones": ["2025550101", "2025550107"]}
     assert store.add(book({"name": "Al", "id": "u", "number": "2025550109"}, bo)).updated == 2
@@ -69,20 +69,20 @@ def test_a_source_replaces_only_its_own_contacts(store):
 
 
 def test_searches_see_one_whole_book_or_the_other_during_writes(store, home):
-    editions = [book(*(f"Sean {each}{n}" for n in range(9))) for each in "AB"]
-    store.replace("server", editions[0])
+    versions = [book(*(f"Sean {each}{n}" for n in range(9))) for each in "AB"]
+    store.replace("server", versions[0])
 
     def write():
         with ContactStore(home, "glasses") as other:
             for turn in range(1, 12):
-                other.replace("server", editions[turn % 2])
+                other.replace("server", versions[turn % 2])
 
     with ThreadPoolExecutor() as pool:
         writer = pool.submit(write)
         while not writer.done():
-            assert sorted(plausible(store.search("shawn"))) in map(names, editions)
+            assert sorted(plausible(store.search("shawn"))) in map(names, versions)
         writer.result()
-    assert store.contacts() == editions[1]
+    assert store.contacts() == versions[1]
 
 
 def test_an_index_from_other_rules_is_rebuilt(store, home):

@@ -60,7 +60,7 @@ def test_the_task_file_stays_bounded_and_keeps_the_newest(home):
     assert 1000 < sum(path.stat().st_size for path in home.rglob("*.jsonl")) <= 2000
 
 
-def test_half_a_line_from_a_power_cut_does_not_spoil_the_next(home):
+def test_half_a_line_from_a_power_cut_does_not_corrupt_the_next(home):
     path = home / "tasks" / "tasks.jsonl"
     path.parent.mkdir()
     path.write_text('{"version": 1, "te')

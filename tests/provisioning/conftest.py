@@ -19,7 +19,7 @@ def board(bus, tmp_path, monkeypatch):
     board = Board(tmp_path / "root")
     monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", bus)
     monkeypatch.setattr("serial.tools.list_ports.comports", lambda: board.usb)
-    monkeypatch.setattr("lapel.provisioning.survey.device_names", board.sound.get)
+    monkeypatch.setattr("lapel.provisioning.discovery.device_names", board.sound.get)
     monkeypatch.setattr("lapel.provisioning.system.System", lambda: System(board.root))
     return board
 

@@ -27,7 +27,7 @@ class Board:
         (self.root / path).parent.mkdir(parents=True, exist_ok=True)
         (self.root / path).write_text(text)
 
-    def be_a_pi(self):
+    def make_pi(self):
         self.write("proc/device-tree/model", "Raspberry Pi Zero 2 W Rev 1.0\0")
 
     def run(self, name, holding=None, terminal=0):
@@ -36,15 +36,15 @@ class Board:
         if holding:
             (self.root / "proc/1/fd/7").symlink_to(Path(holding).resolve())
 
-    async def check(self, patience=20, **settings):
+    async def check(self, timeout=20, **settings):
         """The doctor's findings, by part, for a device with these settings."""
         path = default_home() / "config.toml"
         lines = (f'{key} = "{value}"' for key, value in settings.items())
         path.write_text("\n".join(["[devices.glasses]", *lines]))
-        return await self.examine(path, patience)
+        return await self.run_doctor(path, timeout)
 
-    async def examine(self, path, patience=20):
-        doctor = Doctor(default_home(), path, self.system, patience)
+    async def run_doctor(self, path, timeout=20):
+        doctor = Doctor(default_home(), path, self.system, timeout)
         findings = [finding async for finding in doctor.findings()]
         for finding in findings:
             assert bool(finding.fix) == (finding.status != "ok")
@@ -52,5 +52,5 @@ class Board:
         return {finding.part: finding for finding in findings}
 
 
-def troubles(findings, status="failed"):
+def parts_with_status(findings, status="failed"):
     return {part for part, finding in findings.items() if finding.status == status}

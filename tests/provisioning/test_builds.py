@@ -11,7 +11,7 @@ from lapel.demo.script import clip
 from lapel_bridge.sim.displays import simulate
 from lapel_bridge.sim.modem import SimulatedModem
 from tests.loop.bench import ALICE, stock
-from tests.provisioning.helpers import EC25, SIM7600, troubles
+from tests.provisioning.helpers import EC25, SIM7600, parts_with_status
 from tests.support import ROOT, until
 
 
@@ -48,8 +48,8 @@ async def test_the_walkie_calls_on_a_held_button_and_hangs_up_on_a_click(
             button.drive_high()
             await until(lambda: not modem.in_call)
             await lapel.presented()
-            findings = await board.examine(path)
-    assert troubles(findings) <= {"microphone"}  # a null sink is perfectly silent
+            findings = await board.run_doctor(path)
+    assert parts_with_status(findings) <= {"microphone"}  # a null sink is perfectly silent
     assert "chime" in findings["speaker"].detail
 
 

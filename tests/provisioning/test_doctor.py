@@ -10,12 +10,12 @@ from click.testing import CliRunner
 from lapel import Lapel, load_config
 from lapel.cli import doctor
 from lapel.ipc.client import SOCKET
-from lapel.provisioning.verdicts import judge
+from lapel.provisioning.diagnosis import diagnose
 from lapel_bridge.sim.displays import simulate
 from lapel_bridge.sim.modem import SimulatedModem
 from lapel_bridge.sim.wearable import SimulatedWearable
 from tests.loop.bench import ALICE, stock
-from tests.provisioning.helpers import SIM7600, troubles
+from tests.provisioning.helpers import SIM7600, parts_with_status
 from tests.support import until
 
 # The recogniser takes a second to load and time, so most tests name one that is not there.
@@ -42,7 +42,7 @@ def written(modem, start):
     return [line for line in modem.wire if line.startswith(f"> {start}")]
 
 
-async def test_a_sound_board_passes_and_nothing_goes_out(board, modem):
+async def test_a_healthy_board_passes_and_nothing_goes_out(board, modem):
     stock()
     async with SimulatedWearable() as wearable:
         findings = await board.check(modem=f"at:{modem.port}", display=f"bridge:{wearable.port}")
@@ -63,10 +63,10 @@ async def test_a_sound_board_passes_and_nothing_goes_out(board, modem):
         ("mute", "modem", "power"),
     ],
 )
-async def test_each_fault_of_the_modem_is_laid_to_its_part(check, modem, fault, part, fix):
+async def test_each_modem_fault_is_reported_under_its_part(check, modem, fault, part, fix):
     modem.fault(fault)
     findings = await check(modem=f"at:{modem.port}?patience={0.02 if fault == 'mute' else 1}")
-    assert troubles(findings) == {part}
+    assert parts_with_status(findings) == {part}
     assert fix.lower() in findings[part].fix.lower()
 
 
@@ -82,7 +82,7 @@ async def test_a_pin_is_neither_tried_nor_shown(check, modem):
         "sim?pin97531",
     ):
         refused = await check(modem=setting)
-        assert troubles(refused) and "97531" not in repr(refused)
+        assert parts_with_status(refused) and "97531" not in repr(refused)
 
 
 async def test_a_modem_that_may_be_off_does_not_have_its_key_pressed(check):
@@ -125,7 +125,7 @@ async def test_modemmanager_is_a_risk_until_udev_hides_the_port(board, check, mo
     assert (await check(modem=f"at:{modem.port}"))["modem port"].status == status
 
 
-async def test_a_port_that_may_not_be_opened_gets_a_way_in(check, modem, monkeypatch):
+async def test_a_port_without_permission_gets_a_fix(check, modem, monkeypatch):
     monkeypatch.setattr(os, "access", lambda *_: False)  # root may open anything
     finding = (await check(modem=f"at:{modem.port}"))["modem port"]
     assert "may not open" in finding.detail and "dialout" in finding.fix
@@ -140,7 +140,13 @@ async def test_every_wrong_setting_is_reported_in_one_run(check, home):
         wake_word="computer",
         button="lever",
     )
-    assert troubles(findings) == {"modem port", "display", "profile", "wake word", "button"}
+    assert parts_with_status(findings) == {
+        "modem port",
+        "display",
+        "profile",
+        "wake word",
+        "button",
+    }
 
 
 async def test_the_contacts_of_another_device_are_pointed_out(check):
@@ -151,7 +157,7 @@ async def test_the_contacts_of_another_device_are_pointed_out(check):
 
 async def test_glasses_are_not_looked_for_without_bluetooth(check):
     findings = await check(display="pinetime")
-    assert troubles(findings) == {"Bluetooth"} and "display" not in findings
+    assert parts_with_status(findings) == {"Bluetooth"} and "display" not in findings
 
 
 async def test_a_watch_in_range_is_connected_to(check, bluez):
@@ -177,8 +183,8 @@ async def test_a_dead_microphone_and_an_unknown_speaker_fail(check, loopback):
         ("modem", {"model": "", "problem": None, "signal_dbm": -109, "roaming": False}, "warning"),
     ],
 )
-def test_measurements_are_judged(part, measurement, status):
-    assert judge(part, measurement)[-1].status == status
+def test_measurements_get_the_right_status(part, measurement, status):
+    assert diagnose(part, measurement)[-1].status == status
 
 
 async def test_a_running_loop_is_asked_since_it_owns_the_hardware(board, modem):
@@ -190,11 +196,11 @@ async def test_a_running_loop_is_asked_since_it_owns_the_hardware(board, modem):
             talking = asyncio.create_task(wearable.speak(b"\0\x10\0\xf0" * 16_000))
             findings = await board.check(**settings)
             talking.cancel()
-            assert not troubles(findings)
+            assert not parts_with_status(findings)
             assert findings.keys() >= {"loop", "signal", "display", "recognition"}
             assert findings["microphone"].detail == "level -18 dBFS"
             modem.fault("no-sim")
-            assert "SIM" in troubles(await board.check(**settings))
+            assert "SIM" in parts_with_status(await board.check(**settings))
             assert not lapel.services.journal.entries()
 
 
@@ -202,19 +208,19 @@ async def test_a_stuck_loop_does_not_hang_the_check(board, home):
     with socket.socket(socket.AF_UNIX) as stuck:
         stuck.bind(str(home / SOCKET))
         stuck.listen()
-        findings = await board.check(patience=0.05)
+        findings = await board.check(timeout=0.05)
     assert "restart" in findings["loop"].fix.lower()
 
 
 async def test_with_no_configuration_it_checks_what_is_plugged_in(board, modem):
     board.plug(SIM7600, modem.port)
-    findings = await board.examine(None)
-    assert not troubles(findings)
-    assert troubles(findings, "warning") >= {"configuration", "microphone", "Bluetooth"}
+    findings = await board.run_doctor(None)
+    assert not parts_with_status(findings)
+    assert parts_with_status(findings, "warning") >= {"configuration", "microphone", "Bluetooth"}
     assert findings["signal"].status == findings["recognition"].status == "ok"
 
 
-def test_the_command_fails_on_a_broken_file_in_words_and_in_json(home):
+def test_the_command_reports_a_broken_file_as_text_and_as_json(home):
     (home / "config.toml").write_text('[devices.glasses]\nmodme = "sim"\n')
     words, data = (
         CliRunner().invoke(doctor.command, flags, standalone_mode=False)

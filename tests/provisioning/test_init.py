@@ -37,7 +37,7 @@ async def test_a_bare_machine_gets_a_private_file_that_loads(written, home):
 
 
 def test_every_example_in_the_comments_is_a_setting_that_loads(board, tmp_path):
-    board.be_a_pi()
+    board.make_pi()
     text = re.sub(r'(?m)^# (\w+ = "[^"]*")$', r"\1", run("--print", "--device", "pi.1"))
     (tmp_path / "all.toml").write_text(text)
     assert load_config(tmp_path / "all.toml").devices["pi.1"].wake_word == "hey_jarvis"
@@ -67,7 +67,7 @@ def test_a_pin_goes_in_the_file_and_not_on_the_screen(home):
 
 
 async def test_a_pi_gets_its_modem_and_headset_rather_than_its_hdmi_socket(board, written):
-    board.be_a_pi()
+    board.make_pi()
     board.sound.update(input=[HEADSET], output=[HDMI, HEADSET, "default"])
     async with SimulatedModem("sim7600") as modem:
         port = board.plug(SIM7600, modem.port)
@@ -84,7 +84,7 @@ async def test_a_desktop_keeps_its_sound_server(board, written):
     assert (device.microphone, device.speaker, device.button) == ("default", "default", "keyboard")
 
 
-async def test_only_a_likely_bridge_is_greeted(board, written):
+async def test_only_a_likely_bridge_is_probed(board, written):
     received = []
     printer = Pty(received.append)
     async with SimulatedWearable() as wearable:

@@ -133,7 +133,7 @@ def test_it_refuses_before_it_changes_anything(sandbox, arguments, environment, 
     assert not sandbox.root.exists() and "apt-get" not in sandbox.log
 
 
-def test_the_wrapper_lends_the_service_a_file_and_takes_it_back(sandbox, tmp_path):
+def test_the_wrapper_gives_the_service_temporary_access_to_a_file(sandbox, tmp_path):
     (book := tmp_path / "my contacts.vcf").write_text("BEGIN:VCARD")
     result = sandbox.run(FILES / "lapel", "contacts", "import", "--device", "walkie", book)
     assert result.stdout == "BEGIN:VCARD"
@@ -158,7 +158,7 @@ def test_the_scripts_pass_shellcheck():
     subprocess.run([program("shellcheck"), *scripts], check=True)
 
 
-def test_systemd_accepts_the_unit_without_a_word_and_rates_it_well(tmp_path):
+def test_systemd_accepts_the_unit_without_warnings_and_rates_it_secure(tmp_path):
     unit = tmp_path / "lapel.service"
     text = (FILES / "lapel.service").read_text()
     unit.write_text(text.replace("/opt/lapel/venv/bin/lapel", shutil.which("true")))

@@ -53,7 +53,7 @@ def test_a_failed_download_says_so_and_leaves_nothing(mirror):
     assert (rows["vosk"]["ready"], rows["moonshine"]["ready"]) == (False, True)
 
 
-def test_with_no_configuration_the_default_voice_is_readied(voice):
+def test_with_no_configuration_the_default_voice_is_fetched(voice):
     _, rows = run()
     assert rows["en_US-ljspeech-medium"]["folder"] == str(voice.files.folder)
 

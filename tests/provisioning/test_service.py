@@ -22,7 +22,7 @@ from tests.support import until
 
 
 @pytest.fixture
-async def told(monkeypatch):
+async def notifications(monkeypatch):
     """The notifications so far."""
     states, name = [], f"lapel-test-{os.getpid()}"
     monkeypatch.setenv("NOTIFY_SOCKET", f"@{name}")
@@ -54,19 +54,19 @@ async def stops_cleanly(process, home, by=signal.SIGTERM):
     assert not (home / SOCKET).exists()
 
 
-async def test_it_is_ready_then_watched_and_a_text_cut_off_stays_uncertain(told, home):
+async def test_it_is_ready_then_watched_and_a_text_cut_off_stays_uncertain(notifications, home):
     stock("local")
     async with (
         SimulatedModem(faults=["silence on send"]) as modem,
         service("--modem", f"at:{modem.port}") as process,
     ):
-        await until(lambda: told.count("WATCHDOG=1") > 1, 90)
-        assert told[0] == "READY=1"
+        await until(lambda: notifications.count("WATCHDOG=1") > 1, 90)
+        assert notifications[0] == "READY=1"
         asking = asyncio.to_thread(ask, "hear", text="text Omar saying hello")
         asked = asyncio.gather(asking, return_exceptions=True)
         await until(lambda: modem.sent)
         process.terminate()
-        await until(lambda: "STOPPING=1" in told)
+        await until(lambda: "STOPPING=1" in notifications)
         await stops_cleanly(process, home)  # a second signal does not cut the closing short
         await asked
     with closing(Journal(home)) as journal:
@@ -74,21 +74,21 @@ async def test_it_is_ready_then_watched_and_a_text_cut_off_stays_uncertain(told,
     assert (entry.outcome, entry.untold, len(modem.sent)) == ("uncertain", True, 1)
 
 
-async def test_it_stops_cleanly_while_it_is_still_importing(told, home):
+async def test_it_stops_cleanly_while_it_is_still_importing(notifications, home):
     async with service("--modem", "sim") as process:
         maps = psutil.Process(process.pid).memory_maps
         await until(lambda: any("rapidfuzz" in each.path for each in maps()), 90)
         await stops_cleanly(process, home)
 
 
-async def test_it_stops_cleanly_while_it_waits_for_a_silent_modem(told, home):
+async def test_it_stops_cleanly_while_it_waits_for_a_silent_modem(notifications, home):
     async with (
         SimulatedModem(faults=["ignore always"]) as modem,
         service("--modem", f"at:{modem.port}?patience=20") as process,
     ):
         await until(lambda: any(line.startswith(">") for line in modem.wire), 90)
         await stops_cleanly(process, home, signal.SIGINT)
-    assert "READY=1" not in told
+    assert "READY=1" not in notifications
 
 
 @pytest.mark.parametrize(("closing", "status"), [("signals.leave_stragglers", 0), ("object", 1)])
@@ -106,21 +106,21 @@ def test_a_thread_that_never_ends_does_not_keep_it_from_stopping(closing, status
     assert (b"did not stop in time" in result.stderr) == bool(status)
 
 
-async def test_the_watchdog_starves_while_the_recogniser_is_stuck(told):
+async def test_the_watchdog_is_not_fed_while_the_recogniser_is_stuck(notifications):
     freed = threading.Event()
     with ThreadPoolExecutor(1) as recogniser:
         recogniser.submit(freed.wait, 30)
         feeding = asyncio.create_task(systemd.feed_watchdog(recogniser))
         await asyncio.sleep(0.1)  # ten feeds' worth
-        starved = not told
+        starved = not notifications
         freed.set()
-        await until(lambda: told.count("WATCHDOG=1") > 1)
+        await until(lambda: notifications.count("WATCHDOG=1") > 1)
         feeding.cancel()
     assert starved
 
 
 @pytest.mark.parametrize("setting", ["WATCHDOG_PID=1", "WATCHDOG_USEC=", "WATCHDOG_USEC=soon"])
-async def test_a_watchdog_that_is_not_ours_is_not_fed(told, monkeypatch, setting):
+async def test_a_watchdog_that_is_not_ours_is_not_fed(notifications, monkeypatch, setting):
     monkeypatch.setenv(*setting.split("="))
     await asyncio.wait_for(systemd.feed_watchdog(None), 15)
-    assert not told
+    assert not notifications

@@ -7,7 +7,7 @@ from click.testing import CliRunner
 
 from lapel import LapelError
 from lapel.cli import lapel
-from lapel.skills.memory import MOST_NOTES, Memory
+from lapel.skills.memory import MAX_NOTES, Memory
 from lapel.skills.memory_rules import notice
 from tests.skills.helpers import glasses
 
@@ -73,9 +73,9 @@ async def test_a_damaged_log_leaves_history_unanswered(home, caplog):
     assert "delete the file" in caplog.text
 
 
-def test_the_oldest_notes_make_room(home):
-    Memory(home).add("glasses", [("mood", str(n)) for n in range(MOST_NOTES + 3)])
-    assert [text for _, text in noted()] == [str(n) for n in range(3, MOST_NOTES + 3)]
+def test_the_oldest_notes_are_dropped(home):
+    Memory(home).add("glasses", [("mood", str(n)) for n in range(MAX_NOTES + 3)])
+    assert [text for _, text in noted()] == [str(n) for n in range(3, MAX_NOTES + 3)]
 
 
 def test_a_newer_log_is_refused(home):

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import click
 
 from lapel.core.contacts import Contact, Line, Phone
+from lapel.core.files import default_home
 
 _MAX_PROBLEMS_SHOWN = 50
 
@@ -26,8 +27,8 @@ def warn(problems: Iterable[str]) -> None:
         click.echo(f"There were {len(listed) - _MAX_PROBLEMS_SHOWN:,} more like these.", err=True)
 
 
-def warn_of_namesakes(earlier: list[Contact], device: str) -> None:
-    """Nothing tells a new number from a second person of that name, so the user decides."""
+def warn_of_duplicates(earlier: list[Contact], device: str) -> None:
+    """A new number looks the same as a second person of that name, so the user decides."""
     warn(
         f"An earlier card was kept too: {describe(old, old.phones)}; "
         f"if it is out of date, run: lapel contacts remove {old.id} --device {device}"
@@ -36,27 +37,26 @@ def warn_of_namesakes(earlier: list[Contact], device: str) -> None:
 
 
 def warn_of_region(contacts: list[Contact], region: str) -> None:
-    """A book from another country shows itself by how many of its numbers make no sense."""
+    """Many invalid numbers suggest that the address book is from another country."""
     numbers = [phone.number for contact in contacts for phone in contact.phones]
-    odd = sum(not number.startswith("+") and len(number) > 8 for number in numbers)
-    if 4 * odd > len(numbers):
+    invalid = sum(not number.startswith("+") and len(number) > 8 for number in numbers)
+    if 4 * invalid > len(numbers):
         click.echo(
-            f"{odd:,} of {len(numbers):,} numbers do not fit the region {region} and were kept as "
-            "written; if it is the wrong one, clear the contacts and import with --region.",
+            f"{invalid:,} of {len(numbers):,} numbers do not fit the region {region} and were kept "
+            "as written; if it is the wrong one, clear the contacts and import with --region.",
             err=True,
         )
 
 
 def warn_of_no_contacts(device: str) -> None:
     from lapel.contacts.store import devices_with_contacts
-    from lapel.core.files import default_home
 
     others = ", ".join(devices_with_contacts(default_home()))
     fix = f"use --device with one that has some ({others})" if others else "import some"
     click.echo(f"The device {device} has no contacts; {fix}.", err=True)
 
 
-def print_json(value: object) -> None:
+def print_utf8_json(value: object) -> None:
     click.echo(json.dumps(value, ensure_ascii=False, indent=2).encode())
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from lapel.cli._orders import typed_orders
+from lapel.cli._sim_input import read_commands
 from lapel.core.errors import LapelError
 
 if TYPE_CHECKING:
@@ -51,7 +51,7 @@ def command(
 async def _serve(modem: SimulatedModem, socket: str | None) -> None:
     from lapel_bridge.sim.modem.console import run_command
 
-    orders = typed_orders()
+    lines = read_commands()
     async with modem:
         if socket:
             await modem.listen(socket)
@@ -59,11 +59,11 @@ async def _serve(modem: SimulatedModem, socket: str | None) -> None:
         if not socket:
             audio = f"?audio={modem.audio_port}" if modem.audio_port else ""
             click.echo(f"Use modem = \"at:{modem.port}{audio}\". Type 'help' for the orders.")
-        while (order := await orders.get()) != "quit":
+        while (line := await lines.get()) != "quit":
             try:
-                if pause := re.fullmatch(r"wait +([0-9]+(\.[0-9]+)?)", order):
+                if pause := re.fullmatch(r"wait +([0-9]+(\.[0-9]+)?)", line):
                     await asyncio.sleep(float(pause[1]))
-                elif shown := run_command(modem, order):
+                elif shown := run_command(modem, line):
                     click.echo(shown)
             except LapelError as error:
                 click.echo(error, err=True)

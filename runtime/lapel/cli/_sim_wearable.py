@@ -8,14 +8,14 @@ from typing import TYPE_CHECKING
 
 import click
 
-from lapel.cli._orders import typed_orders
+from lapel.cli._sim_input import read_commands
 from lapel.core.errors import LapelError
 
 if TYPE_CHECKING:
     from lapel_bridge.sim.wearable import Invocation, SimulatedWearable
 
-_PLAIN_ORDERS = ("press", "release", "tap", "noise", "reset", "lose-reply", "unplug", "plug")
-_HELP = f"The orders are say FILE.wav, battery PERCENT, {', '.join(_PLAIN_ORDERS)} and quit."
+_SIMPLE_COMMANDS = ("press", "release", "tap", "noise", "reset", "lose-reply", "unplug", "plug")
+_HELP = f"The orders are say FILE.wav, battery PERCENT, {', '.join(_SIMPLE_COMMANDS)} and quit."
 
 
 @click.command("wearable")
@@ -34,21 +34,21 @@ def command(port: str | None, phone: bool) -> None:
 
 
 async def _serve(wearable: SimulatedWearable) -> None:
-    orders = typed_orders()
+    lines = read_commands()
     wearable.on_change = _print
     async with wearable:
         click.echo(f"Use display = \"bridge:{wearable.port}\". Type 'help' for the orders.")
-        while (order := await orders.get()) != "quit":
+        while (line := await lines.get()) != "quit":
             try:
-                await _obey(wearable, order)
+                await _execute(wearable, line)
             except LapelError as error:
                 click.echo(error, err=True)
 
 
-async def _obey(wearable: SimulatedWearable, order: str) -> None:
-    match order.split(maxsplit=1):
-        case [plain] if plain in _PLAIN_ORDERS:
-            getattr(wearable, plain.replace("-", "_"))()
+async def _execute(wearable: SimulatedWearable, line: str) -> None:
+    match line.split(maxsplit=1):
+        case [name] if name in _SIMPLE_COMMANDS:
+            getattr(wearable, name.replace("-", "_"))()
         case ["battery", percent] if percent in map(str, range(101)):
             wearable.battery(int(percent))
         case ["say", path]:

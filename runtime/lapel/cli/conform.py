@@ -19,23 +19,23 @@ def command(device: str) -> int:
     dialled or sent. Exits with 0 if it conforms, 1 if not, and 2 if it could not be checked.
     """
     try:
-        tally = asyncio.run(_report(device))
+        counts = asyncio.run(_report(device))
     except LapelError as error:
         click.echo(str(error), err=True)
         return 2
-    click.echo(f"\n{tally['pass']} passed, {tally['fail']} failed, {tally['skip']} skipped")
-    return 1 if tally["fail"] else 0
+    click.echo(f"\n{counts['pass']} passed, {counts['fail']} failed, {counts['skip']} skipped")
+    return 1 if counts["fail"] else 0
 
 
 async def _report(device: str) -> Counter[str]:
     from lapel_bridge.backends import bridge_transport
     from lapel_bridge.protocol.conformance import check_device
 
-    tally: Counter[str] = Counter()
+    counts: Counter[str] = Counter()
     async for finding in check_device(bridge_transport(device)):
-        tally[finding.status] += 1
+        counts[finding.status] += 1
         status = click.style(finding.status.upper(), fg=_COLOURS[finding.status])
         click.echo(f"{status}  {finding.title}")
         if finding.detail:
             click.echo(f"      {finding.detail}")
-    return tally
+    return counts

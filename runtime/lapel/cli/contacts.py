@@ -10,31 +10,25 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from lapel.cli._contacts_output import (
-    describe,
-    print_json,
-    warn,
-    warn_of_namesakes,
-    warn_of_no_contacts,
-    warn_of_region,
-)
+from lapel.cli import _contacts_output as output
+from lapel.cli._common import json_option
+from lapel.config.device import SyncSettings, is_encoding
 from lapel.core.errors import LapelError
+from lapel.core.files import default_home
+from lapel.core.tables import build, suggest
 
 if TYPE_CHECKING:
-    from lapel.contacts.store import ContactStore, Taught
+    from lapel.contacts.store import ContactStore, LearnedKind
     from lapel.core.contacts import Contact
 
 
 def _check_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> Any:
-    try:
-        b"a".decode(name or "utf-8", "replace")
-    except LookupError:
-        raise click.BadParameter("use a name such as cp1252 or shift_jis.") from None
+    if name and not is_encoding(name):
+        raise click.BadParameter("use a name such as cp1252 or shift_jis.")
     return name
 
 
 _device = click.option("--device", default="local", show_default=True, help="The device's id.")
-_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _encoding = click.option(
     "--encoding", callback=_check_encoding, help="The file's encoding, if the guess is wrong."
 )
@@ -45,7 +39,7 @@ _region = click.option(
 
 def _search_options(function: Callable[..., None]) -> Callable[..., None]:
     for option in (
-        _json,
+        json_option,
         click.option("--locale", help="The language of the name, such as de-DE."),
         click.option("--phone-label", help="The line that was asked for, such as mobile."),
         click.option("--query", required=True, help="The name, as someone would say it."),
@@ -68,7 +62,7 @@ def command() -> None:
 @_encoding
 def import_(files: tuple[Path, ...], device: str, region: str | None, encoding: str | None) -> None:
     """Add the contacts in vCard or CSV files, or in folders of vCards."""
-    from lapel.contacts.identity import renumbered
+    from lapel.contacts.identity import same_name_cards
     from lapel.contacts.readers.book import Book
     from lapel.contacts.readers.files import read
     from lapel.contacts.rows import IMPORTED
@@ -82,15 +76,17 @@ def import_(files: tuple[Path, ...], device: str, region: str | None, encoding: 
             none = f"{path} has no contacts in it; check the path, or export them again."
             raise LapelError(found.problems[0] if found.problems else none)
         book.extend(found)
-    warn(book.problems)
+    output.warn(book.problems)
     if not book.contacts:
         raise LapelError("None of those files has a usable contact; export them again.")
     with _store(device) as store:
         changes = store.add(book.contacts)
         click.echo(f"Contacts of {device}: {changes}.")
         if changes.added and store.count() > len(book.contacts):
-            warn_of_namesakes(renumbered(store.contacts(IMPORTED), book.contacts), device)
-    warn_of_region(book.contacts, region)
+            output.warn_of_duplicates(
+                same_name_cards(store.contacts(IMPORTED), book.contacts), device
+            )
+    output.warn_of_region(book.contacts, region)
 
 
 @command.command()
@@ -105,14 +101,12 @@ def sync(
     source: str | None, device: str, region: str | None, config: Path | None, **options: Any
 ) -> None:
     """Follow a file, a folder of vCards or a CardDAV URL, with its edits and deletions."""
-    from lapel.config.device import SyncSettings
     from lapel.contacts import sync as syncing
     from lapel.core.phone_numbers import check_region
-    from lapel.core.tables import build
 
     table = {key: str(value) for key, value in {"source": source, **options}.items() if value}
     if config:
-        configured, configured_region = _configured(config, device)
+        configured, configured_region = _configured_sync(config, device)
         table, region = configured | table, region or configured_region
     elif not source:
         raise click.UsageError("Name a file, a folder or a CardDAV URL, or give --config.")
@@ -121,13 +115,13 @@ def sync(
         os.environ[settings.password_env] = click.prompt("Password", hide_input=True, err=True)
     with _store(device) as store:
         report = syncing.sync(store, settings, check_region(region or "US"))
-    warn(report.problems)
+    output.warn(report.problems)
     click.echo(f"Contacts of {device}: {report.summary}.")
 
 
 @command.command("list")
 @_device
-@_json
+@json_option
 def list_(device: str, as_json: bool) -> None:
     """Show every contact."""
     from lapel.contacts.evidence import listing
@@ -135,12 +129,12 @@ def list_(device: str, as_json: bool) -> None:
     with _store(device) as store:
         contacts = store.contacts()
     if not contacts:
-        warn_of_no_contacts(device)
+        output.warn_of_no_contacts(device)
     if as_json:
-        print_json([listing(contact) for contact in contacts])
+        output.print_utf8_json([listing(contact) for contact in contacts])
         return
     for contact in sorted(contacts, key=lambda each: each.display_name.casefold()):
-        click.echo(describe(contact, contact.phones))
+        click.echo(output.describe(contact, contact.phones))
 
 
 @command.command()
@@ -157,13 +151,13 @@ def search(
     with _store(device) as store:
         found = store.search(query, label=phone_label, locale=locale)
         if not store.count():
-            warn_of_no_contacts(device)
+            output.warn_of_no_contacts(device)
     if as_json:
-        print_json(evidence(found, phone_label))
+        output.print_utf8_json(evidence(found, phone_label))
         return
     for each in found.candidates:
         lines = [line for line in each.lines if has_label(line, phone_label or "")] or each.lines
-        click.echo(f"{each.match:<13}{describe(each.contact, lines)}")
+        click.echo(f"{each.match:<13}{output.describe(each.contact, lines)}")
     if not found.complete:
         click.echo("There are more; add a last name or an organisation.")
     elif not found.candidates:
@@ -196,7 +190,7 @@ def pronounce(name: str, said_as: str, device: str, remove: bool) -> None:
 def remove(name: str, device: str) -> None:
     """Delete one contact. A sync brings it back if its source still has it."""
     with _store(device) as store:
-        contacts = _named(store, name)
+        contacts = _find_person(store, name)
         store.remove(contacts)
     click.echo(f"Removed {contacts[0].display_name}.")
 
@@ -207,8 +201,6 @@ def remove(name: str, device: str) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def clear(device: str, source: str | None, yes: bool) -> None:
     """Delete a device's contacts, with their aliases and pronunciations."""
-    from lapel.config.device import SyncSettings
-    from lapel.core.tables import build, suggest
 
     location = build(SyncSettings, {"source": source}, "that command").location if source else None
     with _store(device) as store:
@@ -244,12 +236,11 @@ def _data_search(**options: Any) -> None:
 
 def _store(device: str) -> ContactStore:
     from lapel.contacts.store import ContactStore
-    from lapel.core.files import default_home
 
     return ContactStore(default_home(), device)
 
 
-def _configured(config: Path, device: str) -> tuple[dict[str, Any], str]:
+def _configured_sync(config: Path, device: str) -> tuple[dict[str, Any], str]:
     """The device's sync settings and region, as the loop would read them."""
     from lapel.config.loading import load_config
 
@@ -263,9 +254,9 @@ def _configured(config: Path, device: str) -> tuple[dict[str, Any], str]:
     return table, own.region
 
 
-def _teach(device: str, name: str, kind: Taught, text: str, remove: bool) -> None:
+def _teach(device: str, name: str, kind: LearnedKind, text: str, remove: bool) -> None:
     with _store(device) as store:
-        contacts = _named(store, name)
+        contacts = _find_person(store, name)
         who = contacts[0].display_name
         if not remove:
             for contact in contacts:
@@ -275,7 +266,7 @@ def _teach(device: str, name: str, kind: Taught, text: str, remove: bool) -> Non
     click.echo(f"{who} {'no longer' if remove else 'now'} has the {kind} {text!r}.")
 
 
-def _named(store: ContactStore, name: str) -> list[Contact]:
+def _find_person(store: ContactStore, name: str) -> list[Contact]:
     """One person's cards. The name was typed, so its spelling counts; an id will do too."""
     found = [each.contact for each in store.search(name, spelled=True).candidates if each.plausible]
     whole = [each for each in found if each.display_name.casefold() == name.strip().casefold()]
@@ -285,6 +276,8 @@ def _named(store: ContactStore, name: str) -> list[Contact]:
         fix = f"use {near[0]} if you meant that" if near else "see 'lapel contacts list'"
         raise LapelError(f"{store.device_id} has no contact called {name!r:.80}; {fix}.")
     if len({frozenset(phone.number for phone in each.phones) for each in contacts}) > 1:
-        choices = ", ".join(f"{each.id} for {describe(each, each.phones)}" for each in contacts[:5])
+        choices = ", ".join(
+            f"{each.id} for {output.describe(each, each.phones)}" for each in contacts[:5]
+        )
         raise LapelError(f"{name!r} fits several contacts; give a full name or an id: {choices}.")
     return contacts

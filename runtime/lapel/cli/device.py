@@ -6,11 +6,11 @@ from typing import Any
 import click
 
 from lapel.cli import _pairing
+from lapel.cli._common import json_option, print_json, print_table
 from lapel.core.errors import LapelError
 from lapel.ipc.client import ask
 
 _device = click.option("--device", help="Its id; needless when only one is configured.")
-_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
 _always_json = click.option("--json", is_flag=True, expose_value=False, help="It always is JSON.")
 
 
@@ -21,23 +21,14 @@ def command() -> None:
 
 @command.command("list")
 @click.option("--device", "--origin", "device", help="The device that is asking.")
-@_json
+@json_option
 def list_devices(device: str | None, as_json: bool) -> None:
     """List the connected devices."""
     devices = ask("device.list", device=device)
     if as_json:
-        _print(devices)
-        return
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table("Id", "Name", "Type", "Can", "Origin", box=None)
-    for each in devices:
-        origin = "yes" if each["is_request_origin"] else ""
-        cells = (each["id"], each["name"], each["type"], ", ".join(each["capabilities"]), origin)
-        table.add_row(*map(Text, cells))
-    Console().print(table)
+        print_json(devices)
+    else:
+        print_table(("Id", "Name", "Type", "Can", "Origin"), map(_cells, devices))
 
 
 @command.command()
@@ -46,7 +37,7 @@ def list_devices(device: str | None, as_json: bool) -> None:
 @_always_json
 def describe(device_id: str | None, device: str | None) -> None:
     """Print a device's live commands, with their JSON Schemas."""
-    _print(ask("device.describe", device=device_id or device))
+    print_json(ask("device.describe", device=device_id or device))
 
 
 @command.command()
@@ -71,15 +62,15 @@ def invoke(
         "device.invoke",
         device=words[0] if len(words) == 2 else device,
         command=words[-1],
-        arguments=_object(arguments or "{}"),
+        arguments=_parse_arguments(arguments or "{}"),
         key=key,
     )
-    _print(result)
+    print_json(result)
     if result["outcome"] != "succeeded":
         raise click.exceptions.Exit(1)
 
 
-def _object(text: str) -> dict[str, Any]:
+def _parse_arguments(text: str) -> dict[str, Any]:
     try:
         value = json.loads(text)
     except ValueError:
@@ -91,5 +82,6 @@ def _object(text: str) -> dict[str, Any]:
     return value
 
 
-def _print(value: Any) -> None:
-    click.echo(json.dumps(value, indent=2))
+def _cells(device: dict[str, Any]) -> tuple[str, ...]:
+    origin = "yes" if device["is_request_origin"] else ""
+    return device["id"], device["name"], device["type"], ", ".join(device["capabilities"]), origin

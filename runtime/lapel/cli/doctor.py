@@ -1,14 +1,16 @@
-"""`lapel doctor`: each part of this board, and the fix for each that is wrong."""
+"""`lapel doctor`: checks each part of this board, and names the fix for each fault."""
 
 from __future__ import annotations
 
-import json
+import logging
+import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from lapel.cli._common import config_option, json_option, print_json
 from lapel.core.files import default_home
 
 if TYPE_CHECKING:
@@ -18,33 +20,29 @@ _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
 
 @click.command()
-@click.option("--config", "path", type=Path, help="Default: config.toml in the state folder.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@config_option
+@json_option
 def command(path: Path | None, as_json: bool) -> int:
     """Check each part, and name the fix. It never dials, texts or enters a PIN."""
     import asyncio
-    import logging
-    import os
 
     from lapel.provisioning.doctor import Doctor
 
-    logging.getLogger().addHandler(logging.NullHandler())  # the findings say it all
-    usual = default_home() / "config.toml"
-    doctor = Doctor(default_home(), path or (usual if os.path.lexists(usual) else None))
+    logging.getLogger().addHandler(logging.NullHandler())  # the findings already report each fault
+    default = default_home() / "config.toml"
+    doctor = Doctor(default_home(), path or (default if os.path.lexists(default) else None))
     findings: list[Finding] = []
 
-    async def examine() -> None:
+    async def run_checks() -> None:
         async for finding in doctor.findings():
             if not as_json:
                 _show(finding, findings[-1].device if findings else None)
             findings.append(finding)
 
-    asyncio.run(examine())
+    asyncio.run(run_checks())
     failures, warnings = (sum(f.status == s for f in findings) for s in ("failed", "warning"))
     if as_json:
-        click.echo(
-            json.dumps({"ok": not failures, "checks": list(map(asdict, findings))}, indent=2)
-        )
+        print_json({"ok": not failures, "checks": list(map(asdict, findings))})
     else:
         click.echo(f"\n{failures} failed, {warnings} warning{'s' * (warnings != 1)}.")
     return 1 if failures else 0

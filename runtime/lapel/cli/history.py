@@ -1,12 +1,12 @@
 """`lapel history`: the journal."""
 
-import json
 from contextlib import closing
 from datetime import datetime
 from typing import Any
 
 import click
 
+from lapel.cli._common import print_json, print_table
 from lapel.core.files import default_home
 from lapel.devices.journal import MOST_ENTRIES, Entry, Journal
 
@@ -23,9 +23,9 @@ def command(device: str | None, last: int | None, as_json: bool) -> None:
         entries = journal.entries(device, most=last or (MOST_ENTRIES * 2 if as_json else 50))
     rows = [_row(entry) for entry in reversed(entries)]
     if as_json:
-        click.echo(json.dumps(rows, indent=2))
+        print_json(rows)
     elif rows:
-        _print_table(rows)
+        print_table(("Time", "Device", "What", "Number", "Outcome"), map(_cells, rows))
     else:
         click.echo("Nothing has gone out or come in yet.")
 
@@ -44,20 +44,12 @@ def _row(entry: Entry) -> dict[str, Any]:
     }
 
 
-def _print_table(rows: list[dict[str, Any]]) -> None:
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    table = Table("Time", "Device", "What", "Number", "Outcome", box=None)
-    for row in rows:
-        outcome = ", ".join(filter(None, (row["outcome"], row["reason"], row["news"])))
-        cells = (
-            row["time"][:16].replace("T", " "),
-            row["device"],
-            f"{row['kind']} {row['direction']}",
-            "".join(filter(str.isprintable, row["number"])),
-            outcome.replace("_", " "),
-        )
-        table.add_row(*map(Text, cells))
-    Console().print(table)
+def _cells(row: dict[str, Any]) -> tuple[str, ...]:
+    outcome = ", ".join(filter(None, (row["outcome"], row["reason"], row["news"])))
+    return (
+        row["time"][:16].replace("T", " "),
+        row["device"],
+        f"{row['kind']} {row['direction']}",
+        "".join(filter(str.isprintable, row["number"])),
+        outcome.replace("_", " "),
+    )

@@ -4,11 +4,12 @@ from pathlib import Path
 
 import click
 
+from lapel.cli._common import config_option
 from lapel.core.files import default_home
 
 
 @click.command()
-@click.option("--config", "path", type=Path, help="Default: config.toml in the state folder.")
+@config_option
 @click.option("--force", is_flag=True, help="Replace the file if it exists.")
 @click.option("--print", "only_print", is_flag=True, help="Print the file, and write nothing.")
 @click.option("--device", default="local", show_default=True, help="The device's id.")
@@ -37,8 +38,8 @@ def command(
 
     from lapel.config.device import check_device_id
     from lapel.core.phone_numbers import check_region
-    from lapel.provisioning.draft import draft, refuse_to_replace, save
-    from lapel.provisioning.survey import survey
+    from lapel.provisioning.discovery import discover
+    from lapel.provisioning.initial_config import check_absent, render, save
     from lapel.provisioning.system import System
     from lapel_bridge.backends import open_modem
 
@@ -48,11 +49,11 @@ def command(
     if modem:
         open_modem(modem)  # checks the setting, and touches nothing
     if not (force or only_print):
-        refuse_to_replace(target)
-    found = asyncio.run(survey(system, scan))
+        check_absent(target)
+    found = asyncio.run(discover(system, scan))
     if modem:
         found.choose("modem", [modem])
-    text = draft(found, device, region)
+    text = render(found, device, region)
     if only_print:
         click.echo(text, nl=False)
         return
@@ -61,7 +62,7 @@ def command(
     for key, value in found.settings.items():
         shown = value.partition("?")[0]  # a PIN may follow
         click.echo(f"{key:<11} {shown}  {found.notes.get(key, '')}".rstrip())
-    for key, why in found.absent.items():
+    for key, why in found.missing.items():
         if key not in found.settings:
             click.echo(f"{key:<11} {why}")
     option = f" --config {shlex.quote(str(path))}" if path else ""

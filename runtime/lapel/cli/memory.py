@@ -1,10 +1,10 @@
 """`lapel memory`: the wellbeing and preference log. It needs no running loop."""
 
-import json
 from datetime import datetime
 
 import click
 
+from lapel.cli._common import json_option, print_json
 from lapel.core.files import default_home
 from lapel.skills.memory import Memory
 
@@ -15,7 +15,7 @@ def command() -> None:
 
 
 @command.command("list")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def list_notes(as_json: bool) -> None:
     """List the notes, oldest first."""
     memory = Memory(default_home())
@@ -29,7 +29,7 @@ def list_notes(as_json: bool) -> None:
         for note in memory.notes()
     ]
     if as_json:
-        click.echo(json.dumps(rows, indent=2))
+        print_json(rows)
         return
     for row in rows:
         words = "".join(filter(str.isprintable, row["text"]))
@@ -52,12 +52,12 @@ def clear() -> None:
 @command.command()
 def off() -> None:
     """Note nothing more, in a running loop too."""
-    Memory(default_home()).switch(on=False)
+    Memory(default_home()).set_enabled(False)
     click.echo("The log is off. Earlier notes stay until 'lapel memory clear'.")
 
 
 @command.command()
 def on() -> None:
     """Start noting again."""
-    Memory(default_home()).switch(on=True)
+    Memory(default_home()).set_enabled(True)
     click.echo("The log is on, unless the configuration's [memory] table disables it.")

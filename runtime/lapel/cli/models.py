@@ -1,19 +1,19 @@
-"""`lapel models`: fetching ahead, so that the board never needs the network."""
+"""`lapel models`: downloads the models in advance, so that the board never needs the network."""
 
-import json
 from pathlib import Path
 
 import click
 
+from lapel.cli._common import config_option, json_option, print_json
 from lapel.core.files import default_home
 
 
 @click.command()
 @click.argument("names", nargs=-1, metavar="[NAME]...")
-@click.option("--config", "path", type=Path, help="Default: config.toml in the state folder.")
+@config_option
 @click.option("--list", "only_list", is_flag=True, help="Fetch nothing.")
 @click.option("--vosk-url", metavar="URL", help="A mirror of the Vosk model's zip; file: will do.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def command(
     names: tuple[str, ...], path: Path | None, only_list: bool, vosk_url: str | None, as_json: bool
 ) -> int:
@@ -27,8 +27,8 @@ def command(
 
     if vosk_url and not vosk_url.startswith(("http://", "https://", "file:")):
         raise click.BadParameter("start it with https:// or file:.", param_hint="--vosk-url")
-    usual = default_home() / "config.toml"
-    path = path or (usual if usual.exists() else None)
+    default = default_home() / "config.toml"
+    path = path or (default if default.exists() else None)
 
     def wanted() -> list[models.Model]:
         if names:
@@ -37,7 +37,7 @@ def command(
 
     problems = [] if only_list else models.fetch(wanted())
     if as_json:
-        click.echo(json.dumps([model.as_json() for model in wanted()], indent=2))
+        print_json([model.as_json() for model in wanted()])
     else:
         for model in wanted():
             state = f"{model.size / 1e6:>4.0f} MB  {model.folder}" if model.ready else "missing"

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from lapel.cli._common import print_json
 from lapel.core.errors import LapelError
 from lapel.core.files import default_home
 from lapel.core.replies import Kind, Reply
@@ -14,7 +15,7 @@ from lapel.core.replies import Kind, Reply
 if TYPE_CHECKING:
     from lapel.output.hud import Hud
 
-_MOST_PICTURES = 50
+_MAX_PNG_PAGES = 50
 
 
 @click.group(invoke_without_command=True)
@@ -31,7 +32,7 @@ def command(context: click.Context, as_json: bool) -> None:
 
     profiles = all_profiles(default_home())
     if as_json:
-        click.echo(json.dumps([asdict(profile) for profile in profiles], indent=2))
+        print_json([asdict(profile) for profile in profiles])
         return
     table = Table("Id", "Name", "Type", "Budget", "Screen", box=None, pad_edge=False)
     table.columns[0].no_wrap = True
@@ -90,9 +91,9 @@ def _screen(hud: "Hud") -> str:
 def _save(pages: tuple[str, ...], hud: "Hud", path: Path) -> None:
     from lapel.output.preview import strip
 
-    if len(pages) > _MOST_PICTURES:
+    if len(pages) > _MAX_PNG_PAGES:
         raise LapelError(
-            f"The text makes {len(pages)} pages and a picture holds {_MOST_PICTURES}; shorten it."
+            f"The text makes {len(pages)} pages and a picture holds {_MAX_PNG_PAGES}; shorten it."
         )
     try:
         strip(pages, hud).save(path, "PNG")

@@ -1,4 +1,4 @@
-"""`lapel reply`: another program on the board has something to tell the wearer."""
+"""`lapel reply`: lets another program on the board show or say something."""
 
 import base64
 import json
@@ -46,8 +46,8 @@ def command(
 
 
 def _read(files: tuple[Path, ...]) -> list[dict[str, str]]:
-    if absent := next((path for path in files if not path.is_file()), None):
-        raise LapelError(f"{absent} is not a file; check the path after --attach.")
+    if missing := next((path for path in files if not path.is_file()), None):
+        raise LapelError(f"{missing} is not a file; check the path after --attach.")
     if sum(path.stat().st_size for path in files) > MAX_ATTACHED_BYTES:
         raise LapelError(f"The attachments are over {MAX_ATTACHED_BYTES >> 20} MB; send fewer.")
     try:

@@ -1,4 +1,4 @@
-"""`lapel rig`: scenarios and recordings, played and judged."""
+"""`lapel rig`: runs scenarios and recordings, and reports the results."""
 
 from __future__ import annotations
 
@@ -50,10 +50,10 @@ def run(
     outputs = [(path, render) for path, render in formats if path]
     try:
         for path, _ in outputs:
-            _clear_the_way(path, [*map(Path, names), *filter(None, [config])])
+            _prepare_output(path, [*map(Path, names), *filter(None, [config])])
         results = []
         for result in _results(names, config):
-            _tell(result, verbose)
+            _print_result(result, verbose)
             results.append(result)
         click.echo(f"\n{tally(results)}")
         for path, render in outputs:
@@ -89,16 +89,16 @@ def _results(names: Sequence[str], config: Path | None) -> Iterator[Result]:
         yield asyncio.run(run_file(path, hardware))
 
 
-def _tell(result: Result, verbose: bool) -> None:
+def _print_result(result: Result, verbose: bool) -> None:
     from lapel.output.markup import visible
 
     mark, colour = _MARKS.get(result.status, ("ERROR", "yellow"))
     where = "" if result.simulated else ", real hardware"
     title = visible(f"{result.name} ({result.seconds:.1f} s{where})")
     click.echo(f"{click.style(mark, fg=colour, bold=True)} {title}")
-    told = verbose or bool(result.problems)
-    notes = [f"note: {note}" for note in result.notes if told or not result.simulated]
-    for line in [*(result.transcript if told else ()), *notes]:
+    detailed = verbose or bool(result.problems)
+    notes = [f"note: {note}" for note in result.notes if detailed or not result.simulated]
+    for line in [*(result.transcript if detailed else ()), *notes]:
         click.secho(f"      {visible(line)}", dim=True)
     for problem in result.problems:
         if problem == result.error:
@@ -107,8 +107,8 @@ def _tell(result: Result, verbose: bool) -> None:
             click.secho(f"      {visible(problem)}", fg=colour)
 
 
-def _clear_the_way(out: Path, inputs: Sequence[Path]) -> None:
-    """Fail before anything is dialled, and leave no earlier run's results to be mistaken."""
+def _prepare_output(out: Path, inputs: Sequence[Path]) -> None:
+    """Fail before anything is dialled, and erase the results of an earlier run."""
     if out.suffix in (".toml", ".jsonl") or out.resolve() in {each.resolve() for each in inputs}:
         raise LapelError(f"{out} looks like a scenario or a recording; give the report a new name.")
     _write(out, b"")

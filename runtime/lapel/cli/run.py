@@ -1,17 +1,18 @@
-"""`lapel run`: the loop itself."""
+"""`lapel run`: starts the voice loop."""
 
 from functools import partial
 from pathlib import Path
 
 import click
 
+from lapel.cli._common import config_option
 from lapel.core.errors import LapelError
 from lapel.core.files import default_home
 from lapel.service.signals import exit_on_signal
 
 
 @click.command("run")
-@click.option("--config", "path", type=Path, help="Default: config.toml in the state folder.")
+@config_option
 @click.option("--stdio", is_flag=True, help="Take requests as JSON Lines, and answer with events.")
 @click.option("--verbose", is_flag=True, help="Log more. This may show numbers and messages.")
 @click.option(
@@ -44,11 +45,13 @@ def command(
     if path and device:
         flag = "--" + next(iter(device)).replace("_", "-")
         raise LapelError(f"{flag} cannot go with --config; put that setting in {path}.")
-    usual = default_home() / "config.toml"
-    if not (path or device) and usual.exists():
-        path = usual
+    default = default_home() / "config.toml"
+    if not (path or device) and default.exists():
+        path = default
     if not (path or device or stdio):
-        raise LapelError(f"There is no {usual}; write one with 'lapel init', or try 'lapel demo'.")
+        raise LapelError(
+            f"There is no {default}; write one with 'lapel init', or try 'lapel demo'."
+        )
     config = load_config(path or {"devices": {"local": device}})
     keeper = None
     if record:

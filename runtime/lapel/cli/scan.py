@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-import json
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
 import click
+
+from lapel.cli._common import json_option, print_json
 
 if TYPE_CHECKING:
     from lapel_bridge.scan import ScanResult
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
     help="How long to listen.",
 )
 @click.option("--all", "everything", is_flag=True, help="Also list what Lapel cannot drive.")
-@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@json_option
 def command(seconds: float, everything: bool, as_json: bool) -> None:
     """List glasses and watches in range, with the setting to paste."""
     import asyncio
@@ -32,7 +33,7 @@ def command(seconds: float, everything: bool, as_json: bool) -> None:
         raise click.BadParameter("give a number from 1 to 120.", param_hint="--seconds")
     found = [device for device in asyncio.run(scan(seconds)) if device.model or everything]
     if as_json:
-        click.echo(json.dumps([asdict(device) for device in found], indent=2))
+        print_json([asdict(device) for device in found])
     elif found:
         click.echo("\n\n".join(map(_describe, found)))
     else:

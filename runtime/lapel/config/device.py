@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 from urllib.parse import urlsplit
 
+from lapel.config.network import is_web_address
 from lapel.core.errors import LapelError
 from lapel.core.replies import Force
 
@@ -24,9 +25,9 @@ class OutputSettings:
     push_folder: Path | None = None
     push_megabytes: int = 1024
     page_seconds: float | None = None
-    """In place of the profile's."""
+    """Overrides the profile's value."""
     clear_seconds: float = 6.0
-    """How long a reply stays after its last page has had its time."""
+    """How long a reply stays after its last page's time is up."""
     retry_seconds: float = 0.25
     """The pause before a failed page or file is tried again."""
 
@@ -64,9 +65,9 @@ class ListeningSettings:
 
     def __post_init__(self) -> None:
         limits = {"pause": (0.3, 5), "max_seconds": (2, 28), "wait": (1, 60), "echo": (0, 2)}
-        for name, (least, most) in limits.items():
-            if not least <= getattr(self, name) <= most:
-                raise ValueError(f"{name} must be from {least} to {most} seconds")
+        for name, (low, high) in limits.items():
+            if not low <= getattr(self, name) <= high:
+                raise ValueError(f"{name} must be from {low} to {high} seconds")
 
 
 @dataclass(frozen=True)
@@ -85,12 +86,10 @@ class SyncSettings:
             raise ValueError("source is empty; name a file, a folder or a CardDAV address")
         if not 0 < self.every < float("inf"):
             raise ValueError("every must be a number of seconds above 0")
-        if self.is_server and not _is_web_address(self.source):
+        if self.is_server and not is_web_address(self.source):
             raise ValueError("source is not a usable address; write it as https://HOST/PATH")
-        try:
-            b"a".decode(self.encoding or "utf-8", "replace")
-        except LookupError:
-            raise ValueError("encoding is not known; use one such as cp1252") from None
+        if self.encoding and not is_encoding(self.encoding):
+            raise ValueError("encoding is not known; use one such as cp1252")
 
     @property
     def is_server(self) -> bool:
@@ -114,12 +113,12 @@ class SyncSettings:
         ).geturl()
 
 
-def _is_web_address(source: str) -> bool:
+def is_encoding(name: str) -> bool:
     try:
-        url = urlsplit(source)
-        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
-    except ValueError:
+        b"a".decode(name, "replace")
+    except LookupError:
         return False
+    return True
 
 
 def check_device_id(device_id: str) -> str:

@@ -19,7 +19,7 @@ def load_config(source: Path | str | Mapping[str, Any]) -> Config:
     if isinstance(version := table.get("version"), int) and version > VERSION:
         raise LapelError(f"{where} is for a newer Lapel (version {version}); upgrade this one.")
     devices = table.get("devices")
-    # The top level is checked alone first, so that its mistakes are not laid to a device.
+    # The top level is checked alone first, so that its errors are not blamed on a device.
     build(Shared, shared_in(table), where)
     if isinstance(devices, Mapping):
         table["devices"] = {
@@ -28,27 +28,28 @@ def load_config(source: Path | str | Mapping[str, Any]) -> Config:
         }
     config = build(Config, table, where, folder)
     return replace(
-        config, devices={name: _anchored(d, folder) for name, d in config.devices.items()}
+        config,
+        devices={name: _with_absolute_paths(d, folder) for name, d in config.devices.items()},
     )
 
 
-def _anchored(device: DeviceConfig, folder: Path) -> DeviceConfig:
-    """Make absolute the paths that stand inside strings."""
+def _with_absolute_paths(device: DeviceConfig, folder: Path) -> DeviceConfig:
+    """Resolve the paths that are part of string settings, such as `wav:DIR`."""
 
-    def beside(path: str) -> str:
+    def resolve(path: str) -> str:
         return str(folder / Path(path).expanduser())
 
-    def after_colon(setting: str) -> str:
+    def resolve_after_colon(setting: str) -> str:
         scheme, _, path = setting.partition(":")
-        return f"{scheme}:{beside(path)}" if path else setting
+        return f"{scheme}:{resolve(path)}" if path else setting
 
-    changes: dict[str, Any] = {"stt": after_colon(device.stt)}
+    changes: dict[str, Any] = {"stt": resolve_after_colon(device.stt)}
     if device.profile and ("/" in device.profile or device.profile.endswith(".toml")):
-        changes["profile"] = beside(device.profile)
+        changes["profile"] = resolve(device.profile)
     if "/" in device.voice:
-        changes["voice"] = beside(device.voice)
+        changes["voice"] = resolve(device.voice)
     if device.speaker and device.speaker.startswith("wav:"):
-        changes["speaker"] = after_colon(device.speaker)
+        changes["speaker"] = resolve_after_colon(device.speaker)
     if device.contacts and "://" not in device.contacts.source:
-        changes["contacts"] = replace(device.contacts, source=beside(device.contacts.source))
+        changes["contacts"] = replace(device.contacts, source=resolve(device.contacts.source))
     return replace(device, **changes)

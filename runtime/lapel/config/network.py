@@ -54,9 +54,9 @@ class JoinSettings:
     url: str
     token: str = field(repr=False)
     device: str | None = None
-    """The device of this board that presents what arrives. Needless when it has only one."""
+    """The device of this board that presents what arrives. Optional if there is only one."""
     certificate: Path | None = None
-    """A PEM file to trust, for a gateway that signed its own."""
+    """A PEM file to trust, for a gateway with a self-signed certificate."""
     allow_plain_http: bool = False
 
     def __post_init__(self) -> None:
@@ -70,6 +70,14 @@ class JoinSettings:
             )
         if not (self.token.isascii() and self.token.isprintable() and self.token.strip()):
             raise ValueError("token must be what 'lapel device pair' printed on the other board")
+
+
+def is_web_address(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+        return url.scheme in ("http", "https") and bool(url.hostname) and url.port != 0
+    except ValueError:
+        return False
 
 
 def is_loopback(host: str) -> bool:
@@ -92,13 +100,9 @@ class AgentSettings:
     """Added to the system prompt."""
 
     def __post_init__(self) -> None:
-        try:
-            address = urlsplit(self.url)
-            usable = address.scheme in ("http", "https") and address.hostname and address.port != 0
-        except ValueError:
-            usable = False
-        if not usable:
+        if not is_web_address(self.url):
             raise ValueError('url must be a web address, such as "http://127.0.0.1:11434/v1"')
+        address = urlsplit(self.url)
         if address.username or address.password:
             raise ValueError("url must hold no password; use key_env or key_file")
         if self.key_env and self.key_file:

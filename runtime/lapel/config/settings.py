@@ -1,4 +1,4 @@
-"""The configuration file, as data."""
+"""The top level of the configuration file, and each `[devices.ID]` table."""
 
 from __future__ import annotations
 
@@ -25,7 +25,7 @@ VERSION = 1
 
 @dataclass(frozen=True, kw_only=True)
 class Shared:
-    """Settings that stand at the top of the file, and that a device may set differently."""
+    """Top-level settings that a device may override."""
 
     region: str = "US"
     stt: str = "moonshine"

@@ -12,8 +12,8 @@ from xml.sax.saxutils import escape
 from lapel.contacts.cards import check_count
 from lapel.core.errors import LapelError
 
-_SPACES = {"d": "DAV:", "c": "urn:ietf:params:xml:ns:carddav"}
-_XMLNS = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in _SPACES.items())
+_NAMESPACES = {"d": "DAV:", "c": "urn:ietf:params:xml:ns:carddav"}
+_XMLNS = " ".join(f'xmlns:{prefix}="{uri}"' for prefix, uri in _NAMESPACES.items())
 _BATCH = 100
 _MAX_REPLY_BYTES = 128 * 2**20
 _MAX_REDIRECTS = 5
@@ -24,7 +24,7 @@ Resources = dict[str, ElementTree.Element]
 
 
 class _NotDav(LapelError):
-    """This address has no answer to a WebDAV request, though another on the server may."""
+    """This address does not speak WebDAV, though another on the server may."""
 
 
 class Server:
@@ -43,9 +43,9 @@ class Server:
         for book in self._address_books():
             found = self._properties(book, "<d:resourcetype/><d:getetag/>", depth=1)
             books[book] = {
-                url: each.findtext(".//d:getetag", "", _SPACES)
+                url: each.findtext(".//d:getetag", "", _NAMESPACES)
                 for url, each in found.items()
-                if each.find(".//d:collection", _SPACES) is None
+                if each.find(".//d:collection", _NAMESPACES) is None
             }
             check_count(sum(map(len, books.values())), self._host)
         return books
@@ -58,7 +58,7 @@ class Server:
             wanted = "<d:prop><d:getetag/><c:address-data/></d:prop>"
             body = f"<c:addressbook-multiget {_XMLNS}>{wanted}{hrefs}</c:addressbook-multiget>"
             texts = {
-                unquote(url): each.findtext(".//c:address-data", "", _SPACES)
+                unquote(url): each.findtext(".//c:address-data", "", _NAMESPACES)
                 for url, each in self._request("REPORT", book, body, depth=1).items()
             }
             for url in map(unquote, batch):
@@ -107,10 +107,10 @@ class Server:
             root = ElementTree.fromstring(reply.translate(None, _NOT_XML))
         except ElementTree.ParseError as error:
             raise LapelError(f"{self._host} sent a garbled reply; try again later.") from error
-        responses = root.findall("d:response", _SPACES)
-        if any(" 507" in each.findtext("d:status", "", _SPACES) for each in responses):
+        responses = root.findall("d:response", _NAMESPACES)
+        if any(" 507" in each.findtext("d:status", "", _NAMESPACES) for each in responses):
             raise LapelError(f"{self._host} listed only some contacts; raise its result limit.")
-        return {urljoin(url, r.findtext("d:href", "", _SPACES).strip()): r for r in responses}
+        return {urljoin(url, r.findtext("d:href", "", _NAMESPACES).strip()): r for r in responses}
 
     def _send(self, method: str, url: str, body: str, depth: int) -> tuple[int, str, bytes]:
         target, origin = urlsplit(url), urlsplit(self._url)
@@ -146,12 +146,14 @@ class Server:
 
 def _books(resources: Resources) -> list[str]:
     kind = ".//d:resourcetype/c:addressbook"
-    return sorted(url for url, each in resources.items() if each.find(kind, _SPACES) is not None)
+    return sorted(
+        url for url, each in resources.items() if each.find(kind, _NAMESPACES) is not None
+    )
 
 
 def _links(resources: Resources, name: str) -> list[str]:
     return [
         urljoin(url, (link.text or "").strip())
         for url, each in resources.items()
-        for link in each.findall(f".//{name}/d:href", _SPACES)
+        for link in each.findall(f".//{name}/d:href", _NAMESPACES)
     ]

@@ -1,4 +1,4 @@
-"""From what an address book says to a `Contact`. Every reader fills in a `Card`."""
+"""Converts raw address book entries to `Contact`. Every reader fills in a `Card`."""
 
 import hashlib
 import re
@@ -213,7 +213,7 @@ def _label(written: str) -> tuple[str, ...]:
 
 
 def _merge_phones(phones: Iterable[Phone]) -> tuple[Phone, ...]:
-    """One entry for each number. A fax stays apart, so that it cannot taint a voice line."""
+    """One entry for each number. A fax stays apart, so that it cannot disable a voice line."""
     merged: dict[tuple[str, str, bool], Phone] = {}
     for phone in phones:
         key = (phone.number, phone.extension, not is_for_calls(phone))

@@ -7,8 +7,8 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
-from lapel.contacts.likeness import Likeness, closeness, compare, compare_joined
 from lapel.contacts.names import Field, Part, parts, runs, without_connectors
+from lapel.contacts.similarity import Similarity, closeness, compare, compare_joined
 from lapel.contacts.words import Word, words
 from lapel.core.contacts import Contact, Match
 from lapel.locales.en import contact_words, labels
@@ -19,7 +19,7 @@ class Trust(IntEnum):
     WEAK = 1
     """Worth offering when nobody fits better."""
     RIVAL = 2
-    """Weak on its own, but too likely to pass over in silence when someone else fits."""
+    """Weak on its own, but likely enough to be listed when someone else fits."""
     SURE = 3
 
 
@@ -56,7 +56,7 @@ class _Link(NamedTuple):
     said: range
     part: Part
     saved: range
-    likeness: Likeness
+    similarity: Similarity
 
 
 _NO_GRADE = Grade(Trust.NONE, Match.FUZZY, 0.0)
@@ -82,15 +82,15 @@ def grade(query: Query, contact: Contact) -> Grade:
     card = parts(contact)
     links: list[_Link] = []
     best = _NO_GRADE
-    # Dearest last: most contacts are settled before any sound has to be worked out.
+    # Slowest last: most contacts are settled before any sound has to be worked out.
     for more in (_same_words, _alike_words, _joined_words):
         links += more(query, card)
-        links.sort(key=lambda link: -link.likeness)
+        links.sort(key=lambda link: -link.similarity)
         for _, cover in zip(range(_MAX_TRIES), _covers(query, links, ()), strict=False):
-            best = max(best, _judge(query, card, cover), key=lambda g: (g.trust, g.score))
+            best = max(best, _grade_cover(query, card, cover), key=lambda g: (g.trust, g.score))
         if best.trust is Trust.SURE:
             return best
-    return best if best.trust else _judge_part_of_query(query, card, links)
+    return best if best.trust else _grade_partial(query, card, links)
 
 
 def _same_words(query: Query, card: list[Part]) -> Iterator[_Link]:
@@ -98,7 +98,7 @@ def _same_words(query: Query, card: list[Part]) -> Iterator[_Link]:
         for part in card:
             for m, saved in enumerate(part.words):
                 if said.text == saved.text:
-                    yield _Link(range(n, n + 1), part, range(m, m + 1), Likeness.SAME)
+                    yield _Link(range(n, n + 1), part, range(m, m + 1), Similarity.SAME)
 
 
 def _alike_words(query: Query, card: list[Part]) -> Iterator[_Link]:
@@ -106,15 +106,15 @@ def _alike_words(query: Query, card: list[Part]) -> Iterator[_Link]:
         for part in card:
             for m, saved in enumerate(part.words):
                 given = n in (query.given, len(query.words) - 1) and m == part.given
-                likeness = compare(said, saved, given=given, locale=query.locale)
+                similarity = compare(said, saved, given=given, locale=query.locale)
                 if said.owner and n + 1 < len(query.words):  # "Nick's mum" is the card "Nick Mom"
                     owner, name = Word(said.owner, said.owner), saved.owner or saved.latin
                     same_owner = compare(owner, Word(name, name), given=given, locale=query.locale)
-                    likeness = max(likeness, min(same_owner, Likeness.INITIAL))
-                if query.spelled and likeness < Likeness.INITIAL:
-                    likeness = min(likeness, Likeness.NEAR)
-                if likeness not in (Likeness.NONE, Likeness.SAME):
-                    yield _Link(range(n, n + 1), part, range(m, m + 1), likeness)
+                    similarity = max(similarity, min(same_owner, Similarity.INITIAL))
+                if query.spelled and similarity < Similarity.INITIAL:
+                    similarity = min(similarity, Similarity.NEAR)
+                if similarity not in (Similarity.NONE, Similarity.SAME):
+                    yield _Link(range(n, n + 1), part, range(m, m + 1), similarity)
 
 
 def _joined_words(query: Query, card: list[Part]) -> Iterator[_Link]:
@@ -125,12 +125,12 @@ def _joined_words(query: Query, card: list[Part]) -> Iterator[_Link]:
         joined = list(runs(part.words))
         if len(part.words) == 2 and not part.words[0].text.isascii():  # 伟 王 is said 王伟
             joined += runs(part.words[::-1])
-        for says, saves in ((said_alone, joined), (said_joined, alone)):
-            for here, said in says:
-                for there, saved in saves:
-                    likeness = compare_joined(said, saved)
-                    if likeness is Likeness.SAME or (likeness and not query.spelled):
-                        yield _Link(here, part, there, likeness)
+        for said_options, saved_options in ((said_alone, joined), (said_joined, alone)):
+            for said_at, said in said_options:
+                for saved_at, saved in saved_options:
+                    similarity = compare_joined(said, saved)
+                    if similarity is Similarity.SAME or (similarity and not query.spelled):
+                        yield _Link(said_at, part, saved_at, similarity)
 
 
 def _covers(
@@ -153,7 +153,7 @@ def _used(cover: tuple[_Link, ...], part: Part) -> set[int]:
     return {place for link in cover if link.part is part for place in link.saved}
 
 
-def _judge(query: Query, card: list[Part], cover: tuple[_Link, ...]) -> Grade:
+def _grade_cover(query: Query, card: list[Part], cover: tuple[_Link, ...]) -> Grade:
     trust = min(
         _trust_in_words(query, cover),
         _trust_in_fields(query, cover),
@@ -163,7 +163,7 @@ def _judge(query: Query, card: list[Part], cover: tuple[_Link, ...]) -> Grade:
     distance = sum(
         1 - closeness(query.words[link.said[0]].latin, link.part.words[link.saved[0]].latin)
         for link in cover
-        if link.likeness is Likeness.NEAR
+        if link.similarity is Similarity.NEAR
     )
     beside_name = all(link.part.field is Field.ORGANIZATION for link in cover)
     by_surname = all(link.part.given not in (None, *link.saved) for link in cover)
@@ -172,22 +172,22 @@ def _judge(query: Query, card: list[Part], cover: tuple[_Link, ...]) -> Grade:
 
 
 def _match(card: list[Part], cover: tuple[_Link, ...]) -> Match:
-    likenesses = {link.likeness for link in cover}
+    similarities = {link.similarity for link in cover}
     fields = {link.part.field for link in cover}
-    if likenesses & {Likeness.SOUND, Likeness.MAYBE_SOUND, Likeness.NEAR}:
+    if similarities & {Similarity.SOUND, Similarity.MAYBE_SOUND, Similarity.NEAR}:
         return Match.PHONETIC
     if Field.PRONUNCIATION in fields:
         return Match.PHONETIC
-    if likenesses & {Likeness.NICKNAME, Likeness.MAYBE_NICKNAME} or Field.NICKNAME in fields:
+    if similarities & {Similarity.NICKNAME, Similarity.MAYBE_NICKNAME} or Field.NICKNAME in fields:
         return Match.NICKNAME
     in_order = [place for link in cover if link.part is card[0] for place in link.saved]
-    whole = in_order == list(range(len(card[0].words))) and likenesses == {Likeness.SAME}
+    whole = in_order == list(range(len(card[0].words))) and similarities == {Similarity.SAME}
     return Match.EXACT_FULL if whole and card[0].field is Field.NAME else Match.EXACT_TOKENS
 
 
 def _trust_in_words(query: Query, cover: tuple[_Link, ...]) -> Trust:
-    """What the likenesses alone allow."""
-    weakest = min(link.likeness for link in cover)
+    """What the similarities alone allow."""
+    weakest = min(link.similarity for link in cover)
     letters = [
         link
         for link in cover
@@ -196,19 +196,19 @@ def _trust_in_words(query: Query, cover: tuple[_Link, ...]) -> Trust:
     ]
     if len(letters) == len(cover):  # initials name only a card that has nothing else
         saved = sum(len(part.words) for part in {link.part for link in cover})
-        whole = weakest is Likeness.SAME and len(cover) == saved
+        whole = weakest is Similarity.SAME and len(cover) == saved
         return Trust.SURE if whole else Trust.NONE
-    if weakest is Likeness.NEAR:
+    if weakest is Similarity.NEAR:
         return Trust.WEAK
     places = [link.saved.start for link in cover if link.part is cover[0].part]
     backwards = places != sorted(places) and cover[0].part.given not in cover[0].saved
     # Last in what was said, a nickname may as well be a surname: James Bill, William James.
-    doubtful = backwards and any(link.likeness is Likeness.NICKNAME for link in cover)
-    return Trust.RIVAL if doubtful or weakest < Likeness.SOUND else Trust.SURE
+    ambiguous = backwards and any(link.similarity is Similarity.NICKNAME for link in cover)
+    return Trust.RIVAL if ambiguous or weakest < Similarity.SOUND else Trust.SURE
 
 
 def _trust_in_fields(query: Query, cover: tuple[_Link, ...]) -> Trust:
-    """An organisation or a note backs a name up. Alone, only a whole organisation will do."""
+    """An organisation or a note supports a name. Alone, only a full organisation name counts."""
     aside = [link for link in cover if link.part.field in (Field.ORGANIZATION, Field.NOTE)]
     if not aside:
         return Trust.SURE
@@ -222,7 +222,7 @@ def _trust_in_fields(query: Query, cover: tuple[_Link, ...]) -> Trust:
     distinct = len(query.words) > 1 or query.words[0].text not in contact_words.GENERIC
     if part.field is Field.ORGANIZATION and (query.has_connector or (whole and distinct)):
         return Trust.SURE
-    return Trust.WEAK if all(link.likeness > Likeness.NEAR for link in aside) else Trust.NONE
+    return Trust.WEAK if all(link.similarity > Similarity.NEAR for link in aside) else Trust.NONE
 
 
 def _trust_in_part(query: Query, part: Part, used: set[int]) -> Trust:
@@ -283,11 +283,13 @@ def _is_relative(word: Word) -> bool:
     return word.text in contact_words.RELATIVES and word.text not in contact_words.ALSO_NAMES
 
 
-def _judge_part_of_query(query: Query, card: list[Part], links: list[_Link]) -> Grade:
+def _grade_partial(query: Query, card: list[Part], links: list[_Link]) -> Grade:
     """More was said than the card holds: "Dr Patel" for Anita Patel, "John Smith" for John."""
     if not card or any(word.owner for word in query.words + card[0].words):
         return _NO_GRADE
-    found = tuple(link for link in links if link.likeness > Likeness.NEAR and link.part is card[0])
+    found = tuple(
+        link for link in links if link.similarity > Similarity.NEAR and link.part is card[0]
+    )
     said = {n for link in found for n in link.said}
     missing = [word for n, word in enumerate(query.words) if n not in said]
     named_relative = (

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from lapel.contacts import likeness, short_names
+from lapel.contacts import short_names, similarity
 from lapel.contacts.grading import Query, is_title
 from lapel.contacts.names import parts, runs
 from lapel.contacts.sounds import foreign_voice, sound_alike
@@ -33,12 +33,12 @@ def terms(contact: Contact) -> set[str]:
     card = parts(contact)
     for part in card:
         for word in (*part.words, *(run for _, run in runs(part.words))):
-            found |= likeness.terms(word)
+            found |= similarity.terms(word)
         for word in part.words:
             if word.owner:
-                found |= likeness.terms(Word(word.owner, word.owner))
+                found |= similarity.terms(Word(word.owner, word.owner))
         if len(part.words) == 2 and not part.words[0].text.isascii():
-            found.update(*(likeness.terms(run) for _, run in runs(part.words[::-1])))
+            found.update(*(similarity.terms(run) for _, run in runs(part.words[::-1])))
     if card and sum(word.text not in contact_words.GENERIC for word in card[0].words) == 1:
         found.add(_ONE_NAME)
     return found
@@ -55,8 +55,8 @@ def vocabulary(db: sqlite3.Connection) -> list[str]:
 
 
 def shortlist(db: sqlite3.Connection, query: Query) -> list[int]:
-    """The rows that may be plausible, those with the very words first."""
-    hits = _hits(db, query, [likeness.probes(word) for word in query.words])
+    """The rows that may be plausible, exact matches first."""
+    hits = _hits(db, query, [similarity.probes(word) for word in query.words])
     # An initial has no term of its own to look for.
     needed = [rows for word, rows in zip(query.words, hits, strict=True) if len(word.latin) > 1]
     return _exact_first(db, query, set.intersection(*(needed or hits)))
@@ -65,7 +65,7 @@ def shortlist(db: sqlite3.Connection, query: Query) -> list[int]:
 def wide_shortlist(db: sqlite3.Connection, query: Query, known: Sequence[str]) -> list[int]:
     """The rows that may be weak matches too. `known` is the book's vocabulary."""
     hits = _hits(
-        db, query, [likeness.probes(w) | _near_terms(w, known, query.locale) for w in query.words]
+        db, query, [similarity.probes(w) | _near_terms(w, known, query.locale) for w in query.words]
     )
     named = [
         (word, rows)
@@ -90,14 +90,14 @@ def _hits(db: sqlite3.Connection, query: Query, probes: list[set[str]]) -> list[
     """For each word that was said, the rows that may account for it."""
     for places, run in runs(query.words):
         for place in places:
-            probes[place] |= likeness.terms(run)
+            probes[place] |= similarity.terms(run)
     return [find(db, each) for each in probes]
 
 
 def _near_terms(word: Word, known: Sequence[str], locale: str | None) -> set[str]:
     edits = min(max(len(word.latin) // 2, 1), 3)  # one for every two letters
     close = process.extract(word.latin, known, scorer=OSA.distance, score_cutoff=edits, limit=None)
-    found = {other for other, _, _ in close if likeness.is_near(word.latin, other)}
+    found = {other for other, _, _ in close if similarity.is_near(word.latin, other)}
     if foreign_voice(locale):
         found.update(other for other, _, _ in close[:50] if sound_alike(word.latin, other, locale))
     return {f"'{other}" for other in found | short_names.loose(word.latin)}

@@ -6,9 +6,9 @@ from functools import lru_cache
 import regex
 
 from lapel.contacts.grading import Grade, Query, Trust, grade
-from lapel.contacts.likeness import Likeness, compare, compare_joined
 from lapel.contacts.lines import lines
 from lapel.contacts.names import runs
+from lapel.contacts.similarity import Similarity, compare, compare_joined
 from lapel.contacts.words import Word, words
 from lapel.core.contacts import Candidate, Contact, Found, Match
 
@@ -61,9 +61,9 @@ def rank(
 
 def spelling(contact: Contact, others: Iterable[Contact]) -> str | None:
     """The part of the name that sounds like one of the others' but is written unlike it."""
-    rivals = [other for other in others if other != contact]
+    rest = [other for other in others if other != contact]
     for written, word in _written(contact.display_name):
-        if any(_is_confusable(word, contact, other) for other in rivals):
+        if any(_is_confusable(word, contact, other) for other in rest):
             return ", ".join(letter.upper() for letter in _LETTER.findall(written))
     return None
 
@@ -103,5 +103,5 @@ def _said_as(contact: Contact) -> list[Word]:
 def _sounds_like(a: Word, b: Word) -> bool:
     if " " in a.latin or " " in b.latin:
         return (" " in a.latin) != (" " in b.latin) and bool(compare_joined(a, b))
-    alike = (Likeness.SAME, Likeness.SOUND, Likeness.MAYBE_SOUND)
+    alike = (Similarity.SAME, Similarity.SOUND, Similarity.MAYBE_SOUND)
     return compare(a, b, given=False, locale=None) in alike

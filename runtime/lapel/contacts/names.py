@@ -10,7 +10,7 @@ from lapel.core.contacts import Contact
 from lapel.locales.en import contact_words
 
 MAX_WORDS = 12
-_ASIDE = re.compile(r'[(\["“]([^)\]"”]*)[)\]"”]')
+_BRACKETED = re.compile(r'[(\["“]([^)\]"”]*)[)\]"”]')
 _BREAK = re.compile(r"\s[-–—/|]\s")
 
 
@@ -60,8 +60,8 @@ def runs(said: Sequence[Word]) -> Iterator[tuple[range, Word]]:
 
 
 def _name_parts(contact: Contact) -> Iterator[Part]:
-    main, *asides = _BREAK.split(_ASIDE.sub(" ", contact.display_name))
-    asides += _ASIDE.findall(contact.display_name)
+    main, *asides = _BREAK.split(_BRACKETED.sub(" ", contact.display_name))
+    asides += _BRACKETED.findall(contact.display_name)
     name = words(main)
     if "," in main and not contact.given:  # "Smith, John"
         given = words(main.partition(",")[2])

@@ -1,18 +1,17 @@
 """Reading and changing a store's rows, inside a transaction that the store holds."""
 
-import dataclasses
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from lapel.contacts import index
 from lapel.contacts.database import decode, encode
-from lapel.contacts.identity import Newcomers
+from lapel.contacts.identity import NewCards
 from lapel.core.contacts import Contact
 
 IMPORTED = ""
-"""The source of contacts that were added once, and that no sync looks after."""
+"""The source of contacts that were added once, and that no sync updates."""
 
 _WITH_IDS = "id IN (SELECT value FROM json_each(?))"
 
@@ -29,10 +28,6 @@ class Changes:
         return ", ".join(counts) or "no contacts"
 
 
-def every_row(db: sqlite3.Connection) -> list[int]:
-    return [row for (row,) in db.execute("SELECT row FROM contacts ORDER BY row")]
-
-
 def load(db: sqlite3.Connection, rows: Iterable[int]) -> Iterator[Contact]:
     """The contacts in these rows, each with what was taught about them."""
     sql = "SELECT contacts.card, kind, text FROM contacts LEFT JOIN taught USING (id) WHERE row = ?"
@@ -41,10 +36,9 @@ def load(db: sqlite3.Connection, rows: Iterable[int]) -> Iterator[Contact]:
         contact = decode(found[0][0])
         for _, kind, text in found:
             if kind == "alias":
-                contact = dataclasses.replace(contact, nicknames=(*contact.nicknames, text))
+                contact = replace(contact, nicknames=(*contact.nicknames, text))
             elif kind == "pronunciation":
-                said = (*contact.pronunciations, text)
-                contact = dataclasses.replace(contact, pronunciations=said)
+                contact = replace(contact, pronunciations=(*contact.pronunciations, text))
         yield contact
 
 
@@ -55,16 +49,16 @@ def cards(db: sqlite3.Connection, source: str) -> Iterator[Contact]:
 
 
 def apply(db: sqlite3.Connection, source: str, contacts: list[Contact]) -> Changes:
-    """Write a source's contacts. Unless they are imported, its other contacts go."""
+    """Write a source's contacts. Unless they are imported, delete its other contacts."""
     owners = dict(db.execute("SELECT id, source FROM contacts"))
-    arrived = [contact for contact in contacts if contact.id not in owners]
-    newcomers = Newcomers(arrived)
+    added = [contact for contact in contacts if contact.id not in owners]
+    new_cards = NewCards(added)
     listed = {contact.id for contact in contacts}
 
     left = [] if source == IMPORTED else [old for old in cards(db, source) if old.id not in listed]
-    successors = {old.id: newcomers.likely_successor(old) for old in left}
-    for old in cards(db, IMPORTED) if arrived else ():
-        if old.id not in listed and (new := newcomers.certain_successor(old)):
+    successors = {old.id: new_cards.likely_successor(old) for old in left}
+    for old in cards(db, IMPORTED) if added else ():
+        if old.id not in listed and (new := new_cards.certain_successor(old)):
             successors[old.id] = new
     delete(db, list(successors))
 
@@ -75,18 +69,18 @@ def apply(db: sqlite3.Connection, source: str, contacts: list[Contact]) -> Chang
     ]
     db.executemany(
         "INSERT INTO contacts (id, source, card) VALUES (?, ?, ?)",
-        ((contact.id, source, encode(contact)) for contact in arrived),
+        ((contact.id, source, encode(contact)) for contact in added),
     )
-    _move_taught(db, successors, newcomers)
+    _move_taught(db, successors, new_cards)
     _unindex(db, edited)
-    _add_terms(db, edited + [contact.id for contact in arrived])
+    _add_terms(db, edited + [contact.id for contact in added])
 
-    renewed = len({new.id for new in successors.values() if new})
+    replaced = len({new.id for new in successors.values() if new})
     return Changes(
-        added=len(arrived) - renewed,
-        updated=len(edited) + renewed,
-        removed=len(successors) - renewed,
-        unchanged=len(contacts) - len(arrived) - len(edited),
+        added=len(added) - replaced,
+        updated=len(edited) + replaced,
+        removed=len(successors) - replaced,
+        unchanged=len(contacts) - len(added) - len(edited),
     )
 
 
@@ -110,12 +104,12 @@ def _update(db: sqlite3.Connection, source: str, contact: Contact) -> bool:
 
 
 def _move_taught(
-    db: sqlite3.Connection, successors: dict[str, Contact | None], newcomers: Newcomers
+    db: sqlite3.Connection, successors: dict[str, Contact | None], new_cards: NewCards
 ) -> None:
-    """Hand aliases and pronunciations on. With nobody to take them, they wait for a return."""
+    """Move aliases and pronunciations to successors. Others are kept in case the card returns."""
     sql = "SELECT DISTINCT id, card FROM taught WHERE id NOT IN (SELECT id FROM contacts)"
     for old_id, card in db.execute(sql).fetchall():
-        if new := successors.get(old_id) or newcomers.certain_successor(decode(card)):
+        if new := successors.get(old_id) or new_cards.certain_successor(decode(card)):
             move = "UPDATE OR REPLACE taught SET id = ?, card = ? WHERE id = ?"
             db.execute(move, (new.id, encode(new), old_id))
 

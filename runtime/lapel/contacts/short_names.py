@@ -1,7 +1,7 @@
-"""Nicknames: the sure ones, from our own table, and the loose ones, from the `nicknames` data.
+"""Nicknames: reliable ones, from the locale's table, and loose ones, from the `nicknames` data.
 
 That data is genealogical. It has Bill for Robert and Lisa for Elizabeth, which are worth a
-"Did you mean?" but must not ring anyone.
+"Did you mean?" but must not place a call.
 """
 
 from collections import defaultdict
@@ -12,7 +12,7 @@ from importlib.resources import files
 from nicknames import NickNamer
 
 from lapel.contacts.sounds import keys
-from lapel.contacts.words import skeleton
+from lapel.contacts.words import canonical_spelling
 from lapel.locales import en
 
 
@@ -20,7 +20,11 @@ def listed_as(name: str) -> set[str]:
     """The name as the table spells it: Cathy is there as Kathy."""
     if name in _links():
         return {name}
-    return {other for other in _sound_alikes(name) if skeleton(other) == skeleton(name)}
+    return {
+        other
+        for other in _sound_alikes(name)
+        if canonical_spelling(other) == canonical_spelling(name)
+    }
 
 
 @lru_cache(maxsize=256)

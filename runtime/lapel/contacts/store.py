@@ -24,7 +24,7 @@ MAX_CANDIDATES = 30
 _MAX_GRADED = 1000
 _MAX_WEAK_GRADED = 40
 
-Taught = Literal["alias", "pronunciation"]
+LearnedKind = Literal["alias", "pronunciation"]
 
 
 def devices_with_contacts(home: Path) -> dict[str, int]:
@@ -78,7 +78,8 @@ class ContactStore:
         with self._reading() as db:
             if source is not None:
                 return list(rows.cards(db, source))
-            return list(rows.load(db, rows.every_row(db)))
+            every = db.execute("SELECT row FROM contacts ORDER BY row").fetchall()
+            return list(rows.load(db, (row for (row,) in every)))
 
     def by_number(self, number: str) -> tuple[Contact, ...]:
         """Who has this number, which must be normalised."""
@@ -130,9 +131,9 @@ class ContactStore:
     def replace(self, source: str, contacts: Iterable[Contact]) -> Changes:
         """Make these the contacts of `source`, all at once or not at all."""
         cards = merge_copies(contacts)
-        if not cards and (held := self.sources().get(source)):
+        if not cards and (stored := self.sources().get(source)):
             raise LapelError(
-                f"{source} has no contacts now, so the {held:,} from it were kept; "
+                f"{source} has no contacts now, so the {stored:,} from it were kept; "
                 "if that is right, remove them with 'lapel contacts clear'."
             )
         return self._write(source, cards)
@@ -153,8 +154,8 @@ class ContactStore:
             for table in ("terms", "taught", "contacts"):
                 db.execute(f"DELETE FROM {table}")
 
-    def teach(self, contact: Contact, kind: Taught, text: str) -> None:
-        """Give a contact an alias or a pronunciation, which outlives edits to the card."""
+    def teach(self, contact: Contact, kind: LearnedKind, text: str) -> None:
+        """Give a contact an alias or a pronunciation, which is kept when the card is edited."""
         text = clean(text)
         if not words(text) or len(text) > MAX_TEXT:
             raise LapelError(f"{text!r:.60} cannot be said as a name; use a word or a few.")
@@ -163,7 +164,7 @@ class ContactStore:
             db.execute(sql, (kind, text, contact.id))
             rows.reindex(db, [contact.id])
 
-    def forget(self, contact: Contact, kind: Taught, text: str) -> bool:
+    def forget(self, contact: Contact, kind: LearnedKind, text: str) -> bool:
         """Undo `teach`. False if that was never taught."""
         with self._writing() as db:
             sql = "DELETE FROM taught WHERE id = ? AND kind = ? AND text = ? COLLATE NOCASE"
@@ -192,7 +193,7 @@ class ContactStore:
             with self._reading() as db:
                 stale = _is_stale(db) and _revision(db) > 0
             if stale:
-                with self._writing():
+                with self._writing():  # rebuilds the index
                     pass
             self._index_checked = True
 

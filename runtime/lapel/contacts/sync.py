@@ -5,26 +5,25 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING
 from urllib.parse import unquote, urlsplit
 
 from lapel.config.device import SyncSettings
+from lapel.contacts.identity import NewCards
+from lapel.contacts.readers import files
+from lapel.contacts.readers.book import Book
+from lapel.contacts.rows import Changes
+from lapel.contacts.store import ContactStore
+from lapel.core.contacts import Contact
 from lapel.core.errors import LapelError
-
-if TYPE_CHECKING:  # the configuration imports this module, and must stay quick to load
-    from lapel.contacts.readers.book import Book
-    from lapel.contacts.rows import Changes
-    from lapel.contacts.store import ContactStore
-    from lapel.core.contacts import Contact
 
 
 @dataclass(frozen=True)
 class SyncReport:
-    changes: "Changes"
+    changes: Changes
     problems: tuple[str, ...]
     """One sentence for each card or file that was skipped."""
     stamp: str
-    """Stands for the state of the source, and of the store after this sync."""
+    """Identifies the state of the source, and of the store after this sync."""
 
     @property
     def summary(self) -> str:
@@ -32,7 +31,7 @@ class SyncReport:
 
 
 def sync(
-    store: "ContactStore", settings: SyncSettings, region: str, previous: SyncReport | None = None
+    store: ContactStore, settings: SyncSettings, region: str, previous: SyncReport | None = None
 ) -> SyncReport:
     """Sync once, blocking. On any error the store stays as it was.
 
@@ -42,14 +41,14 @@ def sync(
     stamp = hashlib.sha256(ascii(state).encode()).hexdigest()
     if previous and previous.stamp == f"{stamp} {store.revision}":
         was = previous.changes
-        same = type(was)(unchanged=was.added + was.updated + was.unchanged)
+        same = Changes(unchanged=was.added + was.updated + was.unchanged)
         return replace(previous, changes=same, problems=())
 
     book = read()
     if not book.contacts and book.problems:
         raise LapelError(book.problems[0])
     source = settings.location
-    kept = _unaccounted(store.contacts(source), book) if book.damaged or not book.whole else []
+    kept = _possibly_unread(store.contacts(source), book) if book.damaged or not book.whole else []
     changes = store.replace(source, book.contacts + kept)
     problems = list(book.problems)
     if kept:
@@ -57,27 +56,23 @@ def sync(
     return SyncReport(changes, tuple(problems), f"{stamp} {store.revision}")
 
 
-def _unaccounted(held: "list[Contact]", book: "Book") -> "list[Contact]":
-    """Those who may be missing only because part of the source could not be read."""
-    from lapel.contacts.identity import Newcomers
-
-    known, listed = {each.id for each in held}, {each.id for each in book.contacts}
-    newcomers = Newcomers(each for each in book.contacts if each.id not in known)
+def _possibly_unread(stored: list[Contact], book: Book) -> list[Contact]:
+    """Stored contacts that may be missing only because part of the source could not be read."""
+    known, listed = {each.id for each in stored}, {each.id for each in book.contacts}
+    new_cards = NewCards(each for each in book.contacts if each.id not in known)
     return [
         old
-        for old in held
+        for old in stored
         if old.id not in listed
         and (not book.whole or old.display_name in book.damaged)
-        and not newcomers.likely_successor(old)
+        and not new_cards.likely_successor(old)
     ]
 
 
-def _files(settings: SyncSettings, region: str) -> "tuple[object, Callable[[], Book]]":
-    from lapel.contacts.readers import files
-
+def _files(settings: SyncSettings, region: str) -> tuple[object, Callable[[], Book]]:
     path = Path(settings.location)
 
-    def read() -> "Book":
+    def read() -> Book:
         book = files.read(path, region, settings.encoding)
         if files.state(path) != state:
             raise LapelError(f"{path} changed while it was being read; sync again.")
@@ -87,10 +82,8 @@ def _files(settings: SyncSettings, region: str) -> "tuple[object, Callable[[], B
     return state, read
 
 
-def _server(settings: SyncSettings, region: str) -> "tuple[object, Callable[[], Book]]":
-    from lapel.contacts.carddav import Server
-    from lapel.contacts.readers import files
-    from lapel.contacts.readers.book import Book
+def _server(settings: SyncSettings, region: str) -> tuple[object, Callable[[], Book]]:
+    from lapel.contacts.carddav import Server  # loads TLS and XML, which a file does not need
 
     server = Server(settings.location, *_credentials(settings))
     listing = server.listing()

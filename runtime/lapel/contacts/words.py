@@ -35,7 +35,9 @@ def words(text: str) -> tuple[Word, ...]:
     if not found and not text.isascii():  # a name of emoji alone goes by what they show
         found = [_word(each) for each in _WORD.findall(anyascii(text).lower())]
     following = [word.text for word in found[1:]] + [""]
-    kept = [word for word, after in zip(found, following, strict=False) if _counts(word, after)]
+    kept = [
+        word for word, after in zip(found, following, strict=False) if _is_significant(word, after)
+    ]
     return tuple(kept or found)
 
 
@@ -56,7 +58,7 @@ def romanise(text: str) -> str:
 
 
 @lru_cache(maxsize=1024)
-def skeleton(latin: str) -> str:
+def canonical_spelling(latin: str) -> str:
     """What the usual spellings of one name have in common: Cathie and Kathy give "kathi"."""
     return rewrite(name_sounds.SPELLING_VARIANTS, latin)
 
@@ -73,7 +75,7 @@ def _word(written: str) -> Word:
     return Word(unicodedata.normalize("NFC", bare), latin, owner)
 
 
-def _counts(word: Word, following: str) -> bool:
+def _is_significant(word: Word, following: str) -> bool:
     if word.text in contact_words.POSSESSIVE_PRONOUNS:
         return following not in contact_words.RELATIVES and following not in contact_words.GENERIC
     return word.text not in contact_words.STOP_WORDS

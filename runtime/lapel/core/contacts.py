@@ -1,4 +1,4 @@
-"""People, their lines, and what a search finds."""
+"""Contacts, their phone lines and search results."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -29,7 +29,7 @@ class Contact:
     title: str = ""
     """An honorific, such as "Dr."."""
     uid: str = ""
-    """The address book's own id for the card, which outlives edits."""
+    """The address book's own id for the card, which stays the same across edits."""
 
 
 @dataclass(frozen=True)

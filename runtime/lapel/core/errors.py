@@ -1,4 +1,4 @@
-"""One family of errors serves the runtime and the drivers."""
+"""Re-exports the error classes, which the runtime shares with the drivers."""
 
 from lapel_bridge.errors import LapelError, LinkError, needs_extra
 

@@ -1,4 +1,4 @@
-"""Phone numbers, as people write them on cards and say them aloud."""
+"""Normalises and classifies phone numbers, whether written on cards or spoken."""
 
 import re
 import unicodedata
@@ -24,7 +24,7 @@ _EXTENSION = re.compile(
     re.IGNORECASE,
 )
 _REMARKS = re.compile(r"^[^\W\d_][^\d+*#]*[:\s]\s*(?=[+(0-9])|\s+\(?[^\W\d_][^\d]*$|\([^\d]+\)$")
-_AS_A_SUM = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){3,4}")
+_THOUSANDS = re.compile(r"[0-9]{1,3}(?:,[0-9]{3}){3,4}")
 _VANITY = re.compile(r"\+?[0-9\s().-]{4,}[A-Z][A-Z0-9\s.-]*")
 
 
@@ -65,16 +65,16 @@ def normalise(raw: str, region: str) -> str:
 
 def split_extension(raw: str, region: str) -> tuple[str, str]:
     """The normalised number, and the keys to press once it answers."""
-    written = _tidy(raw)
+    written = _clean(raw)
     number, *rest = _EXTENSION.split(written, maxsplit=1)
     extension = re.sub(r"[^0-9#*,;]", "", re.sub("[pwPW]", ",", "".join(rest))).strip(",;")
     if _VANITY.fullmatch(number):
         keyed = _PUNCTUATION.sub("", phonenumbers.convert_alpha_characters_in_number(number))
         kind, dialled = classify(keyed, region)
-        if kind is NumberKind.COMPLETE and not _whole(_REMARKS.sub("", number), region):
+        if kind is NumberKind.COMPLETE and not _e164(_REMARKS.sub("", number), region):
             return dialled, extension
     number = _REMARKS.sub("", number).strip()
-    if whole := _whole(number, region):
+    if whole := _e164(number, region):
         return whole, extension
     return (number, extension) if diallable(number) else (written, "")
 
@@ -91,7 +91,7 @@ def classify(digits: str, region: str, *, texting: bool = False) -> tuple[Number
 
     Nearly any five or six digits may be a short code for texts, so those count only if `texting`.
     """
-    digits = _PUNCTUATION.sub("", _tidy(digits))
+    digits = _PUNCTUATION.sub("", _clean(digits))
     if not _DIGITS.fullmatch(digits):
         return NumberKind.PARTIAL, digits
     if digits in _ALWAYS_EMERGENCY or phonenumbers.is_emergency_number(digits, region):
@@ -104,25 +104,25 @@ def classify(digits: str, region: str, *, texting: bool = False) -> tuple[Number
     whole = phonenumbers.is_valid_number(number) or _is_like_a_mobile(number)
     kind = NumberKind.COMPLETE if whole else NumberKind.UNASSIGNED
     if kind is NumberKind.COMPLETE and _lacks_trunk_prefix(digits, number):
-        kind = NumberKind.UNASSIGNED  # not diallable as it stands, so it takes a yes
+        kind = NumberKind.UNASSIGNED  # not diallable as it stands, so it needs confirmation
     return kind, phonenumbers.format_number(number, PhoneNumberFormat.E164)
 
 
-def _tidy(raw: str) -> str:
+def _clean(raw: str) -> str:
     """Plain digits and dashes, without invisible marks or the wrapping of URIs and spreadsheets."""
-    text = raw if raw.isascii() else "".join(map(_plain, unicodedata.normalize("NFKC", raw)))
+    text = raw if raw.isascii() else "".join(map(_to_ascii, unicodedata.normalize("NFKC", raw)))
     text = " ".join(text.split()).lstrip("'=").strip('"')
     if scheme := _SCHEME.match(text):
         text = unquote(text[scheme.end() :]).strip()
         if context := _CONTEXT.search(text):
             is_local = context[1].startswith("+") and not text.startswith("+")
             text = (context[1] if is_local else "") + _CONTEXT.sub("", text)
-    if _AS_A_SUM.fullmatch(text):
+    if _THOUSANDS.fullmatch(text):
         return text.replace(",", "")
     return re.sub(r"^(\+?[0-9]{7,})[.,]00?$", r"\1", text)
 
 
-def _plain(character: str) -> str:
+def _to_ascii(character: str) -> str:
     category = unicodedata.category(character)
     if category == "Nd":
         return str(unicodedata.digit(character))
@@ -131,7 +131,7 @@ def _plain(character: str) -> str:
     return "" if category in ("Cf", "Mn", "So") else character
 
 
-def _whole(number: str, region: str) -> str | None:
+def _e164(number: str, region: str) -> str | None:
     if number.lstrip("(").startswith(("+", "00")):
         number = re.sub(r"\(\s*0\s*\)", "", number)
     digits = _PUNCTUATION.sub("", number)
@@ -143,7 +143,7 @@ def _whole(number: str, region: str) -> str | None:
 
 
 def _parse(digits: str, region: str) -> PhoneNumber | None:
-    """The number, if it has a full length. One that lacks its area code is never given one."""
+    """The number, if it has a full length. A missing area code is never guessed."""
     readings = [digits, f"+{digits[2:]}"] if digits.startswith("00") else [digits]
     for reading in readings:
         try:

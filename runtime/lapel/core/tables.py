@@ -17,7 +17,7 @@ from lapel.core.errors import LapelError
 T = TypeVar("T")
 
 MAX_BYTES = 16 * 2**20
-_KINDS: dict[Any, str] = {
+_TYPE_NAMES: dict[Any, str] = {
     bool: "true or false",
     int: "a whole number",
     float: "a number",
@@ -47,7 +47,7 @@ def read_toml(path: Path) -> dict[str, Any]:
 def build(kind: type[T], table: Mapping[str, Any], source: object, folder: Path | None = None) -> T:
     """Make the dataclass `kind` from `table`.
 
-    `source` names the file in errors, and relative paths count from `folder`.
+    `source` names the file in errors, and relative paths start from `folder`.
     """
     try:
         return cast(T, _convert(kind, table, "", folder or Path()))
@@ -77,7 +77,7 @@ def _convert(kind: Any, value: Any, key: str, folder: Path) -> Any:
             raise ValueError(f"{key} cannot be {value!r}; {suggest(str(value), map(str, choices))}")
         return choices[choices.index(value)]
     if not _fits(kind, value):
-        raise ValueError(f"{key} must be {_KINDS[_shape(kind)]}, not {value!r:.60}")
+        raise ValueError(f"{key} must be {_TYPE_NAMES[_toml_type(kind)]}, not {value!r:.60}")
     if dataclasses.is_dataclass(kind):
         return _dataclass(kind, value, key, folder)
     if origin is tuple:
@@ -112,15 +112,15 @@ def _dataclass(kind: Any, table: Mapping[str, Any], key: str, folder: Path) -> A
         raise ValueError(f"{prefix}{error}") from error
 
 
-def _shape(kind: Any) -> Any:
-    """The TOML type that spells `kind`."""
+def _toml_type(kind: Any) -> Any:
+    """The TOML type that represents `kind`."""
     origin = get_origin(kind) or kind
     if origin is Mapping or dataclasses.is_dataclass(kind):
         return dict
-    return origin if origin in _KINDS else str
+    return origin if origin in _TYPE_NAMES else str
 
 
 def _fits(kind: Any, value: Any) -> bool:
-    shape = _shape(kind)
-    accepted = {float: (int, float), tuple: (list, tuple)}.get(shape, shape)
-    return isinstance(value, accepted) and (shape is bool or not isinstance(value, bool))
+    expected = _toml_type(kind)
+    accepted = {float: (int, float), tuple: (list, tuple)}.get(expected, expected)
+    return isinstance(value, accepted) and (expected is bool or not isinstance(value, bool))

@@ -18,11 +18,11 @@ from lapel.devices.profiles import load_profile
 from lapel.ipc.client import NotRunning, ask
 from lapel.loop.health import Measurement, attempt
 from lapel.provisioning import models, probes
+from lapel.provisioning.diagnosis import SAMPLE, diagnose
+from lapel.provisioning.discovery import discover
 from lapel.provisioning.findings import Finding, Status, failed, ok, warning
 from lapel.provisioning.ports import check_port, port_of
-from lapel.provisioning.survey import survey
 from lapel.provisioning.system import System
-from lapel.provisioning.verdicts import SAMPLE, judge
 from lapel.speech.audio.wake_word import WakeWord
 from lapel_bridge.backends import open_display
 from lapel_bridge.displays.ble import BleDisplay
@@ -33,7 +33,7 @@ _MAY_BE_OFF = (
     "The modem may just be off, and this check never presses its key; "
     "start Lapel, which does, and check again in a minute."
 )
-_LEAST_FREE_BYTES = 50 * 2**20
+_MIN_FREE_BYTES = 50 * 2**20
 _SCAN_SECONDS = 0.1  # enough to learn whether a scan is possible
 
 
@@ -41,9 +41,9 @@ _SCAN_SECONDS = 0.1  # enough to learn whether a scan is possible
 class Doctor:
     home: Path
     path: Path | None
-    """Of the configuration. With none, whatever is plugged in is checked."""
+    """The configuration file. Without one, whatever is plugged in is checked."""
     system: System = field(default_factory=System)
-    patience: float = 30
+    timeout: float = 30
     """Seconds for a part to answer."""
 
     async def findings(self) -> AsyncIterator[Finding]:
@@ -58,7 +58,7 @@ class Doctor:
         yield self._configuration(config)
         try:
             running = await asyncio.to_thread(
-                ask, "device.list", home=self.home, seconds=self.patience
+                ask, "device.list", home=self.home, seconds=self.timeout
             )
         except NotRunning:
             rest = self._without_loop(config)
@@ -78,7 +78,7 @@ class Doctor:
         except LapelError as error:
             return failed("state", error)
         free = shutil.disk_usage(self.home).free
-        if free < _LEAST_FREE_BYTES:
+        if free < _MIN_FREE_BYTES:
             return warning(
                 "state",
                 f"The disk has {free >> 20} MB left, and a call that cannot be recorded is "
@@ -100,7 +100,7 @@ class Doctor:
                 ask,
                 "health",
                 home=self.home,
-                seconds=3 * self.patience,
+                seconds=3 * self.timeout,
                 arguments={"clip": str(_CLIP)},
             )
         except LapelError as error:
@@ -109,14 +109,14 @@ class Doctor:
         for name in sorted(config.devices.keys() - devices.keys()):
             yield warning("loop", f"The running loop has no device '{name}'; restart it.")
         for name, parts in devices.items():
-            findings = [each for part in parts for each in judge(part, parts[part])]
-            for finding in (*findings, *self._on_paper(name, config.devices.get(name))):
+            findings = [each for part in parts for each in diagnose(part, parts[part])]
+            for finding in (*findings, *self._static_checks(name, config.devices.get(name))):
                 yield replace(finding, device=name)
 
     async def _without_loop(self, config: Config | None) -> AsyncIterator[Finding]:
         if config is None:
-            found = await survey(self.system, scan_seconds=0)
-            for part, why in found.absent.items():
+            found = await discover(self.system, scan_seconds=0)
+            for part, why in found.missing.items():
                 yield warning(part, why)
             yield await _bluetooth(needed=False)
             hardware = {key: each for key, each in found.settings.items() if each != "console"}
@@ -124,7 +124,7 @@ class Doctor:
         for name, device in config.devices.items():
             async for finding in self._hardware(name, device):
                 yield replace(finding, device=name)
-            for finding in self._on_paper(name, device):
+            for finding in self._static_checks(name, device):
                 yield replace(finding, device=name)
 
     async def _hardware(self, name: str, device: DeviceConfig) -> AsyncIterator[Finding]:
@@ -132,8 +132,8 @@ class Doctor:
             yield finding
         for finding in await self._display(device):
             yield finding
-        for part, measuring in self._probes(name, device):
-            for finding in judge(part, await attempt(measuring)):
+        for part, probe in self._probes(name, device):
+            for finding in diagnose(part, await attempt(probe)):
                 yield finding
 
     def _probes(
@@ -142,7 +142,7 @@ class Doctor:
         if device.microphone and device.microphone != "wearable":
             yield "microphone", probes.microphone(device.microphone)
         if device.speaker:
-            yield "speaker", probes.speaker(device.speaker, self.patience)
+            yield "speaker", probes.speaker(device.speaker, self.timeout)
         if device.button and device.button not in ("wearable", "keyboard"):
             yield "button", probes.button(device.button)
         if models.recogniser(device.stt).ready:
@@ -154,8 +154,8 @@ class Doctor:
         findings = self._port("modem port", device.modem)
         options = probes.options_of(device.modem)
         if not _any_failed(findings):
-            status = await attempt(probes.modem(device.modem, self.patience))
-            findings += judge("modem", status, has_pin="pin" in options)
+            status = await attempt(probes.modem(device.modem, self.timeout))
+            findings += diagnose("modem", status, has_pin="pin" in options)
         if "power_key" in options and findings[-1].part.startswith("modem"):
             findings.append(warning("power key", _MAY_BE_OFF))
         return findings
@@ -171,22 +171,22 @@ class Doctor:
             if _any_failed(findings):
                 return findings
             listen = device.microphone == "wearable"
-            parts = await probes.wearable(device.display, self.patience, listen=listen)
+            parts = await probes.wearable(device.display, self.timeout, listen=listen)
         except LapelError as error:
             return [*findings, failed("display", error)]
-        return findings + [each for part in parts for each in judge(part, parts[part])]
+        return findings + [each for part in parts for each in diagnose(part, parts[part])]
 
     def _port(self, part: str, setting: str) -> list[Finding]:
         port = port_of(setting)
         return [check_port(part, port, self.system)] if port else []
 
-    def _on_paper(self, name: str, device: DeviceConfig | None) -> Iterator[Finding]:
+    def _static_checks(self, name: str, device: DeviceConfig | None) -> Iterator[Finding]:
         """The checks that need no hardware."""
         if device:
             yield from self._settings(device)
             for model in models.needed_by(device):
                 part = f"{model.kind} model"
-                yield ok(part, model.name) if model.ready else failed(part, model.lack)
+                yield ok(part, model.name) if model.ready else failed(part, model.missing_message)
         yield self._contacts(name, syncs=bool(device and device.contacts))
 
     def _settings(self, device: DeviceConfig) -> Iterator[Finding]:

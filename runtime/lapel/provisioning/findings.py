@@ -1,4 +1,4 @@
-"""What a check has to say."""
+"""The result of one check."""
 
 import re
 from dataclasses import dataclass
@@ -25,14 +25,14 @@ def ok(part: str, detail: str) -> Finding:
 
 
 def warning(part: str, problem: object) -> Finding:
-    return _trouble(part, Status.WARNING, str(problem))
+    return _from_error(part, Status.WARNING, str(problem))
 
 
 def failed(part: str, problem: object) -> Finding:
-    return _trouble(part, Status.FAILED, str(problem))
+    return _from_error(part, Status.FAILED, str(problem))
 
 
-def _trouble(part: str, status: Status, sentence: str) -> Finding:
+def _from_error(part: str, status: Status, sentence: str) -> Finding:
     """Lapel's errors all give the cause, a semicolon, and the fix."""
     sentence = re.sub(r"(?i)(?<=pin=)\w+", "…", sentence)  # a mistyped setting may be quoted
     cause, _, fix = sentence.partition("; ")

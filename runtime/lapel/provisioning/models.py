@@ -26,7 +26,7 @@ class Model:
         return self.folder is not None
 
     @property
-    def lack(self) -> str:
+    def missing_message(self) -> str:
         return f"The {self.kind} {self.name} is missing; {self.fix}"
 
     @property
@@ -50,13 +50,13 @@ def recogniser(stt: str, vosk_url: str = vosk.URL) -> Model:
     if engine not in ("moonshine", "vosk"):
         return model(None, "set stt to moonshine or vosk, either with :FOLDER.")
     if named:
-        return model(_if_there(Path(named).expanduser()), "correct the folder in stt.")
+        return model(_existing(Path(named).expanduser()), "correct the folder in stt.")
     if engine == "vosk":
         fetch = partial(vosk.download_vosk_model, vosk_url)
-        return model(_if_there(vosk.vosk_model_folder()), "run 'lapel models vosk'.", fetch)
+        return model(_existing(vosk.vosk_model_folder()), "run 'lapel models vosk'.", fetch)
     package = find_spec("moonshine_voice")
     weights = Path(package.origin).parent / "assets/tiny-en" if package and package.origin else None
-    return model(_if_there(weights), "install Lapel again.")
+    return model(_existing(weights), "install Lapel again.")
 
 
 def voice(name: str) -> Model:
@@ -94,18 +94,18 @@ def needed(config: Config | None, vosk_url: str = vosk.URL) -> list[Model]:
 
 
 def fetch(models: list[Model]) -> list[str]:
-    """Get each that is missing. Returns a sentence for each that cannot be had."""
+    """Download the missing models. Returns a message for each failure."""
     problems = []
     for model in models:
         try:
             if model.fetch:
                 model.fetch()
             elif not model.ready:
-                problems.append(model.lack)
+                problems.append(model.missing_message)
         except LapelError as error:
             problems.append(str(error))
     return problems
 
 
-def _if_there(folder: Path | None) -> Path | None:
+def _existing(folder: Path | None) -> Path | None:
     return folder if folder and folder.is_dir() else None

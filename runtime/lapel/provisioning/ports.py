@@ -1,4 +1,4 @@
-"""Whether a serial port is Lapel's to use."""
+"""Checks that a serial port exists, is accessible and is not in use."""
 
 import getpass
 import os
@@ -8,7 +8,7 @@ from lapel.provisioning.findings import Finding, failed, ok, warning
 from lapel.provisioning.system import System
 from lapel_bridge.modem.at.ports import find_ports
 
-_FREE_IT = (
+_MODEMMANAGER_FIX = (
     "run 'sudo systemctl disable --now ModemManager', "
     'or set modem = "modemmanager" to go through it.'
 )
@@ -25,7 +25,7 @@ def port_of(setting: str | None) -> Path | None:
 
 
 def check_port(part: str, port: Path, system: System) -> Finding:
-    if not os.path.exists(port):  # noqa: PTH110 (Path.exists raises inside a closed folder)
+    if not os.path.exists(port):  # noqa: PTH110 (Path.exists raises in an unreadable folder)
         fix = (
             "enable the serial port, but not its login shell, in 'sudo raspi-config'."
             if port.name == "serial0"
@@ -42,17 +42,17 @@ def check_port(part: str, port: Path, system: System) -> Finding:
             "console= off the kernel's command line.",
         )
     if not os.access(port, os.R_OK | os.W_OK):
-        return failed(part, f"{getpass.getuser()} may not open {port}; {_way_in(port)}")
-    return _check_rivals(part, port, system)
+        return failed(part, f"{getpass.getuser()} may not open {port}; {_permission_fix(port)}")
+    return _check_other_users(part, port, system)
 
 
-def _check_rivals(part: str, port: Path, system: System) -> Finding:
+def _check_other_users(part: str, port: Path, system: System) -> Finding:
     holders = system.holders(port)
     if "ModemManager" in holders:
-        return failed(part, f"ModemManager holds {port}; {_FREE_IT}")
-    if system.tempts_modemmanager(port):
+        return failed(part, f"ModemManager holds {port}; {_MODEMMANAGER_FIX}")
+    if system.is_modemmanager_candidate(port):
         return warning(
-            part, f"ModemManager is running, and may take {port} at any time; {_FREE_IT}"
+            part, f"ModemManager is running, and may take {port} at any time; {_MODEMMANAGER_FIX}"
         )
     # A simulator always keeps its own pseudo-terminal open.
     if holders and port.resolve().parent.name != "pts":
@@ -60,7 +60,7 @@ def _check_rivals(part: str, port: Path, system: System) -> Finding:
     return ok(part, str(port))
 
 
-def _way_in(port: Path) -> str:
+def _permission_fix(port: Path) -> str:
     status = port.stat()
     if status.st_gid == 0 or status.st_mode & 0o060 != 0o060:
         return "give it the group dialout and the mode 0660 with a udev rule."

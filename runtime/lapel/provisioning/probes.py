@@ -27,35 +27,35 @@ from lapel_bridge.events import Event, Linked, Sound, TextReceived
 from lapel_bridge.modem.base import Modem
 from lapel_bridge.wearable import Wearable
 
-_NEVER_USED = ("pin", "power_key")
+_UNSAFE_OPTIONS = ("pin", "power_key")
 """A check can be run any number of times, but three wrong PINs block a SIM, and the power key
 also switches a module off."""
 
 
 class Listener:
-    """Hears whether a link comes up, and takes nothing that belongs to the loop."""
+    """Waits for the link to come up, and refuses incoming texts."""
 
     def __init__(self) -> None:
         self.link: Linked | None = None
         self.microphone = FedMicrophone()
-        self._told = asyncio.Event()
+        self._linked = asyncio.Event()
 
     def __call__(self, event: Event) -> None:
         match event:
             case Linked():
                 self.link = event
-                self._told.set()
+                self._linked.set()
             case Sound(pcm, rate):
                 self.microphone.feed(pcm, rate)
             case TextReceived():
                 raise LapelError("Not now.")  # so the modem keeps the text for the loop
 
     async def wait(self, seconds: float) -> None:
-        await waiting.wait(self._told, seconds)
+        await waiting.wait(self._linked, seconds)
 
 
 @asynccontextmanager
-async def linked(driver: Modem | Wearable, seconds: float) -> AsyncIterator[Listener]:
+async def connected(driver: Modem | Wearable, seconds: float) -> AsyncIterator[Listener]:
     listener = Listener()
     try:
         await driver.open(listener)
@@ -73,17 +73,17 @@ def options_of(setting: str) -> dict[str, str]:
 async def modem(setting: str, seconds: float) -> Measurement:
     open_modem(setting)  # refuses a wrong option, even one that is then left out
     kept = [
-        f"{key}={value}" for key, value in options_of(setting).items() if key not in _NEVER_USED
+        f"{key}={value}" for key, value in options_of(setting).items() if key not in _UNSAFE_OPTIONS
     ]
     driver = open_modem(f"{setting.partition('?')[0]}?{'&'.join(kept)}")
-    async with linked(driver, seconds) as listener:
+    async with connected(driver, seconds) as listener:
         return await modem_status(driver, listener.link)
 
 
 async def wearable(setting: str, seconds: float, *, listen: bool) -> dict[str, Measurement]:
     """The display, and with `listen` its microphone too."""
     driver = open_display(setting)
-    async with linked(driver, seconds) as listener:
+    async with connected(driver, seconds) as listener:
         require("display", listener.link)
         if not listen:
             return {"display": {}}

@@ -40,11 +40,11 @@ class System:
         target, names = str(port.resolve()), set()
         for folder, name, _ in self._processes():
             with suppress(OSError):
-                if any(_points_at(link) == target for link in (folder / "fd").iterdir()):
+                if any(_link_target(link) == target for link in (folder / "fd").iterdir()):
                     names.add(name)
         return names
 
-    def tempts_modemmanager(self, port: Path) -> bool:
+    def is_modemmanager_candidate(self, port: Path) -> bool:
         """Whether ModemManager runs, and udev offers it this port."""
         tags = self._read(f"run/udev/data/c{_major_minor(port.stat().st_rdev)}").split()
         ignored = {"E:ID_MM_DEVICE_IGNORE=1", "E:ID_MM_PORT_IGNORE=1"}.intersection(tags)
@@ -52,7 +52,7 @@ class System:
         return offered and any(name == "ModemManager" for _, name, _ in self._processes())
 
     def _processes(self) -> Iterator[tuple[Path, str, int]]:
-        """The folder, name and controlling terminal of each, but for this one."""
+        """The folder, name and controlling terminal of every other process."""
         for folder in (self._root / "proc").glob("[0-9]*"):
             head, _, tail = self._read(folder / "stat").rpartition(") ")
             if head and folder.name != str(os.getpid()):
@@ -69,7 +69,7 @@ def _major_minor(number: int) -> str:
     return f"{os.major(number)}:{os.minor(number)}"
 
 
-def _points_at(link: Path) -> str:
+def _link_target(link: Path) -> str:
     try:
         return str(link.readlink())
     except OSError:  # closed meanwhile

@@ -1,4 +1,4 @@
-"""The wellbeing and preference log: local, bounded, and for its owner alone."""
+"""The wellbeing and preference log: local, bounded and readable only by its owner."""
 
 import sqlite3
 import time
@@ -12,7 +12,7 @@ from lapel.core.files import private_folder
 from lapel.core.sqlite import open_database
 
 VERSION = 1
-MOST_NOTES = 500
+MAX_NOTES = 500
 _REPEAT_SECONDS = 600
 """The same words within this time are one note: agents often pass history on twice."""
 
@@ -47,12 +47,12 @@ class Memory:
         with self._database() as database:
             return _enabled(database)
 
-    def switch(self, *, on: bool) -> None:
+    def set_enabled(self, enabled: bool) -> None:
         with self._database() as database:
-            database.execute("UPDATE switch SET enabled = ?", (on,))
+            database.execute("UPDATE switch SET enabled = ?", (enabled,))
 
     def add(self, device: str, noticed: Sequence[tuple[str, str]]) -> None:
-        """Keep each kind with its words, unless the log is switched off."""
+        """Store (kind, words) pairs, unless the log is switched off."""
         if not noticed:
             return
         with self._database() as database:
@@ -65,7 +65,7 @@ class Memory:
                     {**note._asdict(), "repeat": _REPEAT_SECONDS},
                 )
             database.execute(
-                "DELETE FROM notes WHERE id <= (SELECT max(id) FROM notes) - ?", (MOST_NOTES,)
+                "DELETE FROM notes WHERE id <= (SELECT max(id) FROM notes) - ?", (MAX_NOTES,)
             )
 
     def notes(self) -> list[Note]:

@@ -14,7 +14,7 @@ class Book:
     damaged: set[str] = field(default_factory=set)
     """The names on cards that could not be read. A sync keeps what it has of these people."""
     whole: bool = True
-    """False when there is no telling who is missing, as in a file that was cut short."""
+    """False when it is unknown who is missing, as in a file that was cut short."""
 
     def add(self, card: Card, place: str, region: str) -> None:
         try:

@@ -13,8 +13,8 @@ class Column(NamedTuple):
     labels: tuple[str, ...] = ()
     slot: str = ""
     """Pairs "Phone 2 - Label" with "Phone 2 - Value"."""
-    doubtful: bool = False
-    """Such as "Home" or "Client name": it counts only if the rest of the sheet bears it out."""
+    ambiguous: bool = False
+    """Such as "Home" or "Client name": it counts only if the rest of the sheet confirms it."""
 
 
 def column(heading: str) -> Column:
@@ -23,7 +23,7 @@ def column(heading: str) -> Column:
     if kind := headings.FIELDS.get("".join(words)):
         return Column(kind)
     if len(words) == 2 and words[1] in headings.NAME:
-        return Column("name", doubtful=True)
+        return Column("name", ambiguous=True)
     slot = "".join(word for word in words if word.isdigit())
     words = [word for word in words if not word.isdigit()]
     if len(words) == 2 and words[0] in headings.PHONE and words[1] in headings.PHONE_PARTS:
@@ -34,7 +34,7 @@ def column(heading: str) -> Column:
     known = headings.PHONE | headings.NUMBER | headings.IGNORED | meanings.keys()
     own = tuple(word for word in words if word not in known)
     if any(word in headings.PHONE or word in headings.LINE_KINDS for word in words):
-        return Column("phone", standard + own, slot, doubtful=bool(own))
+        return Column("phone", standard + own, slot, ambiguous=bool(own))
     if words and not own:
-        return Column("phone", standard, slot, doubtful=True)
+        return Column("phone", standard, slot, ambiguous=True)
     return Column()

@@ -19,7 +19,7 @@ MAX_SHEET_BYTES = 64 * 2**20
 _CHUNK = 2**18
 _LONGEST_LINE = 2**15
 _VCARD = re.compile(r"^[\s\ufeff]*(?:BEGIN|END)\s*:\s*VCARD", re.IGNORECASE | re.MULTILINE)
-_PACKED = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
+_ARCHIVE_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b")
 
 
 def read(path: Path, region: str, encoding: str | None = None) -> Book:
@@ -89,7 +89,7 @@ def _read(file: BinaryIO, name: str, region: str, encoding: str | None) -> Book:
     file.seek(0)
     start = file.read(2**16)
     file.seek(0)
-    if start.startswith(_PACKED):
+    if start.startswith(_ARCHIVE_SIGNATURES):
         raise LapelError(f"{name} is a workbook or an archive; save it as CSV, or unpack it.")
     wide = encodings.wide_encoding(start[:4096])
     opening = start.decode(wide or "utf-8", "replace").lstrip("\ufeff")
@@ -122,12 +122,12 @@ def _lines(file: BinaryIO, wide: str | None) -> Iterator[str]:
         rest = ""
         while chunk := text.read(_CHUNK):
             body = (rest + chunk).rstrip("\r")  # its line feed may be in the next chunk
-            held = (rest + chunk)[len(body) :][:2]
+            pending = (rest + chunk)[len(body) :][:2]
             *lines, rest = _split(body)
             yield from lines
             if len(rest) > 2 * _LONGEST_LINE:
                 rest = rest[:_LONGEST_LINE] + rest[-_LONGEST_LINE:]
-            rest += held
+            rest += pending
         yield rest.rstrip("\r\x1a\x00")
 
 

@@ -90,7 +90,7 @@ def _lenient(line: str, separator: str) -> list[str] | None:
 def _layout(lines: list[str], region: str) -> _Layout | None:
     samples = {sep: list(islice(_rows(lines, sep), _ROWS_TO_SAMPLE)) for sep in _SEPARATORS}
     headed = [
-        _Layout(separator, _settle(columns, rows[n + 1 :], region), row)
+        _Layout(separator, _resolve_ambiguous(columns, rows[n + 1 :], region), row)
         for separator, rows in samples.items()
         for n, row in enumerate(rows)
         if row.cells and _is_heading(columns := [column(cell) for cell in row.cells[:500]])
@@ -100,7 +100,9 @@ def _layout(lines: list[str], region: str) -> _Layout | None:
     usable = usable or [e for e in headed if {"given", "family"} <= {c.kind for c in e.columns}]
     if usable:
         return max(usable, key=lambda each: sum(bool(c.kind) for c in each.columns))
-    bare = (_headless(separator, rows, region) for separator, rows in samples.items())
+    bare = (
+        _layout_without_headings(separator, rows, region) for separator, rows in samples.items()
+    )
     return None if headed else next(filter(None, bare), None)
 
 
@@ -109,10 +111,10 @@ def _is_heading(columns: list[Column]) -> bool:
     return len(kinds) >= 2 and not _NAMES.isdisjoint(kinds)
 
 
-def _settle(columns: list[Column], rows: list[_Row], region: str) -> list[Column]:
+def _resolve_ambiguous(columns: list[Column], rows: list[_Row], region: str) -> list[Column]:
     """Decide the headings that can be read in two ways."""
-    if any(each.kind in _NAMES - {"organization"} and not each.doubtful for each in columns):
-        columns = [Column() if each == Column("name", doubtful=True) else each for each in columns]
+    if any(each.kind in _NAMES - {"organization"} and not each.ambiguous for each in columns):
+        columns = [Column() if each == Column("name", ambiguous=True) else each for each in columns]
     kinds = {each.kind for each in columns}
     # Beside "Surname", "Name" is the first name; beside "Prénom", "Nom" is the last.
     missing = {"given", "family"} - kinds
@@ -123,7 +125,7 @@ def _settle(columns: list[Column], rows: list[_Row], region: str) -> list[Column
             each = Column("phone")
         elif each.kind == "name" and len(missing) == 1 and not _repeats(place, columns, rows):
             each = Column(min(missing))
-        elif each.kind == "phone" and each.doubtful and cells and not _are_numbers(cells, region):
+        elif each.kind == "phone" and each.ambiguous and cells and not _are_numbers(cells, region):
             each = Column()
         settled.append(each)
     return settled
@@ -136,7 +138,7 @@ def _repeats(place: int, columns: list[Column], rows: list[_Row]) -> bool:
     return 2 * sum(part in whole for whole, part in pairs) >= len(pairs)
 
 
-def _headless(separator: str, rows: list[_Row], region: str) -> _Layout | None:
+def _layout_without_headings(separator: str, rows: list[_Row], region: str) -> _Layout | None:
     """A plain list: one or two columns of names, and columns of numbers."""
     listed = [row for row in rows if any(_are_numbers([c], region) for c in row.cells or ())]
     if not listed or 2 * len(listed) < len(rows):

@@ -1,7 +1,7 @@
 """vCard 2.1, 3.0 and 4.0.
 
 Exports bend the standard in many ways and may hold gigabytes of photos, so this reads a line at a
-time, keeps only what a call needs, and lets one bad card spoil nothing else.
+time, keeps only what a call needs, and skips a bad card without losing the others.
 """
 
 import base64
@@ -16,7 +16,7 @@ from lapel.contacts.readers import encodings
 from lapel.contacts.readers.book import Book
 
 _HEAD = re.compile(r'(?:([\w-]+)\.)?([\w-]+)\s*((?:;(?:"[^"]*"|[^:"])*+)?):')
-_EDGE = re.compile(r"[ \t\ufeff]*(?:BEGIN|END):VCARD", re.IGNORECASE)
+_BOUNDARY = re.compile(r"[ \t\ufeff]*(?:BEGIN|END):VCARD", re.IGNORECASE)
 _PARAMETER = re.compile(r'(?:"[^"]*"|[^;"])+')
 _PHONETIC = ("X-PHONETIC-FIRST-NAME", "X-PHONETIC-MIDDLE-NAME", "X-PHONETIC-LAST-NAME")
 _PRONOUNCED = ("X-PRONUNCIATION-FIRST-NAME", "X-PRONUNCIATION-LAST-NAME")
@@ -120,12 +120,12 @@ def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
     previous = ""
     agents = 0  # version 2.1 nests an assistant's whole card
     for line, each in _properties(lines):
-        is_edge = each.name in ("BEGIN", "END") and each.value.strip().upper() == "VCARD"
-        if is_edge and each.name == "BEGIN" and previous == "AGENT" and block:
+        is_boundary = each.name in ("BEGIN", "END") and each.value.strip().upper() == "VCARD"
+        if is_boundary and each.name == "BEGIN" and previous == "AGENT" and block:
             agents += 1
         elif agents:
-            agents -= is_edge
-        elif is_edge:
+            agents -= is_boundary
+        elif is_boundary:
             if block and each.name == "BEGIN":
                 block.fault = block.fault or "has no END:VCARD line"
             if block:
@@ -171,20 +171,20 @@ def _unfolded(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
     fold = 1  # how much of a continuation is the fold; 2.1 folds at a space of the text's own
     indent = ""  # of a whole card, as when it was pasted from a message
     for number, whole in enumerate(lines, 1):
-        is_edge = ":" in whole and bool(_EDGE.match(whole))
-        indent = whole.removesuffix(whole.lstrip()) if is_edge else indent
+        is_boundary = ":" in whole and bool(_BOUNDARY.match(whole))
+        indent = whole.removesuffix(whole.lstrip()) if is_boundary else indent
         line = whole.removeprefix(indent)
-        if quoted and pieces[-1].rstrip().endswith("=") and not is_edge:
+        if quoted and pieces[-1].rstrip().endswith("=") and not is_boundary:
             pieces[-1] = pieces[-1].rstrip()[:-1]
             more = line.lstrip() if line.lstrip().startswith("=") else line
-        elif line[:1] in (" ", "\t") and pieces and not is_edge:
+        elif line[:1] in (" ", "\t") and pieces and not is_boundary:
             more = line[fold:]
         elif line:
             if pieces:
                 yield start, pieces
             start, pieces = number, [line]
             quoted = "QUOTED-PRINTABLE" in line.partition(":")[0].upper()
-            if is_edge or line[:8].upper() == "VERSION:":
+            if is_boundary or line[:8].upper() == "VERSION:":
                 fold = 0 if "2.1" in line else 1
             continue
         else:

@@ -6,7 +6,7 @@ import pytest
 from lapel.core.files import write_whole
 
 
-def test_a_file_is_replaced_for_its_owner_alone(tmp_path):
+def test_the_replacement_is_readable_only_by_its_owner(tmp_path):
     (path := tmp_path / "config.toml").write_text("old")
     write_whole(path, "Zoë")
     assert (path.read_bytes(), path.stat().st_mode & 0o777) == ("Zoë".encode(), 0o600)

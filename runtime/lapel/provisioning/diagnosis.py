@@ -1,4 +1,4 @@
-"""From a measurement to what it means, and what to do about it. No I/O."""
+"""Turns a measurement into findings, each with its fix. No I/O."""
 
 import math
 from collections.abc import Iterator
@@ -12,10 +12,10 @@ SAMPLE = "Call Alice Johnson."
 
 _WEAK_DBM = -100
 _FAINT_DBFS = -80
-_MOST_CLIPPED = 0.01
+_MAX_CLIPPED = 0.01
 _SLOW_SECONDS = 3
 
-_MODEM_TROUBLE = {
+_MODEM_FAULTS = {
     Reason.UNREACHABLE: ("modem", "The modem does not answer; check its power, port and baud."),
     Reason.NO_SIM: ("SIM", "There is no SIM; switch off, put one in, and switch on again."),
     Reason.SIM_BUSY: ("SIM", "The SIM is still starting; try again in a minute, then reseat it."),
@@ -36,7 +36,7 @@ _MODEM_TROUBLE = {
 }
 
 
-def judge(part: str, measurement: Measurement, *, has_pin: bool = False) -> list[Finding]:
+def diagnose(part: str, measurement: Measurement, *, has_pin: bool = False) -> list[Finding]:
     """`has_pin`: the configuration has a PIN that has not been tried."""
     match part, measurement:
         case _, {"error": sentence}:
@@ -55,10 +55,10 @@ def judge(part: str, measurement: Measurement, *, has_pin: bool = False) -> list
 
 
 def _modem(status: Measurement, has_pin: bool) -> Iterator[Finding]:
-    """The module, the SIM and the signal, as far as the first that fails."""
+    """The module, the SIM and the signal, up to the first that fails."""
     problem, dbm = status["problem"], status["signal_dbm"]
     other = "modem", f"The modem cannot call ({problem}); restart it."
-    part, trouble = _MODEM_TROUBLE.get(problem, other) if problem else ("", "")
+    part, message = _MODEM_FAULTS.get(problem, other) if problem else ("", "")
     if part != "modem":
         yield ok("modem", status["model"] or "answers")
     if part in ("", "signal"):
@@ -70,7 +70,7 @@ def _modem(status: Measurement, has_pin: bool) -> Iterator[Finding]:
             "start Lapel, which enters yours once, and check again while it runs.",
         )
     elif problem:
-        yield failed(part, trouble)
+        yield failed(part, message)
     elif dbm is not None and dbm < _WEAK_DBM:
         yield warning("signal", f"The signal is weak, at {dbm} dBm; move or change the antenna.")
     else:
@@ -85,7 +85,7 @@ def _microphone(level: float, clipped: float) -> Finding:
             "The microphone gives perfect silence; unmute it in alsamixer, or check its wiring.",
         )
     dbfs = round(20 * math.log10(level))
-    if clipped > _MOST_CLIPPED:
+    if clipped > _MAX_CLIPPED:
         return warning("microphone", "The microphone is clipping; lower its gain in alsamixer.")
     if dbfs < _FAINT_DBFS:
         return warning(

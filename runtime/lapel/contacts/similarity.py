@@ -1,6 +1,6 @@
 """How one word that was said compares with one word on a card, and the index terms that find it.
 
-`terms` and `probes` are two halves of `compare`: whenever it finds a likeness, they share a term.
+`terms` and `probes` mirror `compare`: whenever it finds a similarity, they share a term.
 """
 
 from enum import IntEnum
@@ -10,11 +10,11 @@ import jellyfish
 
 from lapel.contacts import short_names
 from lapel.contacts.sounds import keys, sound_alike
-from lapel.contacts.words import Word, is_unspaced, rewrite, skeleton
+from lapel.contacts.words import Word, canonical_spelling, is_unspaced, rewrite
 from lapel.locales.en import contact_words, name_sounds
 
 
-class Likeness(IntEnum):
+class Similarity(IntEnum):
     """From least to most."""
 
     NONE = 0
@@ -29,31 +29,31 @@ class Likeness(IntEnum):
     SAME = 7
 
 
-def compare(said: Word, saved: Word, *, given: bool, locale: str | None) -> Likeness:
+def compare(said: Word, saved: Word, *, given: bool, locale: str | None) -> Similarity:
     """`given` says that both words stand where a given name does."""
     if said.text == saved.text:
-        return Likeness.SAME
+        return Similarity.SAME
     if said.text in contact_words.RELATIVES and contact_words.RELATIVES[
         said.text
     ] == contact_words.RELATIVES.get(saved.text):
-        return Likeness.NICKNAME
+        return Similarity.NICKNAME
     if len(said.latin) < 2 or len(saved.latin) < 2:
         return _compare_initial(said, saved)
     if not said.text.isascii() and not saved.text.isascii():  # English says nothing about these
         if said.text in _ends(saved):
-            return Likeness.MAYBE_SOUND
+            return Similarity.MAYBE_SOUND
         same_sound = said.latin.replace(" ", "") == saved.latin.replace(" ", "")
-        return Likeness.MAYBE_SOUND if same_sound else _near(said.latin, saved.latin)
+        return Similarity.MAYBE_SOUND if same_sound else _near(said.latin, saved.latin)
     return _compare_latin(said.latin, saved.latin, given, locale)
 
 
-def compare_joined(said: Word, saved: Word) -> Likeness:
+def compare_joined(said: Word, saved: Word) -> Similarity:
     """For words that were run together, where only the same letters or sounds count."""
     if said.text == saved.text:
-        return Likeness.SAME
+        return Similarity.SAME
     if not said.text.isascii() and not saved.text.isascii():
-        return Likeness.NONE
-    return Likeness.NONE if keys(said.latin).isdisjoint(keys(saved.latin)) else Likeness.SOUND
+        return Similarity.NONE
+    return Similarity.NONE if keys(said.latin).isdisjoint(keys(saved.latin)) else Similarity.SOUND
 
 
 def terms(saved: Word) -> set[str]:
@@ -61,7 +61,11 @@ def terms(saved: Word) -> set[str]:
     found = {f"={saved.text}", *(f"/{key}" for key in keys(saved.latin))}
     if " " not in saved.latin:
         found.update(f"={end}" for end in _ends(saved))
-        found |= {f"~{skeleton(saved.latin)}", f"^{_outline(saved.latin)}", f"'{saved.latin}"}
+        found |= {
+            f"~{canonical_spelling(saved.latin)}",
+            f"^{_loose_spelling(saved.latin)}",
+            f"'{saved.latin}",
+        }
     return found
 
 
@@ -69,7 +73,7 @@ def probes(said: Word) -> set[str]:
     """The terms of every word that is more than near to this one."""
     found = terms(said)
     nicknames = short_names.sure(said.latin) | short_names.by_sound(said.latin)
-    found.update(f"~{skeleton(name)}" for name in nicknames)
+    found.update(f"~{canonical_spelling(name)}" for name in nicknames)
     if relative := contact_words.RELATIVES.get(said.text):
         found.update(
             f"={word}" for word, kind in contact_words.RELATIVES.items() if kind == relative
@@ -80,7 +84,7 @@ def probes(said: Word) -> set[str]:
 
 
 def is_near(a: str, b: str) -> bool:
-    """Whether two romanised words are one slip of the ear or the hand apart."""
+    """Whether two romanised words differ only as a mishearing or a typo would."""
     shorter = min(len(a), len(b))
     if shorter < 3 or (a + b).isdigit():
         return False
@@ -103,18 +107,18 @@ def _same_code(a: str, b: str) -> bool:
 
 
 @lru_cache(maxsize=1024)
-def _compare_latin(said: str, saved: str, given: bool, locale: str | None) -> Likeness:
+def _compare_latin(said: str, saved: str, given: bool, locale: str | None) -> Similarity:
     if sound_alike(said, saved, locale):
-        return Likeness.SOUND
+        return Similarity.SOUND
     listed = short_names.listed_as(saved) if given else set()
     if listed & short_names.sure(said):
-        return Likeness.NICKNAME
-    if _outline(said) == _outline(saved):
-        return Likeness.MAYBE_SOUND
+        return Similarity.NICKNAME
+    if _loose_spelling(said) == _loose_spelling(saved):
+        return Similarity.MAYBE_SOUND
     if listed & short_names.by_sound(said):
-        return Likeness.MAYBE_NICKNAME
+        return Similarity.MAYBE_NICKNAME
     if given and saved in short_names.loose(said):
-        return Likeness.NEAR
+        return Similarity.NEAR
     return _near(said, saved)
 
 
@@ -125,20 +129,20 @@ def _ends(word: Word) -> list[str]:
     return [end for length in (2, 3) for end in (word.text[:length], word.text[-length:])]
 
 
-def _compare_initial(said: Word, saved: Word) -> Likeness:
+def _compare_initial(said: Word, saved: Word) -> Similarity:
     if said.text[0] != saved.text[0]:
-        return Likeness.NONE
+        return Similarity.NONE
     # "John S" is John Smith, but the card "John S." could as well be John Stone.
-    return Likeness.INITIAL if len(said.text) == 1 else Likeness.NEAR
+    return Similarity.INITIAL if len(said.text) == 1 else Similarity.NEAR
 
 
-def _near(a: str, b: str) -> Likeness:
-    return Likeness.NEAR if is_near(a, b) else Likeness.NONE
+def _near(a: str, b: str) -> Similarity:
+    return Similarity.NEAR if is_near(a, b) else Similarity.NONE
 
 
 @lru_cache(maxsize=1024)
-def _outline(latin: str) -> str:
+def _loose_spelling(latin: str) -> str:
     """A spelling without the choices that sound leaves open: Hasan, Hassan; Karen, Karin."""
-    plain = skeleton(rewrite(name_sounds.LOOSE_VARIANTS, latin))
+    plain = canonical_spelling(rewrite(name_sounds.LOOSE_VARIANTS, latin))
     rest = plain.lstrip(name_sounds.CONSONANTS)
     return plain.removesuffix(rest) + name_sounds.INNER_VOWEL.sub("a", rest)

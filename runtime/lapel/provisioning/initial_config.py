@@ -8,7 +8,7 @@ from pathlib import Path
 from lapel.config.settings import VERSION
 from lapel.core.errors import LapelError
 from lapel.core.files import write_whole
-from lapel.provisioning.survey import Survey
+from lapel.provisioning.discovery import Discovery
 
 _SETTINGS = {
     "profile": ("How much text fits the display. 'lapel profiles' lists them.", "pi-walkie"),
@@ -29,7 +29,7 @@ _SETTINGS = {
 """The explanation and an example of each."""
 
 
-def draft(found: Survey, device_id: str, region: str) -> str:
+def render(found: Discovery, device_id: str, region: str) -> str:
     lines = [
         "# Lapel's configuration. Check it with 'lapel doctor', and start it with 'lapel run'.",
         f"version = {VERSION}",
@@ -44,21 +44,21 @@ def draft(found: Survey, device_id: str, region: str) -> str:
         f"[devices.{_quoted(device_id) if '.' in device_id else device_id}]",
     ]
     for key, (explanation, example) in _SETTINGS.items():
-        lines += ["", *_comment(explanation), *_comment(found.absent.get(key, ""))]
-        value, others = found.settings.get(key), found.others.get(key, [])
+        lines += ["", *_comment(explanation), *_comment(found.missing.get(key, ""))]
+        value, others = found.settings.get(key), found.alternatives.get(key, [])
         if value:
             lines += [*_comment(found.notes.get(key, "")), f"{key} = {_quoted(value)}"]
         lines += [f"# {key} = {_quoted(each)}" for each in others or ([] if value else [example])]
     return "\n".join(lines) + "\n"
 
 
-def refuse_to_replace(path: Path) -> None:
+def check_absent(path: Path) -> None:
     if os.path.lexists(path):
         raise LapelError(f"{path} exists already; add --force to replace it, or --print to look.")
 
 
 def save(text: str, path: Path) -> None:
-    """Whole or not at all, and for its owner alone: it may come to hold a PIN."""
+    """Write atomically and for the owner only, since the file may hold a PIN."""
     try:
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_whole(path, text)
