@@ -101,7 +101,7 @@ async def test_a_guard_has_the_last_word_on_every_number():
 
 
 def test_the_journal_stays_bounded_but_keeps_what_is_unread(home, monkeypatch):
-    monkeypatch.setattr(journals, "MOST_ENTRIES", 5)
+    monkeypatch.setattr(journals, "MAX_ENTRIES", 5)
     journal = Journal(home)
     assert journal.receive_text("glasses", ALICE, "unread", "key")
     assert not journal.receive_text("glasses", ALICE, "unread", "key")

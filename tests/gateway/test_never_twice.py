@@ -106,10 +106,10 @@ async def test_a_list_that_never_went_out_is_presented_again(site, walkie):
 async def test_texts_stay_unread_until_the_answer_has_gone_out(site, walkie):
     site.modem().text(ALICE, "See you at six")
     journal, session = site.services.journal, site.services.sessions["walkie"]
-    await until(lambda: journal.untold("walkie", incoming=True))
+    await until(lambda: journal.unreported("walkie", incoming=True))
     site.modem().fault("late 0.6 on send")
     async with walkie.request("POST", CHAT, json=asking('text Alice "hi" and read my messages')):
         pass
     await until(lambda: session.just_read)
     assert "See you at six" in (await walkie.say("read my messages")).text
-    await until(lambda: not journal.untold("walkie", incoming=True))
+    await until(lambda: not journal.unreported("walkie", incoming=True))

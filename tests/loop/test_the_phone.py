@@ -45,7 +45,7 @@ async def test_a_declined_call_can_be_returned_and_then_redialled():
     async with running() as bench:
         await ring(bench, OMAR)
         assert (await bench.say("decline")).reply.text == "Call declined."
-        assert bench.journal.entries()[0].news == "declined"
+        assert bench.journal.entries()[0].later_status == "declined"
         for request in ("call back", "redial"):
             assert (await bench.say(request)).reply.text == "Calling Omar Haddad."
             await bench.say("hang up")
@@ -111,7 +111,7 @@ async def test_a_busy_line_follows_as_a_later_event():
         assert (await bench.say("call Alice")).reply.text == "Calling Alice Johnson."
         bench.modem.busy()
         await until(lambda: bench.shown("Alice Johnson is busy."))
-        assert (bench.journal.entries()[0].news, bench.modem.dialled) == ("busy", [ALICE])
+        assert (bench.journal.entries()[0].later_status, bench.modem.dialled) == ("busy", [ALICE])
 
 
 async def test_a_question_expires_and_leaves_the_screen():

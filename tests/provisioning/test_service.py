@@ -71,7 +71,7 @@ async def test_it_is_ready_then_watched_and_a_text_cut_off_stays_uncertain(notif
         await asked
     with closing(Journal(home)) as journal:
         (entry,) = journal.entries()
-    assert (entry.outcome, entry.untold, len(modem.sent)) == ("uncertain", True, 1)
+    assert (entry.outcome, entry.unreported, len(modem.sent)) == ("uncertain", True, 1)
 
 
 async def test_it_stops_cleanly_while_it_is_still_importing(notifications, home):

@@ -8,7 +8,7 @@ import click
 
 from lapel.cli._common import print_json, print_table
 from lapel.core.files import default_home
-from lapel.devices.journal import MOST_ENTRIES, Entry, Journal
+from lapel.devices.journal import MAX_ENTRIES, Entry, Journal
 
 
 @click.command("history")
@@ -20,7 +20,7 @@ from lapel.devices.journal import MOST_ENTRIES, Entry, Journal
 def command(device: str | None, last: int | None, as_json: bool) -> None:
     """Show the calls and texts that went out and came in, oldest first."""
     with closing(Journal(default_home())) as journal:
-        entries = journal.entries(device, most=last or (MOST_ENTRIES * 2 if as_json else 50))
+        entries = journal.entries(device, limit=last or (MAX_ENTRIES * 2 if as_json else 50))
     rows = [_row(entry) for entry in reversed(entries)]
     if as_json:
         print_json(rows)
@@ -40,7 +40,7 @@ def _row(entry: Entry) -> dict[str, Any]:
         "text": entry.text,
         "outcome": entry.outcome,
         "reason": entry.reason,
-        "news": entry.news,
+        "news": entry.later_status,
     }
 
 

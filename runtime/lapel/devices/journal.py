@@ -1,7 +1,7 @@
 """The durable record of what went out and what came in.
 
 An action is written as uncertain before its first byte leaves, and corrected when it ends. So
-whenever the process dies, the record is already true.
+whenever the process dies, the record is already accurate.
 """
 
 import json
@@ -20,7 +20,7 @@ from lapel.core.sqlite import NewerVersionError, open_database
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 
 VERSION = 1
-MOST_ENTRIES = 10_000
+MAX_ENTRIES = 10_000
 
 Kind = Literal["call", "sms", "command"]
 
@@ -49,6 +49,7 @@ COMMIT;
 """
 _PRAGMAS = "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 200; PRAGMA cache_size = -256"
 _FIELDS = "id, at, device, kind, incoming, number, text, outcome, reason, news, untold"
+"""The columns of `Entry`, in the order of its fields."""
 
 
 class JournalError(LapelError):
@@ -67,14 +68,14 @@ class Entry:
     outcome: str
     """An action's verdict; "received" for a text; "missed" or "answered" for a call."""
     reason: str | None
-    news: str | None
+    later_status: str | None
     """What was learnt later: that a call was answered, busy or declined, or a text delivered."""
-    untold: bool
-    """The user has yet to hear of it: an unread text, or an action that never ended."""
+    unreported: bool
+    """Not yet reported to the user: an unread text, or an action that never ended."""
 
 
 class Journal:
-    """Safe to use from several threads. It reopens itself, so a fault that passes is forgotten."""
+    """Safe to use from several threads. It reopens the file after an error."""
 
     def __init__(self, home: Path) -> None:
         self._home = home
@@ -110,7 +111,7 @@ class Journal:
             (outcome.verdict, outcome.reason, json.dumps(dict(outcome.data)), entry),
         )
 
-    def earlier(self, device: str, key: str) -> tuple[str, Outcome] | None:
+    def find_by_key(self, device: str, key: str) -> tuple[str, Outcome] | None:
         """The fingerprint and outcome of the action that had this idempotency key."""
         for fingerprint, verdict, reason, data in self._run(
             "SELECT fingerprint, outcome, reason, data FROM entries"
@@ -122,7 +123,7 @@ class Journal:
         return None
 
     def receive_text(self, device: str, sender: str, text: str, key: str) -> bool:
-        """Save a text. False if it was saved before, and is only being offered again."""
+        """Save a text. False if it was saved before and the modem is delivering it again."""
         saved = "SELECT 1 FROM entries WHERE device = ? AND incoming = 1 AND key = ?"
         if self._run(saved, (device, key)):
             return False
@@ -144,7 +145,7 @@ class Journal:
             device=device, kind="call", incoming=True, number=number, outcome="missed", untold=False
         )
 
-    def identified(self, entry: int, number: str) -> None:
+    def set_number(self, entry: int, number: str) -> None:
         """A caller's number can come after the first ring."""
         self._run("UPDATE entries SET number = ? WHERE id = ?", (number, entry))
 
@@ -161,12 +162,12 @@ class Journal:
         """For the sample history of the demo."""
         self._run("UPDATE entries SET at = ? WHERE id = ?", (at, entry))
 
-    def add_news(self, device: str, kind: Kind, number: str, news: str) -> None:
-        """Note later news on the last call or text to `number`."""
+    def set_later_status(self, device: str, kind: Kind, number: str, status: str) -> None:
+        """Update the last call or text to `number`."""
         self._run(
             "UPDATE entries SET news = ? WHERE id = (SELECT max(id) FROM entries"
             " WHERE device = ? AND kind = ? AND incoming = 0 AND number = ?)",
-            (news, device, kind, number),
+            (status, device, kind, number),
         )
 
     def entries(
@@ -175,22 +176,22 @@ class Journal:
         *,
         kind: Kind | None = None,
         incoming: bool | None = None,
-        most: int = MOST_ENTRIES,
+        limit: int = MAX_ENTRIES,
     ) -> list[Entry]:
         """The latest entries, newest first."""
         return self._entries(
             "device = coalesce(?, device) AND kind = coalesce(?, kind)"
             " AND incoming = coalesce(?, incoming) ORDER BY id DESC LIMIT ?",
-            (device, kind, incoming, most),
+            (device, kind, incoming, limit),
         )
 
-    def untold(self, device: str, *, incoming: bool) -> list[Entry]:
+    def unreported(self, device: str, *, incoming: bool) -> list[Entry]:
         """Unread texts, or actions that never ended, oldest first."""
         return self._entries(
             "untold AND device = ? AND incoming = ? ORDER BY id", (device, incoming)
         )
 
-    def told(self, entries: list[Entry]) -> None:
+    def mark_reported(self, entries: list[Entry]) -> None:
         with self._database() as database:
             database.executemany(
                 "UPDATE entries SET untold = 0 WHERE id = ?", [(entry.id,) for entry in entries]
@@ -215,7 +216,7 @@ class Journal:
             ).lastrowid
             assert entry is not None
             database.execute(
-                "DELETE FROM entries WHERE id <= ? AND NOT untold", (entry - MOST_ENTRIES,)
+                "DELETE FROM entries WHERE id <= ? AND NOT untold", (entry - MAX_ENTRIES,)
             )
         return entry
 

@@ -199,7 +199,7 @@ class Registry:
     def _record(self, invocation: Invocation) -> int | Outcome:
         """A new journal entry, or the outcome that this key already has."""
         device = invocation.device.id
-        if invocation.key and (earlier := self._journal.earlier(device, invocation.key)):
+        if invocation.key and (earlier := self._journal.find_by_key(device, invocation.key)):
             if earlier[0] != invocation.fingerprint:
                 raise LapelError("That idempotency key belongs to another action; use a new key.")
             return earlier[1]

@@ -15,7 +15,7 @@ from lapel.dialogue.effects import Question
 from lapel.gateway.paired_devices import Member, PairedDevices
 from lapel.gateway.refusal import Refusal, invalid
 from lapel.gateway.reply_codec import packed
-from lapel.gateway.retries import Mark, Record, mark_of
+from lapel.gateway.retries import RequestLog, RetryKey, retry_key_of
 from lapel.gateway.yodel import Chat, Completion, read_chat
 from lapel.locales.en import retries
 from lapel.loop.errors import report
@@ -38,7 +38,7 @@ _DRAIN_SECONDS = 10
 class _Attempt:
     """A request being carried out, which its retries share."""
 
-    mark: Mark | None
+    key: RetryKey | None
     result: asyncio.Task[Turn | Refusal | None] = field(init=False)
     received: asyncio.Event = field(default_factory=asyncio.Event)
     question: Question | None = None
@@ -55,16 +55,16 @@ class Chats:
         self, home: Path, roster: PairedDevices, turns: TurnRunner, tasks: BackgroundTasks
     ) -> None:
         self._roster, self._turns, self._tasks = roster, turns, tasks
-        self._record = Record(home)
+        self._request_log = RequestLog(home)
         self._attempts: OrderedDict[str, _Attempt] = OrderedDict()
 
     async def answer(self, request: web.Request, member: Member, body: bytes) -> web.StreamResponse:
         chat = read_chat(body, request.headers)
         self._roster.declare(member, chat.declared)
         session_id = member.session_id = chat.session or member.session_id
-        mark = mark_of(member.device.id, request.headers, body)
-        earlier = self._earlier(mark)
-        attempt = earlier or self._begin(member, chat, mark)
+        key = retry_key_of(member.device.id, request.headers, body)
+        earlier = self._earlier(key)
+        attempt = earlier or self._begin(member, chat, key)
         await asyncio.wait([attempt.result], timeout=_QUICK_SECONDS)
         if isinstance(refusal := attempt.outcome, Refusal):
             raise refusal
@@ -86,29 +86,26 @@ class Chats:
         return response
 
     def close(self) -> None:
-        self._record.close()
+        self._request_log.close()
 
-    def _earlier(self, mark: Mark | None) -> _Attempt | None:
-        attempt = self._attempts.get(mark.name) if mark and mark.may_be_a_retry else None
-        if (
-            not (mark and attempt and attempt.mark)
-            or time.monotonic() > attempt.began + mark.seconds
-        ):
+    def _earlier(self, key: RetryKey | None) -> _Attempt | None:
+        attempt = self._attempts.get(key.name) if key and key.may_be_a_retry else None
+        if not (key and attempt and attempt.key) or time.monotonic() > attempt.began + key.seconds:
             return None
-        mark.check_body(attempt.mark.body)
+        key.check_body(attempt.key.body)
         return attempt
 
-    def _begin(self, member: Member, chat: Chat, mark: Mark | None) -> _Attempt:
+    def _begin(self, member: Member, chat: Chat, key: RetryKey | None) -> _Attempt:
         if len(member.turns) >= MOST_TURNS_IN_HAND:
             message = f"{MOST_TURNS_IN_HAND} turns of this device are unfinished; wait for them."
             raise Refusal(429, "too_many_turns", message, retry_after=1)
-        attempt = _Attempt(mark)
+        attempt = _Attempt(key)
         attempt.result = self._tasks.spawn(self._carry_out(member, chat, attempt))
         member.turns.add(attempt.result)
         attempt.result.add_done_callback(member.turns.discard)
-        if mark:
-            self._attempts[mark.name] = attempt
-            self._attempts.move_to_end(mark.name)
+        if key:
+            self._attempts[key.name] = attempt
+            self._attempts.move_to_end(key.name)
             if len(self._attempts) > _MOST_REMEMBERED:
                 self._attempts.popitem(last=False)
         return attempt
@@ -125,7 +122,7 @@ class Chats:
             received=attempt.received,
         )
         try:
-            if attempt.mark and not await asyncio.to_thread(self._record.enter, attempt.mark):
+            if attempt.key and not await asyncio.to_thread(self._request_log.add, attempt.key):
                 return None
             if isinstance(chat.said, str):
                 turn = await self._turns.run(member.session, chat.said, options)
@@ -136,8 +133,8 @@ class Chats:
                     member.session, await asyncio.to_thread(decode_wav, chat.said), options
                 )
         except Refusal as refusal:
-            if attempt.mark:
-                self._attempts.pop(attempt.mark.name, None)
+            if attempt.key:
+                self._attempts.pop(attempt.key.name, None)
             return refusal
         except LapelError as error:
             return invalid(str(error))
@@ -170,7 +167,7 @@ class Chats:
             hud = self._roster.profile(member.declared.profile).hud
             details["hud"] = pages(turn.reply, hud, spoken=False)
         # Without a key, this could also be the retry of a new request that never arrived.
-        in_doubt = again and attempt.received.is_set() and attempt.mark and not attempt.mark.keyed
+        in_doubt = again and attempt.received.is_set() and attempt.key and not attempt.key.explicit
         only_asked = turn.awaiting and not turn.actions
         text = (
             f"{retries.DONE_BEFORE} {turn.reply.text}"

@@ -17,7 +17,7 @@ VERSION = 1
 KEY_SECONDS = 24 * 3600
 RETRY_SECONDS = 30 * 60
 """OpenAI's client waits ten minutes before each of its two retries."""
-MOST_ON_DISK = 20_000
+MAX_ON_DISK = 20_000
 
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS requests (
@@ -33,17 +33,18 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Mark:
-    """What a request is known by if it comes again. It holds none of the user's words."""
+class RetryKey:
+    """Identifies a request if it is sent again. It holds only hashes, not the user's words."""
 
     name: str
     body: str
-    keyed: bool
+    explicit: bool
+    """Whether the client sent an Idempotency-Key."""
     may_be_a_retry: bool
 
     @property
     def seconds(self) -> float:
-        return KEY_SECONDS if self.keyed else RETRY_SECONDS
+        return KEY_SECONDS if self.explicit else RETRY_SECONDS
 
     def check_body(self, first: str) -> None:
         if first != self.body:
@@ -54,7 +55,7 @@ class Mark:
             )
 
 
-def mark_of(device: str, headers: Mapping[str, str], body: bytes) -> Mark | None:
+def retry_key_of(device: str, headers: Mapping[str, str], body: bytes) -> RetryKey | None:
     """None for a client that gives no way to tell a retry from the same words said again."""
     key, count = headers.get("Idempotency-Key"), headers.get("X-Stainless-Retry-Count")
     if key is None and count is None:
@@ -63,26 +64,26 @@ def mark_of(device: str, headers: Mapping[str, str], body: bytes) -> Mark | None
         raise invalid(f"An Idempotency-Key is 1 to {MAX_KEY_LENGTH} printable characters.")
     content = hashlib.sha256(body).hexdigest()
     name = f"{device} key {key}" if key else f"{device} body {content}"
-    return Mark(
+    return RetryKey(
         hashlib.sha256(name.encode()).hexdigest(), content, bool(key), bool(key) or count != "0"
     )
 
 
-class Record:
-    """The marks of recent requests, on disk, so that a retry is known after a crash too."""
+class RequestLog:
+    """The keys of recent requests, on disk, so that a retry is recognised after a crash too."""
 
     def __init__(self, home: Path) -> None:
         self._path = home / "requests.db"
         self._lock = threading.Lock()
         self._db: sqlite3.Connection | None = None
 
-    def enter(self, mark: Mark) -> bool:
-        """Write the request down before it is carried out. False if it was there already."""
+    def add(self, key: RetryKey) -> bool:
+        """Record a request before it is carried out. False if it was recorded already."""
         with self._lock:
             try:
-                return self._enter(mark)
+                return self._add(key)
             except (sqlite3.Error, OSError) as error:
-                # A call may be an emergency, so it goes ahead on what memory knows.
+                # A call may be an emergency, so it goes ahead with only the in-memory check.
                 log.warning("%s cannot be used (%s); delete it if this lasts.", self._path, error)
                 self._disconnect()
                 return True
@@ -91,19 +92,19 @@ class Record:
         with self._lock:
             self._disconnect()
 
-    def _enter(self, mark: Mark) -> bool:
+    def _add(self, key: RetryKey) -> bool:
         now = time.time()
         self._db = self._db or open_database(self._path, VERSION, _SCHEMA, wal=True)
         with self._db as db:
             query = "SELECT body FROM requests WHERE mark = ? AND expires > ?"
-            if mark.may_be_a_retry and (first := db.execute(query, (mark.name, now)).fetchone()):
-                mark.check_body(first[0])
+            if key.may_be_a_retry and (first := db.execute(query, (key.name, now)).fetchone()):
+                key.check_body(first[0])
                 return False
             row = db.execute(
                 "REPLACE INTO requests (mark, body, expires) VALUES (?, ?, ?)",
-                (mark.name, mark.body, now + mark.seconds),
+                (key.name, key.body, now + key.seconds),
             ).lastrowid
-            db.execute("DELETE FROM requests WHERE id <= ? - ?", (row, MOST_ON_DISK))
+            db.execute("DELETE FROM requests WHERE id <= ? - ?", (row, MAX_ON_DISK))
         return True
 
     def _disconnect(self) -> None:

@@ -20,14 +20,16 @@ class CallLog:
         if call.incoming:
             self._record_incoming(call)
         elif call.state in _OUTGOING_RESULTS:
-            self._journal.add_news(self._id, "call", call.number, _OUTGOING_RESULTS[call.state])
+            self._journal.set_later_status(
+                self._id, "call", call.number, _OUTGOING_RESULTS[call.state]
+            )
 
     def _record_incoming(self, call: CallChanged) -> None:
         """One entry for each call, however often it rings, and even if it never did."""
         journal, calls = self._journal, self.open_calls
         entry = calls.pop(call.number, None)
         if entry is None and call.number and (entry := calls.pop("", None)):
-            journal.identified(entry, call.number)
+            journal.set_number(entry, call.number)
         if entry is None and not call.number and call.state is not CallState.INCOMING and calls:
             _, entry = calls.popitem()  # the device does not say whose call it means
         if entry is None and call.state is not CallState.ENDED:

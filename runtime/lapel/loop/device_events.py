@@ -93,7 +93,7 @@ class DeviceEventHandler:
 
     async def report_interrupted_actions(self) -> None:
         """Say what was in flight when the loop last stopped. Nothing is done again."""
-        for entry in self._journal.untold(self._id, incoming=False):
+        for entry in self._journal.unreported(self._id, incoming=False):
             if entry.kind != "command":
                 verb: wording.Verb = "call" if entry.kind == "call" else "message"
                 reply = wording.interrupted(verb, self._session.book.who(entry.number))
@@ -101,7 +101,7 @@ class DeviceEventHandler:
                     ActionInterrupted(self._id, entry.kind, entry.number, entry.outcome, reply.text)
                 )
                 await self._session.output.presenter.present(reply).delivery()
-            self._journal.told([entry])
+            self._journal.mark_reported([entry])
 
     def _phone_event(self, event: events.Event) -> None:
         session, journal = self._session, self._journal
@@ -117,7 +117,7 @@ class DeviceEventHandler:
             case events.TextDelivered(number, delivered):
                 number = self._normalised(number)
                 with suppress(JournalError):
-                    journal.add_news(
+                    journal.set_later_status(
                         self._id, "sms", number, "delivered" if delivered else "undelivered"
                     )
                 self._publish(DeliveryReported(self._id, number, delivered))

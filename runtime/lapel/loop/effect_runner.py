@@ -142,7 +142,7 @@ class EffectRunner:
         return self._correspondent(*found) if found else None
 
     def _unread(self, unread: effects.Unread, state: TurnState) -> effects.Inbox:
-        texts = self.journal.untold(unread.device, incoming=True)
+        texts = self.journal.unreported(unread.device, incoming=True)
         state.texts_read = read = texts[: unread.most]
         return effects.Inbox(
             tuple((self._correspondent(text), text.text or "") for text in read),

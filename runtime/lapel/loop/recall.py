@@ -16,9 +16,9 @@ def recall(
 ) -> tuple[Entry, bool] | None:
     """The likeliest entry, and whether it is certain."""
     if asked.who == "dialled":
-        calls = journal.entries(asked.device, kind="call", incoming=False, most=1)
+        calls = journal.entries(asked.device, kind="call", incoming=False, limit=1)
         return (calls[0], True) if calls else None
-    arrivals = journal.entries(asked.device, incoming=True, most=50)
+    arrivals = journal.entries(asked.device, incoming=True, limit=50)
     kind = "call" if asked.who == "rang" else "sms"
     # What was just read out is what "reply" means, whatever has come since.
     read = list(reversed(just_read)) if asked.who == "wrote" else []

@@ -152,7 +152,7 @@ class TurnRunner:
         if options.received and not await wait(options.received, _RECEIPT_SECONDS):
             return
         if presentation is None or await presentation.reached():
-            self.journal.told(texts)
+            self.journal.mark_reported(texts)
 
 
 def _is_urgent(said: str | Spoken) -> bool:

@@ -74,7 +74,7 @@ class Doctor:
     def _state_folder(self) -> Finding:
         try:
             with closing(Journal(private_folder(self.home))) as journal:
-                journal.entries(most=1)
+                journal.entries(limit=1)
         except LapelError as error:
             return failed("state", error)
         free = shutil.disk_usage(self.home).free
