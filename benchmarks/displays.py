@@ -22,9 +22,10 @@ from unittest import mock
 
 from bleak import BleakClient, BleakScanner
 
+from lapel.config.device import OutputSettings
 from lapel.core.replies import Reply
 from lapel.devices.profiles import load_profile
-from lapel.output.presenter import OutputSettings, Presenter
+from lapel.output.presenter import Presenter
 from lapel_bridge.backends import open_display
 from lapel_bridge.displays.models import BLE_MODELS
 from lapel_bridge.events import Event, Linked

@@ -1,4 +1,4 @@
-"""The far ends of a presenter's surfaces."""
+"""A fake screen and a fake voice for the presenter."""
 
 import asyncio
 import json
@@ -25,8 +25,8 @@ class Screen:
         self.asked = []
         self.shown = []
         self.failures = failures
-        self.flowing = asyncio.Event()
-        self.flowing.set()
+        self.unblocked = asyncio.Event()
+        self.unblocked.set()
 
     @property
     def now(self):
@@ -34,7 +34,7 @@ class Screen:
 
     async def show(self, page):
         self.asked.append(page)
-        await self.flowing.wait()
+        await self.unblocked.wait()
         if self.failures:
             self.failures -= 1
             raise LinkError("The glasses are out of range.")
@@ -47,13 +47,13 @@ class Voice:
         self.said = []
         self.stops = 0
         self.works = works
-        self.flowing = asyncio.Event()
+        self.unblocked = asyncio.Event()
         if not held:
-            self.flowing.set()
+            self.unblocked.set()
 
     async def say(self, text):
         self.begun.append(text)
-        await self.flowing.wait()
+        await self.unblocked.wait()
         if self.works:
             self.said.append(text)
         return self.works

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from lapel.core.replies import Kind, Reply
 from lapel.devices.profiles import all_profiles
-from lapel.output.fitting import beneath, cut, pages
+from lapel.output.fitting import cut, pages, with_footer
 from lapel.output.glyphs import drawable, width
 from lapel.output.hud import Hud
 from tests.output.helpers import question
@@ -99,7 +99,7 @@ def test_control_codes_and_direction_overrides_never_reach_a_driver():
     assert cut("a\x00b\x1b[2J\tc\r\n\r\nd\u202ee\x9b\ud800", Hud()) == "ab[2J c\nde?"
 
 
-def test_a_tower_of_accents_is_reduced_to_its_letter():
+def test_hundreds_of_accents_on_a_letter_are_dropped():
     assert cut("Z" + "\u0353" * 500 + "ed", Hud()) == "Zed"
 
 
@@ -153,9 +153,9 @@ def test_blank_text_makes_no_page():
     assert pages(Reply(" \n\x00"), Hud()) == pages(Reply("", question=True), Hud()) == ()
 
 
-def test_a_note_goes_beneath_a_page_only_where_there_is_room():
-    assert beneath("Call Al?", "Listening…", Hud()) == "Call Al?\nListening…"
-    assert beneath("Call Al?", "Listening…", Hud(lines=1)) == "Call Al?"
+def test_a_footer_is_added_only_where_it_fits():
+    assert with_footer("Call Al?", "Listening…", Hud()) == "Call Al?\nListening…"
+    assert with_footer("Call Al?", "Listening…", Hud(lines=1)) == "Call Al?"
 
 
 AWKWARD = [
@@ -201,7 +201,7 @@ def assert_fits(page, hud):
         assert point not in hud.missing_glyphs
 
 
-def ink(text):
+def without_spaces(text):
     return "".join(text.split())
 
 
@@ -211,7 +211,7 @@ def test_any_text_is_cut_or_paged_to_fit_any_display(text, hud):
     paged = pages(Reply(text, question=True), hud)
     for page in pages(Reply(text), hud) + paged:
         assert_fits(page, hud)
-    assert ink("".join(paged)) == ink(drawable(text, hud))
+    assert without_spaces("".join(paged)) == without_spaces(drawable(text, hud))
 
 
 @settings(max_examples=150)
@@ -223,9 +223,9 @@ def test_no_option_is_lost_on_any_display(names, hud):
         assert_fits(page, hud)
     expected = ""
     for number, entry in enumerate(reply.screen, 1):
-        letters = ink(drawable(entry, hud))
+        letters = without_spaces(drawable(entry, hud))
         lead = regex.escape(f"{number}{drawable('…', hud)}")
-        one_page = ink(cut(drawable(entry, hud).replace("\n", " "), hud)) == letters
+        one_page = without_spaces(cut(drawable(entry, hud).replace("\n", " "), hud)) == letters
         turn = "" if one_page else f"(?:\f{lead if number <= len(names) else ''})?"
         expected += turn.join(map(regex.escape, letters)) + "\f?"
-    assert regex.fullmatch(expected, "\f".join(map(ink, shown)))
+    assert regex.fullmatch(expected, "\f".join(map(without_spaces, shown)))

@@ -84,7 +84,7 @@ async def test_a_question_cycles_until_it_is_dismissed(make):
     assert not presenter.tap()
 
 
-async def test_dismissing_leaves_a_reply_that_is_no_question(make):
+async def test_dismissing_leaves_a_reply_that_is_not_a_question(make):
     screen = Screen()
     presenter = make(screen)
     presenter.present(Reply("Calling Al."))
@@ -102,10 +102,10 @@ async def test_other_replies_leave_the_screen_after_a_while(make):
 
 async def test_a_hung_display_does_not_hold_up_the_voice(make):
     screen, voice = Screen(), Voice()
-    screen.flowing.clear()
+    screen.unblocked.clear()
     assert await make(screen, voice).present(LIST).reached()
     assert (screen.shown, voice.said) == ([], [LIST.text])
-    screen.flowing.set()
+    screen.unblocked.set()
 
 
 async def test_a_slow_voice_does_not_hold_up_the_display(make):
@@ -115,11 +115,11 @@ async def test_a_slow_voice_does_not_hold_up_the_display(make):
 async def test_a_button_press_stops_the_voice_and_the_pages_go_on(make):
     screen, voice = Screen(), Voice(held=True)
     presenter = make(screen, voice, page_seconds=0.001)
-    screen.flowing.clear()
+    screen.unblocked.clear()
     presentation = presenter.present(LIST)
     await until(lambda: voice.begun)
     presenter.interrupt()
-    screen.flowing.set()
+    screen.unblocked.set()
     delivery = (await presentation.delivery()).as_json()
     assert (voice.stops, voice.said, presentation.complete) == (1, [], True)
     assert delivery["used"] == ["hud"]
@@ -154,12 +154,12 @@ async def test_a_spoken_reply_takes_the_question_off_the_screen(make):
 
 async def test_a_write_under_way_is_finished_and_only_the_newest_page_follows(make):
     screen = Screen()
-    screen.flowing.clear()
+    screen.unblocked.clear()
     presenter = make(screen)
     for text in ("One.", "Two.", "Three."):
         last = presenter.present(Reply(text))
         await settle()
-    screen.flowing.set()
+    screen.unblocked.set()
     assert await last.reached()
     assert screen.shown == ["One.", "Three."]
 
@@ -170,7 +170,7 @@ async def test_a_failed_page_is_tried_again(make):
     assert screen.shown == ["Sent."]
 
 
-async def test_the_voice_stands_in_for_a_dead_display(make):
+async def test_the_voice_is_the_fallback_for_a_failed_display(make):
     screen, voice = Screen(DEAD), Voice()
     delivery = (await make(screen, voice).present(Reply("Sent.")).delivery()).as_json()
     assert (len(screen.asked), voice.said, delivery["used"]) == (3, ["Sent."], ["voice"])
@@ -195,7 +195,7 @@ async def test_a_summary_is_not_the_whole_narrative(make):
     presentation = make(screen, voice).present(STORY)
     await settle()
     assert (screen.shown, presentation.complete) == (["It will rain until noon.…"], False)
-    voice.flowing.set()
+    voice.unblocked.set()
     assert (await presentation.delivery()).used == ("voice", "hud")
     assert presentation.complete
 
@@ -209,7 +209,7 @@ async def test_a_narrative_is_paged_whole_when_no_voice_carries_it(make, has_bro
     assert (await presentation.delivery()).used == ("hud",)
 
 
-async def test_when_everything_fails_the_reply_is_filed(make, home, caplog):
+async def test_when_everything_fails_the_reply_goes_to_the_task_file(make, home, caplog):
     class Crashing(Voice):
         async def say(self, text):
             raise RuntimeError(text)
@@ -269,20 +269,20 @@ async def test_a_surface_that_is_switched_off_gets_nothing(make, tmp_path):
     assert (delivery.used, screen.asked, list(tmp_path.iterdir())) == (("voice",), [], [])
 
 
-async def test_alerts_take_turns(make, home):
+async def test_alerts_are_queued(make, home):
     screen, voice = Screen(), Voice(held=True)
     presenter = make(screen, voice)
     presenter.present(Reply("Text from Al.", Kind.ALERT))
     second = presenter.present(Reply("Text from Bo.", Kind.ALERT))
     await settle()
     assert screen.shown == voice.begun == ["Text from Al."]
-    voice.flowing.set()
+    voice.unblocked.set()
     await second.finished
     assert screen.shown == voice.said == ["Text from Al.", "Text from Bo."]
     assert tasks(home) == []
 
 
-async def test_alerts_that_flashed_by_or_never_came_up_are_filed(make, home):
+async def test_alerts_replaced_before_they_were_read_go_to_the_task_file(make, home):
     screen = Screen()
     presenter = make(screen)
     await presenter.present(Reply("Text from Al.", Kind.ALERT)).delivery()
@@ -293,7 +293,7 @@ async def test_alerts_that_flashed_by_or_never_came_up_are_filed(make, home):
     assert sorted(task["text"] for task in tasks(home)) == ["Text from Al.", "Text from Bo."]
 
 
-async def test_an_alert_that_had_its_time_is_not_filed(make, home):
+async def test_an_alert_shown_for_its_full_time_stays_out_of_the_task_file(make, home):
     presenter = make(Screen(), page_seconds=0.001)
     await presenter.present(Reply("Battery low.", Kind.ALERT)).finished
     presenter.present(Reply("Calling Cy."))
@@ -324,7 +324,7 @@ async def test_the_listening_state_never_hides_a_question(make, hud, shown):
     assert screen.shown == shown
 
 
-async def test_the_listening_state_replaces_a_reply_that_has_had_its_time(make):
+async def test_the_listening_state_replaces_a_reply_that_was_shown_for_its_full_time(make):
     screen = Screen()
     presenter = make(screen, hud=Hud(lines=1), page_seconds=0.001)
     presenter.present(Reply("Sent."))
@@ -352,19 +352,19 @@ async def test_closing_lets_speech_finish(make):
     voice = Voice(held=True)
     presenter = make(voice=voice)
     presenter.present(Reply("Goodbye."))
-    asyncio.get_running_loop().call_later(0.01, voice.flowing.set)
+    asyncio.get_running_loop().call_later(0.01, voice.unblocked.set)
     await presenter.close()
     assert voice.said == ["Goodbye."]
 
 
-async def test_closing_gives_up_on_hung_surfaces_and_files_the_reply(make, home):
+async def test_closing_gives_up_on_hung_surfaces_and_saves_the_reply(make, home):
     class HungPush:
         async def push(self, attachment):
             await asyncio.Event().wait()
 
     before = asyncio.all_tasks()
     screen = Screen()
-    screen.flowing.clear()
+    screen.unblocked.clear()
     presenter = make(screen, Voice(held=True), HungPush())
     presenter.present(Reply("Look.", Kind.ALERT, (Attachment("a.txt", b"hi"),)))
     await presenter.close(0.01)
@@ -388,7 +388,7 @@ async def test_whatever_happens_each_reply_is_accounted_for_and_no_page_stays(ma
 
     events = [
         *(present, present, presenter.tap, presenter.interrupt, presenter.dismiss),
-        *(screen.flowing.set, screen.flowing.clear, voice.flowing.set, voice.flowing.clear),
+        *(screen.unblocked.set, screen.unblocked.clear, voice.unblocked.set, voice.unblocked.clear),
         lambda: presenter.indicate(chance.choice([None, "Listening…"])),
         lambda: setattr(screen, "failures", chance.randrange(5)),
         lambda: setattr(voice, "works", not voice.works),
@@ -398,8 +398,8 @@ async def test_whatever_happens_each_reply_is_accounted_for_and_no_page_stays(ma
         for _ in range(chance.randrange(12)):
             await asyncio.sleep(0)
     screen.failures = 0
-    screen.flowing.set()
-    voice.flowing.set()
+    screen.unblocked.set()
+    voice.unblocked.set()
     await presenter.close()
 
     filed = [task["text"] for task in tasks(home)]
@@ -442,8 +442,8 @@ async def test_a_question_that_was_withdrawn_meanwhile_does_not_come_back(make):
     screen = Screen()
     presenter = make(screen, page_seconds=0.01)
     presenter.present(LIST)
-    aside = presenter.interject(Reply("Door open."))
+    interjection = presenter.interject(Reply("Door open."))
     presenter.dismiss()
-    await aside.taken_in()
+    await interjection.wait_until_read()
     await settle()
     assert screen.shown == ["Door open."]

@@ -51,7 +51,7 @@ def test_a_profile_that_names_no_budget_has_eighty(home):
     assert (profile.id, profile.name, profile.hud.budget) == ("badge", "badge", 80)
 
 
-def test_a_profile_in_the_state_folder_is_found_and_outranks_a_shipped_one(home):
+def test_a_profile_in_the_state_folder_is_found_and_overrides_a_shipped_one(home):
     add(home, "even-g2", "[hud]\nbudget = 200")
     add(home, "badge", 'name = "Badge [v2]"')
     assert load_profile("even-g2", home).hud.budget == 200

@@ -39,7 +39,7 @@ PLAIN = Profile("wearable", "Wearable", has_display=False)
 
 
 def load_profile(id_or_path: str | Path, home: Path) -> Profile:
-    """The profile in a file, or with an id. One in the state folder outranks a shipped one."""
+    """The profile in a file, or with an id. One in the state folder overrides a shipped one."""
     name = str(id_or_path)
     if isinstance(id_or_path, Path) or "/" in name or name.endswith(".toml"):
         return _read(Path(name).expanduser())
@@ -65,7 +65,7 @@ def hud_from_table(table: Mapping[str, Any], base: Hud | None = None) -> Hud:
     if isinstance(glyphs, str) and glyphs not in get_args(Glyphs):
         stated.update(glyphs="ascii", extra_glyphs=glyphs)
     if isinstance(zone, str):
-        # Firmware is harder to correct than a file, and no text depends on the zone.
+        # Be lenient: firmware is hard to correct, and the zone does not affect the text.
         zone = re.sub(r"[ _]", "-", zone.lower()).replace("center", "centre")
         zone = zone.replace("top-", "upper-").replace("bottom-", "lower-")
         stated["zone"] = zone if zone in get_args(Zone) else None

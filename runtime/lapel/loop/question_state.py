@@ -14,7 +14,7 @@ from lapel.loop.reply_delivery import ReplyDelivery
 from lapel.loop.request_options import RequestOptions
 from lapel.loop.tasks import BackgroundTasks
 from lapel.loop.turn_queue import POLL_SECONDS, TurnQueue
-from lapel.output.presenter import Presentation
+from lapel.output.presentation import Presentation
 
 
 @dataclass(frozen=True)

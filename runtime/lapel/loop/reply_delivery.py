@@ -12,7 +12,9 @@ from lapel.core.events import EventBus, PageShown, ReplyPresented
 from lapel.core.replies import Reply
 from lapel.devices.device import Device
 from lapel.output.delivery import Delivery, Drop, acknowledged
-from lapel.output.presenter import Presentation, Presenter, Screen
+from lapel.output.pager import Screen
+from lapel.output.presentation import Presentation
+from lapel.output.presenter import Presenter
 from lapel.output.surfaces import Surface
 
 if TYPE_CHECKING:

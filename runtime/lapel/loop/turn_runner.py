@@ -22,7 +22,7 @@ from lapel.loop.request_options import DIRECT, RequestOptions
 from lapel.loop.tasks import BackgroundTasks
 from lapel.loop.turn_queue import TurnState
 from lapel.output.fitting import pages
-from lapel.output.presenter import Presentation
+from lapel.output.presentation import Presentation
 from lapel_bridge.waiting import wait
 
 if TYPE_CHECKING:

@@ -1,1 +1,1 @@
-"""Replies on their way to a device's surfaces: choosing, fitting and dispatch."""
+"""Presenting replies: choosing surfaces, fitting text to a display, and drawing pictures."""

@@ -1,4 +1,4 @@
-"""What became of a reply."""
+"""The report of which surfaces took a reply, and timeouts and retries for writing to them."""
 
 import asyncio
 import logging
@@ -14,7 +14,7 @@ from lapel.output.surfaces import Surface
 
 T = TypeVar("T")
 
-TRIES = 3
+_ATTEMPTS = 3
 REPLACED = "A newer reply replaced it."
 
 log = logging.getLogger(__name__)
@@ -52,7 +52,7 @@ class Delivery:
 
 
 def acknowledged(reply: Reply, hud: Hud) -> Delivery:
-    """The account of a reply that a device on the gateway says it has presented."""
+    """The report for a reply that a gateway device has acknowledged."""
     shown, files = pages(reply, hud, spoken=False), tuple(each.name for each in reply.attachments)
     return Delivery(
         used=tuple(each for each, got in ((Surface.HUD, shown), (Surface.FILE, files)) if got),
@@ -64,7 +64,7 @@ def acknowledged(reply: Reply, hud: Hud) -> Delivery:
 
 
 async def guarded(step: Awaitable[T], what: str, seconds: float) -> T:
-    """One step on a surface. However it fails or hangs, the result is a `LapelError`."""
+    """Await `step`, turning a timeout or any other exception into a `LapelError`."""
     try:
         async with asyncio.timeout(seconds):
             return await step
@@ -79,7 +79,7 @@ async def guarded(step: Awaitable[T], what: str, seconds: float) -> T:
 
 
 async def retried(step: Callable[[], Awaitable[T]], pause: float) -> T:
-    for _ in range(TRIES - 1):
+    for _ in range(_ATTEMPTS - 1):
         try:
             return await step()
         except LapelError:

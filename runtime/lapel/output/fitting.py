@@ -1,4 +1,4 @@
-"""Replies made into pages that a display can draw as they are. Pure."""
+"""Wraps, cuts and paginates replies to fit a display."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
@@ -6,13 +6,14 @@ from collections.abc import Iterable, Iterator
 import regex
 
 from lapel.core.replies import Kind, Reply
+from lapel.locales.en import voice
 from lapel.output.glyphs import drawable, width
 from lapel.output.hud import Hud, characters
 
-_EARLIEST_CUT = 0.6
+_EARLIEST_CUT = 0.6  # as a share of the page
 _SENTENCE_END = regex.compile(
-    r"""
-    (?<! \b(?:Mr|Mrs|Ms|Dr|Prof|St|vs|e\.g|i\.e|\p{Lu}) ) \. ["'”’)]* (?=\s)
+    rf"""
+    (?<! \b(?:{voice.ABBREVIATIONS}|\p{{Lu}}) ) \. ["'”’)]* (?=\s)
     | [!?؟।] ["'”’)]* (?=\s)
     | [。！？] [」』”]*
     | (?=\n)
@@ -26,7 +27,7 @@ def pages(reply: Reply, hud: Hud, *, spoken: bool = True) -> tuple[str, ...]:
     if reply.screen:
         return tuple(_pack(reply.screen, hud))
     if reply.question or (not spoken and reply.kind in (Kind.NARRATIVE, Kind.ALERT)):
-        return tuple(_flow(drawable(reply.text, hud), hud))
+        return tuple(_paginate(drawable(reply.text, hud), hud))
     page = cut(reply.text, hud)
     return (page,) if page else ()
 
@@ -39,24 +40,24 @@ def is_summary(reply: Reply, hud: Hud) -> bool:
 
 
 def cut(text: str, hud: Hud) -> str:
-    """One page: all of `text`, or its start and a mark."""
+    """One page: all of `text`, or its start and an ellipsis."""
     text = drawable(text, hud)
     if (whole := _as_page(text, hud)) is not None:
         return whole
-    mark = drawable("…", hud)
-    start = characters(text)[: hud.budget + 1]
-    room = _room(start, hud, after=mark)
-    earliest = _EARLIEST_CUT * min(hud.budget, room + len(mark))
-    ends = [*_sentence_ends(start, room), *_word_ends(start, room)]
-    end = next((end for end in ends if end > earliest), room)
-    kept = "".join(start[:end]).rstrip()
-    return wrap((kept.removesuffix(".") if mark == "..." else kept) + mark, hud)
+    ellipsis = drawable("…", hud)
+    head = characters(text)[: hud.budget + 1]
+    limit = _capacity(head, hud, after=ellipsis)
+    earliest = _EARLIEST_CUT * min(hud.budget, limit + len(ellipsis))
+    ends = [*_sentence_ends(head, limit), *_word_ends(head, limit)]
+    end = next((end for end in ends if end > earliest), limit)
+    kept = "".join(head[:end]).rstrip()
+    return wrap((kept.removesuffix(".") if ellipsis == "..." else kept) + ellipsis, hud)
 
 
-def beneath(page: str, note: str, hud: Hud) -> str:
-    """`page` with `note` as its last line, if there is room for both."""
-    note = cut(note, hud)
-    both = f"{page}\n{note}".strip("\n")
+def with_footer(page: str, footer: str, hud: Hud) -> str:
+    """`page` with `footer` as its last line, if there is space for both."""
+    footer = cut(footer, hud)
+    both = f"{page}\n{footer}".strip("\n")
     return both if hud.holds(both) else page
 
 
@@ -67,7 +68,7 @@ def _pack(entries: Iterable[str], hud: Hud) -> Iterator[str]:
         # A line break in a name must not pass for the start of another option.
         text = drawable(entry, hud).replace("\n", " ")
         is_option = regex.match(rf"{number}[.,:)]? ", text) is not None
-        lead = f"{number} {drawable('…', hud)}" if is_option else ""
+        prefix = f"{number} {drawable('…', hud)}" if is_option else ""
         number += is_option
         whole = _as_page(text, hud) or _as_page(text, hud, anywhere=True)
         if whole and page and hud.holds(f"{page}\n{whole}"):
@@ -75,47 +76,47 @@ def _pack(entries: Iterable[str], hud: Hud) -> Iterator[str]:
         elif text:
             if page:
                 yield page
-            *full, page = [whole] if whole else _flow(text, hud, lead)
+            *full, page = [whole] if whole else _paginate(text, hud, prefix)
             yield from full
     if page:
         yield page
 
 
-def _flow(text: str, hud: Hud, lead: str = "") -> Iterator[str]:
-    """All of `text`, over as many pages as it takes. `lead` opens each page after the first."""
-    everything, place, before = characters(text), 0, ""
-    while start := everything[place : place + hud.budget + 1]:
-        end = room = max(1, _room(start, hud, before=before))
-        if room < len(start):
-            sentences = [end for end in _sentence_ends(start, room) if end > _EARLIEST_CUT * room]
+def _paginate(text: str, hud: Hud, prefix: str = "") -> Iterator[str]:
+    """All of `text`, over as many pages as it takes. `prefix` opens each page after the first."""
+    chars, offset, before = characters(text), 0, ""
+    while head := chars[offset : offset + hud.budget + 1]:
+        end = limit = max(1, _capacity(head, hud, before=before))
+        if limit < len(head):
+            sentences = [end for end in _sentence_ends(head, limit) if end > _EARLIEST_CUT * limit]
             # An option's number is never left on a page by itself.
-            words = [end for end in _word_ends(start, room) if place or not lead or end > 3]
-            end = next(iter(sentences + words), room)
-        if page := "".join(start[:end]).strip():
+            words = [end for end in _word_ends(head, limit) if offset or not prefix or end > 3]
+            end = next(iter(sentences + words), limit)
+        if page := "".join(head[:end]).strip():
             yield wrap(before + page, hud)
-        place, before = place + end, lead
-        if everything[place : place + 1] in ([" "], ["\n"]):
-            place += 1
+        offset, before = offset + end, prefix
+        if chars[offset : offset + 1] in ([" "], ["\n"]):
+            offset += 1
 
 
-def _room(start: list[str], hud: Hud, before: str = "", after: str = "") -> int:
+def _capacity(head: list[str], hud: Hud, before: str = "", after: str = "") -> int:
     """How many of these characters fit on a page, between `before` and `after`."""
 
     def overflows(count: int) -> bool:
-        return _as_page(before + "".join(start[:count]).strip() + after, hud) is None
+        return _as_page(before + "".join(head[:count]).strip() + after, hud) is None
 
-    return bisect_left(range(1, len(start) + 1), True, key=overflows)
-
-
-def _sentence_ends(start: list[str], room: int) -> list[int]:
-    """Where sentences end within `room`, last first."""
-    outline = "".join(character[0] for character in start)
-    ends = [found.end() for found in _SENTENCE_END.finditer(outline)]
-    return [end for end in reversed(ends) if end <= room]
+    return bisect_left(range(1, len(head) + 1), True, key=overflows)
 
 
-def _word_ends(start: list[str], room: int) -> list[int]:
-    return [end for end in range(min(room, len(start) - 1), 0, -1) if start[end].isspace()]
+def _sentence_ends(head: list[str], limit: int) -> list[int]:
+    """Where sentences end within `limit`, last first."""
+    bases = "".join(character[0] for character in head)
+    ends = [found.end() for found in _SENTENCE_END.finditer(bases)]
+    return [end for end in reversed(ends) if end <= limit]
+
+
+def _word_ends(head: list[str], limit: int) -> list[int]:
+    return [end for end in range(min(limit, len(head) - 1), 0, -1) if head[end].isspace()]
 
 
 def _as_page(text: str, hud: Hud, *, anywhere: bool = False) -> str | None:
@@ -146,7 +147,7 @@ def wrap(text: str, hud: Hud, *, anywhere: bool = False) -> str:
 
 
 def _pieces(paragraph: str, columns: int, hud: Hud) -> Iterator[str]:
-    """What a line may end after: each word with the space before it, a long one by character."""
+    """Each word with the space before it, or each character of a word longer than a line."""
     for word in regex.findall(r" ?[^ ]+", paragraph):
         if width(word.lstrip(" "), hud) <= columns:
             yield word

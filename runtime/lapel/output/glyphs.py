@@ -1,4 +1,4 @@
-"""Any text, respelled in the glyphs that a panel has."""
+"""Transliterates text into the glyphs that a display has."""
 
 import unicodedata
 
@@ -9,27 +9,27 @@ from lapel.output.hud import Hud, characters
 
 # Escape codes and direction overrides would let a name or a message redraw what is around it.
 # Joiners and tags stay, since Persian words and emoji are made with them.
-_UNSEEN = regex.compile(r"[[\p{Cc}\p{Cf}]--[\s\u200c\u200d\U000e0020-\U000e007f]]", regex.V1)
+_CONTROL = regex.compile(r"[[\p{Cc}\p{Cf}]--[\s\u200c\u200d\U000e0020-\U000e007f]]", regex.V1)
 _SURROGATE = regex.compile(r"\p{Cs}")
-_ORNAMENT = regex.compile(r"[\p{Mn}\p{Me}\p{Cf}\p{Emoji_Modifier}]")
+_MODIFIERS = regex.compile(r"[\p{Mn}\p{Me}\p{Cf}\p{Emoji_Modifier}]")
 _LOOK_ALIKES = {"/": "|", "\\": "|", "`": "'", "~": "-", "_": "-"}
-# Respelled plainly, 1½ would read as 11/2, 10² as 102, and ≠ as its opposite.
-_KEEPING_SENSE = {
+# By default 1½ would read as 11/2, 10² as 102, and ≠ as its opposite.
+_SPECIAL_SPELLINGS = {
     **{fraction: f" {anyascii(fraction)}" for fraction in "¼½¾⅓⅔⅛⅜⅝⅞"},
     **{power: f"^{anyascii(power)}" for power in "²³"},
     "≠": "!=",
 }
-_LONGEST_CHARACTER = 40  # bytes; the longest emoji has 35
-_BYTES_FOR_MARKS = 8  # an option's number and the cut mark share a page with any character
+_MAX_CHARACTER_BYTES = 40  # the longest emoji has 35
+_RESERVED_BYTES = 8  # an option's number and an ellipsis must fit beside any character
 
 
 def drawable(text: str, hud: Hud) -> str:
     """`text` with single spaces, no empty lines, and nothing that the panel cannot draw."""
-    text = _tidy(_SURROGATE.sub("?", _UNSEEN.sub("", text)))
+    text = _collapse_whitespace(_SURROGATE.sub("?", _CONTROL.sub("", text)))
     text = unicodedata.normalize("NFC", text)
     found = characters(text)
     spellings = {character: _respell(character, hud) for character in set(found)}
-    return _tidy("".join(spellings[character] for character in found))
+    return _collapse_whitespace("".join(spellings[character] for character in found))
 
 
 def width(text: str, hud: Hud) -> float:
@@ -41,13 +41,13 @@ def width(text: str, hud: Hud) -> float:
 
 def _columns(character: str, hud: Hud) -> float:
     first = character[0]
-    is_picture = "\ufe0f" in character or "\U0001f1e6" <= first <= "\U0001f1ff"
-    if is_picture or unicodedata.east_asian_width(first) in "WF":
+    is_emoji = "\ufe0f" in character or "\U0001f1e6" <= first <= "\U0001f1ff"
+    if is_emoji or unicodedata.east_asian_width(first) in "WF":
         return 2
     return hud.wide_ratio if unicodedata.normalize("NFD", first)[0] in hud.wide_glyphs else 1
 
 
-def _tidy(text: str) -> str:
+def _collapse_whitespace(text: str) -> str:
     lines = (" ".join(line.split()) for line in text.splitlines())
     return "\n".join(line for line in lines if line)
 
@@ -55,13 +55,13 @@ def _tidy(text: str) -> str:
 def _respell(character: str, hud: Hud) -> str:
     if character == "\n" or _can_draw(character, hud):
         return character
-    if character in _KEEPING_SENSE:
-        return "".join(_nearest(letter, hud) for letter in _KEEPING_SENSE[character])
-    bare = _ORNAMENT.sub("", unicodedata.normalize("NFD", character))
+    if character in _SPECIAL_SPELLINGS:
+        return "".join(_nearest(letter, hud) for letter in _SPECIAL_SPELLINGS[character])
+    bare = _MODIFIERS.sub("", unicodedata.normalize("NFD", character))
     bare = unicodedata.normalize("NFC", bare)
     if bare and _can_draw(bare, hud):
         return bare
-    # A vowel sign is a mark too, so the sound comes from the whole character.
+    # A vowel sign is a mark too, so transliterate the whole character and not `bare`.
     spelling = anyascii(regex.sub(r"\p{Emoji_Modifier}", "", character) or character)
     if not spelling:
         return "?" if bare else ""
@@ -74,8 +74,8 @@ def _nearest(letter: str, hud: Hud) -> str:
 
 
 def _can_draw(character: str, hud: Hud) -> bool:
-    room = hud.max_bytes - _BYTES_FOR_MARKS if hud.max_bytes else _LONGEST_CHARACTER
-    if len(character.encode()) > min(room, _LONGEST_CHARACTER):
+    limit = hud.max_bytes - _RESERVED_BYTES if hud.max_bytes else _MAX_CHARACTER_BYTES
+    if len(character.encode()) > min(limit, _MAX_CHARACTER_BYTES):
         return False
     last = {"ascii": "~", "latin1": "ÿ", "unicode": "\U0010ffff"}[hud.glyphs]
     return all(

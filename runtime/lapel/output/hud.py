@@ -18,7 +18,7 @@ Zone = Literal[
     "lower-right",
 ]
 
-# The least of each is what an option's number, a mark and one more character need.
+# Each minimum leaves space for an option's number, an ellipsis and one more character.
 _RANGES = {
     "budget": (12, 100_000),
     "lines": (1, 1_000),
@@ -74,5 +74,5 @@ class Hud:
 
 
 def characters(text: str) -> list[str]:
-    """Text as a reader counts it: a flag, or a letter with its accents, is one."""
+    """Grapheme clusters: a flag, or a letter with its accents, is one."""
     return list(text) if text.isascii() else _CHARACTER.findall(text)

@@ -1,4 +1,4 @@
-"""A screen over time: pages turned by clock or tap, the listening line, and clearing up."""
+"""Drives a screen: turns pages on a timer or a tap, adds a status line, and clears it."""
 
 import asyncio
 import itertools
@@ -9,7 +9,7 @@ from typing import Protocol
 from lapel.config.device import OutputSettings
 from lapel.core.errors import LapelError
 from lapel.output.delivery import REPLACED, guarded, retried
-from lapel.output.fitting import beneath
+from lapel.output.fitting import with_footer
 from lapel.output.hud import Hud
 from lapel_bridge.waiting import wait
 
@@ -22,8 +22,8 @@ class Screen(Protocol):
 
 
 @dataclass
-class Showing:
-    """One reply's turn on the screen."""
+class PageSequence:
+    """The progress of one reply's pages."""
 
     pages: tuple[str, ...]
     question: bool
@@ -33,15 +33,15 @@ class Showing:
     settled: asyncio.Event = field(default_factory=asyncio.Event)
     """Every page was shown, or there is a `problem`."""
     read: bool = False
-    """The last page has had its time too."""
-    over: asyncio.Event = field(default_factory=asyncio.Event)
-    """It was `read`, or never will be."""
+    """The last page also stayed up for its full time."""
+    done: asyncio.Event = field(default_factory=asyncio.Event)
+    """Set once `read` is final."""
 
     def end(self, problem: str) -> None:
         if not self.settled.is_set():
             self.problem = problem
         self.settled.set()
-        self.over.set()
+        self.done.set()
 
 
 class Pager:
@@ -49,27 +49,27 @@ class Pager:
         self.hud = hud
         self._screen = screen
         self._settings = settings
-        self._showing: Showing | None = None
+        self._sequence: PageSequence | None = None
         self._page = ""
-        self._note = ""
+        self._status = ""
         self._drawn: str | None = ""  # None: unknown, after a failed write
         self._has_next = False
         self._tapped = asyncio.Event()
-        self._noted = asyncio.Event()
-        self._wire = asyncio.Lock()
+        self._has_status = asyncio.Event()
+        self._write_lock = asyncio.Lock()
         self._playing: asyncio.Task[None] | None = None
         self._refreshing: asyncio.Task[None] | None = None
         self._writing: asyncio.Task[None] | None = None
 
-    def show(self, pages: tuple[str, ...], *, question: bool) -> Showing:
+    def show(self, pages: tuple[str, ...], *, question: bool) -> PageSequence:
         self._stop(REPLACED)
         self._page = pages[0]
-        self._showing = Showing(pages, question)
-        self._playing = asyncio.create_task(self._play(self._showing))
-        return self._showing
+        self._sequence = PageSequence(pages, question)
+        self._playing = asyncio.create_task(self._play(self._sequence))
+        return self._sequence
 
-    def clear(self, why: str) -> None:
-        self._stop(why)
+    def clear(self, reason: str) -> None:
+        self._stop(reason)
         self.indicate(None)
 
     def tap(self) -> bool:
@@ -77,18 +77,18 @@ class Pager:
             self._tapped.set()
         return self._has_next
 
-    def indicate(self, note: str | None) -> None:
-        self._note = note if note and self.hud.redraws else ""
-        if self._note:
-            self._noted.set()
+    def indicate(self, status: str | None) -> None:
+        self._status = status if status and self.hud.redraws else ""
+        if self._status:
+            self._has_status.set()
         else:
-            self._noted.clear()
+            self._has_status.clear()
         if self._refreshing:
             self._refreshing.cancel()
         self._refreshing = asyncio.create_task(self._refresh())
 
     async def close(self, seconds: float) -> None:
-        """Wait for a `clear` to reach the screen, and then let go of it."""
+        """Wait for a `clear` to reach the screen, and then cancel all tasks."""
         if self._refreshing:
             await asyncio.wait([self._refreshing], timeout=seconds)
         tasks = [task for task in (self._playing, self._refreshing, self._writing) if task]
@@ -96,36 +96,36 @@ class Pager:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    def _stop(self, why: str) -> None:
-        if self._showing:
-            self._showing.end(why)
+    def _stop(self, reason: str) -> None:
+        if self._sequence:
+            self._sequence.end(reason)
         for task in (self._playing, self._refreshing):
             if task:
                 task.cancel()
-        self._showing, self._page, self._note, self._has_next = None, "", "", False
-        self._noted.clear()
+        self._sequence, self._page, self._status, self._has_next = None, "", "", False
+        self._has_status.clear()
 
-    async def _play(self, showing: Showing) -> None:
-        cycles = showing.question and len(showing.pages) > 1
+    async def _play(self, sequence: PageSequence) -> None:
+        cycles = sequence.question and len(sequence.pages) > 1
         try:
-            for number, page in enumerate(showing.pages, 1):
-                self._turn_to(page, has_next=cycles or number < len(showing.pages))
+            for number, page in enumerate(sequence.pages, 1):
+                self._turn_to(page, has_next=cycles or number < len(sequence.pages))
                 await retried(self._draw, self._settings.retry_seconds)
-                showing.shown = number
-                if number == len(showing.pages):
-                    showing.settled.set()
+                sequence.shown = number
+                if number == len(sequence.pages):
+                    sequence.settled.set()
                 await wait(self._tapped, self._page_seconds)
-            showing.read = True
-            showing.over.set()
+            sequence.read = True
+            sequence.done.set()
         except LapelError as error:
-            showing.end(str(error))
+            sequence.end(str(error))
         if cycles:
-            await self._cycle(showing.pages)
-        elif not showing.question:
+            await self._cycle(sequence.pages)
+        elif not sequence.question:
             self._has_next = False
-            await wait(self._noted, self._settings.clear_seconds)
+            await wait(self._has_status, self._settings.clear_seconds)
             # Also after a failure, or the driver would bring the page back when it reconnects.
-            self._showing, self._page = None, ""
+            self._sequence, self._page = None, ""
             await self._refresh()
 
     async def _cycle(self, pages: tuple[str, ...]) -> None:
@@ -151,11 +151,11 @@ class Pager:
             await retried(lambda: self._draw(if_changed=True), self._settings.retry_seconds)
 
     async def _draw(self, *, if_changed: bool = False) -> None:
-        """Put the present state on the screen, so that the last write is never a stale one."""
-        await self._wire.acquire()
-        frame = beneath(self._page, self._note, self.hud)
+        """Draw the current state, read under the lock so that the last write is never stale."""
+        await self._write_lock.acquire()
+        frame = with_footer(self._page, self._status, self.hud)
         if if_changed and frame == self._drawn:
-            self._wire.release()
+            self._write_lock.release()
             return
         # A write is never cancelled: half a packet would spoil the next one.
         self._writing = asyncio.create_task(self._write(frame))
@@ -168,6 +168,6 @@ class Pager:
         self._drawn = frame
 
     def _written(self, write: asyncio.Task[None]) -> None:
-        self._wire.release()
+        self._write_lock.release()
         if not write.cancelled():
-            write.exception()  # whoever waited for it may be gone
+            write.exception()  # mark it as retrieved, since the waiter may have been cancelled

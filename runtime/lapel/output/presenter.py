@@ -1,4 +1,4 @@
-"""One device's output: the newest reply has its screen and its voice."""
+"""One device's output: the newest reply takes over its screen and its voice."""
 
 import asyncio
 from collections.abc import Callable
@@ -11,12 +11,10 @@ from lapel.output.delivery import REPLACED
 from lapel.output.files import FolderPush, Push, TaskFile
 from lapel.output.hud import Hud
 from lapel.output.pager import Pager, Screen
-from lapel.output.presentation import Outlets, Presentation, Voice
+from lapel.output.presentation import DeviceOutputs, Presentation, Voice
 
-__all__ = ["FolderPush", "OutputSettings", "Presentation", "Presenter", "Push", "Screen", "Voice"]
-
-_MOST_ALERTS_WAITING = 8
-_TIDY_SECONDS = 3
+_MAX_QUEUED_ALERTS = 8
+_CLEANUP_SECONDS = 3
 _STOPPED = "Lapel stopped."
 _WITHDRAWN = "The question was withdrawn."
 _DEFAULTS = OutputSettings()
@@ -40,7 +38,7 @@ class Presenter:
         has_hud = screen is not None and "hud" not in settings.off
         self._hud, self._on_present = hud, on_present
         self._pager = Pager(screen, hud, settings) if screen is not None and has_hud else None
-        self._outlets = Outlets(
+        self._outputs = DeviceOutputs(
             device_id,
             settings,
             TaskFile(home),
@@ -50,7 +48,7 @@ class Presenter:
         )
         self._current: list[Presentation] = []  # one reply, or a run of alerts
         self._unfinished: set[Presentation] = set()
-        self._displaced: Presentation | None = None  # a question that is to come back
+        self._displaced: Presentation | None = None  # a question to present again
         self._returning: asyncio.Task[None] | None = None
 
     @property
@@ -64,16 +62,16 @@ class Presenter:
             self._pager.hud = hud
 
     def present(self, reply: Reply) -> Presentation:
-        """Returns at once. Replaces what is being presented, except that alerts take turns."""
+        """Returns at once. Replaces what is being presented, except that alerts queue up."""
         self._on_present(reply)
         self._forget_displaced()
         waiting = [each for each in self._current if each.is_alert and not each.finished.done()]
         is_alert = reply.kind is Kind.ALERT and not reply.question
-        if not is_alert or not 0 < len(waiting) <= _MOST_ALERTS_WAITING:
+        if not is_alert or not 0 < len(waiting) <= _MAX_QUEUED_ALERTS:
             self._end(REPLACED)
             waiting = []
         presentation = Presentation(
-            reply, self._hud, self._outlets, waiting[-1] if waiting else None
+            reply, self._hud, self._outputs, waiting[-1] if waiting else None
         )
         self._current = [*waiting, presentation]
         self._unfinished.add(presentation)
@@ -81,13 +79,13 @@ class Presenter:
         return presentation
 
     def interject(self, reply: Reply) -> Presentation:
-        """Present a reply that does not answer the question on show, and then that question."""
+        """Present a reply that does not answer the open question, and then the question again."""
         question = self._displaced or self._question
-        aside = self.present(reply)
+        interjection = self.present(reply)
         if question:
             self._displaced = question
-            self._returning = asyncio.create_task(self._return_to(question, after=aside))
-        return aside
+            self._returning = asyncio.create_task(self._return_to(question, after=interjection))
+        return interjection
 
     def tap(self) -> bool:
         """Turn to the next page, if there is one."""
@@ -112,7 +110,7 @@ class Presenter:
                 self._pager.clear(_WITHDRAWN)
 
     async def close(self, seconds: float = 10) -> None:
-        """Let what is in hand finish for up to `seconds`, file what did not, and clear up."""
+        """Wait up to `seconds` for replies to finish, save the rest, and clear the screen."""
         self._forget_displaced()
         await self._wait_for_unfinished(seconds)
         for presentation in self._unfinished:
@@ -120,17 +118,17 @@ class Presenter:
         self._end(_STOPPED)
         if self._pager:
             self._pager.clear(_STOPPED)
-            await self._pager.close(min(seconds, _TIDY_SECONDS))
-        await self._wait_for_unfinished(_TIDY_SECONDS)
+            await self._pager.close(min(seconds, _CLEANUP_SECONDS))
+        await self._wait_for_unfinished(_CLEANUP_SECONDS)
 
     @property
     def _question(self) -> Presentation | None:
         return next((each for each in self._current if each.reply.question), None)
 
     async def _return_to(self, question: Presentation, after: Presentation) -> None:
-        await after.taken_in()
+        await after.wait_until_read()
         self._returning = None
-        question.again = self.present(replace(question.reply, attachments=()))
+        question.repeat = self.present(replace(question.reply, attachments=()))
 
     def _forget_displaced(self) -> None:
         if self._returning:
@@ -141,7 +139,7 @@ class Presenter:
         if self._unfinished:
             await asyncio.wait([each.finished for each in self._unfinished], timeout=seconds)
 
-    def _end(self, why: str) -> None:
+    def _end(self, reason: str) -> None:
         for presentation in self._current:
-            presentation.end(why)
+            presentation.end(reason)
         self._current = []

@@ -17,9 +17,9 @@ if TYPE_CHECKING:
     from PIL.Image import Image
     from PIL.ImageFont import FreeTypeFont
 
-_INK = {"white": "#f2f2f2", "green": "#4dff88", "amber": "#ffc933"}
-_SURROUND = "#3a3a3a"
-_USUAL_PIXELS = (640, 360)
+_COLOURS = {"white": "#f2f2f2", "green": "#4dff88", "amber": "#ffc933"}
+_BACKGROUND = "#3a3a3a"
+_DEFAULT_PIXELS = (640, 360)
 _LINE_HEIGHT = 1.25
 _GAP = 8
 
@@ -30,7 +30,7 @@ def draw(page: str, hud: Hud, title: str = "") -> Panel:
     columns = max(_columns(hud), *map(cell_len, lines))
     lines += [""] * ((hud.lines or 0) - len(lines))
     return Panel(
-        Text("\n".join(lines), style=_INK[hud.colour] if hud.colour != "white" else "bold"),
+        Text("\n".join(lines), style=_COLOURS[hud.colour] if hud.colour != "white" else "bold"),
         box=box.ROUNDED if hud.shape == "round" else box.SQUARE,
         title=Text(title) if title else None,
         subtitle=Text(f"{len(characters(page))}/{hud.budget}"),
@@ -45,10 +45,10 @@ def picture(page: str, hud: Hud) -> "Image":
     with needs_extra("images", "A picture of the HUD"):
         from PIL import Image, ImageDraw
 
-    width, height = hud.pixels or _USUAL_PIXELS
-    image = Image.new("RGB", (width, height), _SURROUND)
-    pen = ImageDraw.Draw(image)
-    outline = pen.ellipse if hud.shape == "round" else pen.rectangle
+    width, height = hud.pixels or _DEFAULT_PIXELS
+    image = Image.new("RGB", (width, height), _BACKGROUND)
+    canvas = ImageDraw.Draw(image)
+    outline = canvas.ellipse if hud.shape == "round" else canvas.rectangle
     outline((0, 0, width - 1, height - 1), fill="black")
 
     lines = _lines(page, hud)
@@ -61,7 +61,7 @@ def picture(page: str, hud: Hud) -> "Image":
     left = margin + across * (width - 2 * margin - max(map(font.getlength, lines)))
     top = margin + down * (height - 2 * margin - step * len(lines))
     for row, line in enumerate(lines):
-        pen.text((left, top + (row + 0.5) * step), line, _INK[hud.colour], font, anchor="lm")
+        canvas.text((left, top + (row + 0.5) * step), line, _COLOURS[hud.colour], font, anchor="lm")
     return image
 
 
@@ -71,7 +71,7 @@ def strip(pages: Sequence[str], hud: Hud) -> "Image":
     from PIL import Image
 
     width, height = pictures[0].size
-    sheet = Image.new("RGB", (width, len(pages) * (height + _GAP) - _GAP), _SURROUND)
+    sheet = Image.new("RGB", (width, len(pages) * (height + _GAP) - _GAP), _BACKGROUND)
     for number, each in enumerate(pictures):
         sheet.paste(each, (0, number * (height + _GAP)))
     return sheet
@@ -83,7 +83,7 @@ def _lines(page: str, hud: Hud) -> list[str]:
 
 def _columns(hud: Hud) -> int:
     """For a device that wraps text itself, a guess: wider for long pages, but still legible."""
-    legible = max(8, (hud.pixels or _USUAL_PIXELS)[0] // 10)
+    legible = max(8, (hud.pixels or _DEFAULT_PIXELS)[0] // 10)
     return hud.columns or min(legible, 40 if hud.budget <= 400 else 72)
 
 

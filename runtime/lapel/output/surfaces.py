@@ -1,4 +1,4 @@
-"""Which surfaces a reply goes to. Pure."""
+"""Which surfaces a reply goes to."""
 
 from collections.abc import Collection
 from enum import StrEnum
@@ -26,26 +26,26 @@ _FORCED = {
 def choose(
     reply: Reply, available: Collection[Surface], force: Force | None = None
 ) -> list[Surface]:
-    """The surfaces for `reply`, the main one first. `force` is the device's standing choice."""
-    chosen = [surface for surface in _for_words(reply, available, force) if surface in available]
+    """The surfaces for `reply`, the main one first. `force` is the device's setting."""
+    chosen = [surface for surface in _for_text(reply, available, force) if surface in available]
     if Surface.FILE in available and (reply.attachments or is_long(reply)):
         chosen.append(Surface.FILE)
     return chosen or [Surface.TASK]
 
 
 def forced(reply: Reply, force: Force | None) -> Force | None:
-    """The force that applies. A device's own never narrows an alert, and none a question."""
+    """The override in effect. Questions ignore any, and alerts ignore the device's."""
     if reply.question:
         return None
     return reply.force or (None if reply.kind is Kind.ALERT else force)
 
 
 def is_long(reply: Reply) -> bool:
-    """Whether the words are worth a file of their own."""
+    """Whether the text is long enough to push as a file too."""
     return reply.kind is Kind.NARRATIVE and len(characters(reply.text)) > LONG_NARRATIVE
 
 
-def _for_words(reply: Reply, available: Collection[Surface], force: Force | None) -> list[Surface]:
+def _for_text(reply: Reply, available: Collection[Surface], force: Force | None) -> list[Surface]:
     if not reply.text.strip():
         return [Surface.HUD] if reply.screen else []
     force = forced(reply, force)
