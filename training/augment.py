@@ -27,7 +27,7 @@ def distort(samples, rng, snr_db, narrow=0.15):
 
 
 def degrade(samples, rng):
-    """Perhaps through a noise gate, which takes the faintest sounds, and perhaps at 8 kHz."""
+    """Perhaps through a noise gate, which removes the faintest sounds, and perhaps at 8 kHz."""
     if rng.random() < 0.35:
         levels = np.convolve(np.abs(samples), np.ones(RATE // 100), "same")
         loud = np.flatnonzero(levels > rng.uniform(0.03, 0.2) * levels.max())

@@ -10,7 +10,7 @@ from rapidfuzz import fuzz
 
 from lapel.core.hearing import Reading
 from lapel.speech.audio.capture import SpeechCapture
-from lapel.speech.audio.microphone import FedMicrophone, Need, Tap, open_microphone
+from lapel.speech.audio.microphone import Latency, Tap, WearableMicrophone, open_microphone
 from lapel.speech.wav import RATE, pcm16, read_wav
 from tests.support import until
 from tests.voices import spoken
@@ -80,7 +80,7 @@ class Listener:
     """A `SpeechCapture`, and everything that it reports."""
 
     def __init__(self, microphone=None, utterance=FakeUtterance, **options):
-        self.microphone = microphone or FedMicrophone()
+        self.microphone = microphone or WearableMicrophone()
         self.worker = ThreadPoolExecutor(1, "recogniser")
         self.utterances, self.heard, self.states, self.errors = [], [], [], []
 
@@ -91,9 +91,9 @@ class Listener:
         self.capture = SpeechCapture(
             self.microphone,
             begin=begin,
-            heard=self.heard.append,
-            changed=self.states.append,
-            trouble=self.errors.append,
+            on_readings=self.heard.append,
+            on_state=self.states.append,
+            on_error=self.errors.append,
             worker=self.worker,
             **options,
         )
@@ -131,7 +131,7 @@ async def recording(name="default"):
     """Record the default microphone."""
     microphone, record = open_microphone(name), Recording()
     await microphone.start()
-    microphone.attach(Tap(lambda samples, _: record.blocks.append(samples)), Need.LIVE)
+    microphone.attach(Tap(lambda samples, _: record.blocks.append(samples)), Latency.LIVE)
     try:
         await record.more(0.01)
         yield record

@@ -8,7 +8,7 @@ import soxr
 
 from lapel.speech.audio.call_audio import CallBridge
 from lapel.speech.audio.capture import CaptureState
-from lapel.speech.audio.microphone import FedMicrophone, open_microphone
+from lapel.speech.audio.microphone import WearableMicrophone, open_microphone
 from lapel.speech.wav import RATE, from_pcm16, pcm16, write_wav
 from lapel_bridge.modem.base import CallAudio
 from tests.audio.helpers import level, recording, silence, sine, speech
@@ -46,7 +46,7 @@ async def call(microphone, speaker, hold_to_talk, **options):
     line = Line()
     bridge = CallBridge(line, microphone, speaker, hold_to_talk, **options)
     running = asyncio.create_task(bridge.run())
-    await until(lambda: any(tap.sound == bridge._send for tap in microphone._taps))
+    await until(lambda: any(tap.on_audio == bridge._send for tap in microphone._taps))
     yield line, bridge
     line.incoming.put_nowait(b"")
     await running
@@ -125,6 +125,6 @@ async def test_the_caller_cannot_say_the_wake_word(speaker, listener):
 
 async def test_a_wearables_microphone_is_on_for_the_length_of_the_call(speaker):
     switched = []
-    async with call(FedMicrophone(switched.append), speaker, True):
+    async with call(WearableMicrophone(switched.append), speaker, True):
         assert switched == [True]
     assert switched == [True, False]

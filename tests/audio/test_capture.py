@@ -10,7 +10,7 @@ import soxr
 from lapel.config.device import ListeningSettings
 from lapel.core.errors import LapelError
 from lapel.speech.audio.capture import CaptureState
-from lapel.speech.audio.microphone import FedMicrophone
+from lapel.speech.audio.microphone import WearableMicrophone
 from lapel.speech.audio.tones import Tone
 from lapel.speech.audio.wake_word import after_wake_word
 from lapel.speech.wav import RATE, pcm16, read_wav
@@ -116,7 +116,7 @@ async def test_an_impossible_rate_is_reported(listener):
 
 async def test_the_wearables_microphone_is_on_only_while_needed(listener):
     switched = []
-    user = await listener(FedMicrophone(switched.append))
+    user = await listener(WearableMicrophone(switched.append))
     assert not switched
     user.click()
     assert switched == [True]
@@ -126,7 +126,7 @@ async def test_the_wearables_microphone_is_on_only_while_needed(listener):
 
 async def test_a_wake_word_keeps_the_wearables_microphone_on(listener):
     switched = []
-    user = await listener(FedMicrophone(switched.append), wake_word="hey_jarvis")
+    user = await listener(WearableMicrophone(switched.append), wake_word="hey_jarvis")
     user.click()
     user.feed(speech("yes"), silence(1))
     assert switched == [True]

@@ -64,9 +64,9 @@ class Controls:
         self._capture = SpeechCapture(
             microphone,
             begin=lambda: self._begin(recogniser),
-            heard=self._heard,
-            changed=self._changed,
-            trouble=self._trouble,
+            on_readings=self._heard,
+            on_state=self._changed,
+            on_error=self._trouble,
             worker=recognisers.worker,
             speaker=session.speaker,
             wake_word=session.config.wake_word,
@@ -107,9 +107,9 @@ class Controls:
         self._tasks.spawn(self._turn(Spoken(readings, None, True, control)))
 
     def feed(self, pcm: bytes, rate: int) -> None:
-        from lapel.speech.audio.microphone import FedMicrophone
+        from lapel.speech.audio.microphone import WearableMicrophone
 
-        if isinstance(microphone := self._session.microphone, FedMicrophone):
+        if isinstance(microphone := self._session.microphone, WearableMicrophone):
             microphone.feed(pcm, rate)
 
     def discard(self) -> None:

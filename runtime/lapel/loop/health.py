@@ -54,16 +54,16 @@ async def sound_level(microphone: Microphone) -> Measurement:
     """Of the ambient sound, as fractions of full scale."""
     import numpy as np
 
-    from lapel.speech.audio.microphone import Need, Tap
+    from lapel.speech.audio.microphone import Latency, Tap
     from lapel.speech.wav import RATE
 
     blocks: list[Samples] = []
     tap = Tap(lambda samples, _: blocks.append(samples))
-    microphone.attach(tap, Need.LIVE)
+    microphone.attach(tap, Latency.LIVE)
     try:
         async with asyncio.timeout(_SILENT_SECONDS):
             while sum(map(len, blocks)) < _LISTEN_SECONDS * RATE:
-                await asyncio.sleep(Need.WAKE_WORD.value)
+                await asyncio.sleep(Latency.WAKE_WORD.value)
     except TimeoutError:
         raise LinkError("The microphone gives no sound; check that it is connected.") from None
     finally:

@@ -17,7 +17,7 @@ from lapel.loop.health import (
     time_recognition,
 )
 from lapel.speech.audio.buttons import open_button
-from lapel.speech.audio.microphone import FedMicrophone, open_microphone
+from lapel.speech.audio.microphone import WearableMicrophone, open_microphone
 from lapel.speech.audio.playback import DeviceOutput, Track
 from lapel.speech.recognition import open_recogniser
 from lapel.speech.wav import RATE
@@ -37,7 +37,7 @@ class Listener:
 
     def __init__(self) -> None:
         self.link: Linked | None = None
-        self.microphone = FedMicrophone()
+        self.microphone = WearableMicrophone()
         self._linked = asyncio.Event()
 
     def __call__(self, event: Event) -> None:

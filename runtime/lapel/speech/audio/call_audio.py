@@ -5,7 +5,7 @@ import time
 
 import numpy as np
 
-from lapel.speech.audio.microphone import Microphone, Need, Tap
+from lapel.speech.audio.microphone import Latency, Microphone, Tap
 from lapel.speech.audio.speaker import Speaker
 from lapel.speech.resampling import Resampler
 from lapel.speech.wav import RATE, Samples, from_pcm16, pcm16
@@ -51,7 +51,7 @@ class CallBridge:
         self._talk_from = time.monotonic()  # the microphone still holds audio from before the call
         try:
             await self._microphone.start()
-            self._microphone.attach(tap, Need.LIVE)
+            self._microphone.attach(tap, Latency.LIVE)
             while pcm := await self._line.read():
                 samples = self._to_speaker(from_pcm16(pcm))
                 if not (self.hold_to_talk and self._talking):

@@ -17,7 +17,7 @@ from lapel.core.hearing import Reading
 from lapel.locales.en import wording
 from lapel.speech.audio.echo_guard import EchoGuard
 from lapel.speech.audio.endpointing import FRAME, FRAME_SECONDS, Activation, Endpointer, VadEvent
-from lapel.speech.audio.microphone import Microphone, Need, Tap
+from lapel.speech.audio.microphone import Latency, Microphone, Tap
 from lapel.speech.audio.recordings import Recordings
 from lapel.speech.audio.speaker import Speaker
 from lapel.speech.audio.speech_detector import SpeechDetector
@@ -44,8 +44,8 @@ class CaptureState(StrEnum):
 class SpeechCapture:
     """Its methods and callbacks all run on the event loop.
 
-    `heard` gets each activated utterance once, with no readings if nothing was said. `trouble`
-    is called in its place when the utterance was too long or could not be recognised.
+    `on_readings` gets each activated utterance once, with no readings if nothing was said.
+    `on_error` is called in its place when the utterance was too long or could not be recognised.
     """
 
     def __init__(
@@ -53,9 +53,9 @@ class SpeechCapture:
         microphone: Microphone,
         *,
         begin: Callable[[], Utterance],
-        heard: Callable[[tuple[Reading, ...]], None],
-        changed: Callable[[CaptureState], None],
-        trouble: Callable[[str], None],
+        on_readings: Callable[[tuple[Reading, ...]], None],
+        on_state: Callable[[CaptureState], None],
+        on_error: Callable[[str], None],
         worker: Executor,
         speaker: Speaker | None = None,
         wake_word: str | None = None,
@@ -63,8 +63,8 @@ class SpeechCapture:
     ) -> None:
         self.state = CaptureState.IDLE
         self._microphone, self._speaker, self._worker = microphone, speaker, worker
-        self._begin, self._heard, self._changed, self._trouble = begin, heard, changed, trouble
-        self._settings = settings
+        self._on_readings, self._on_state, self._on_error = on_readings, on_state, on_error
+        self._begin, self._settings = begin, settings
         self._wake_name = wake_word
         self._wake_word: WakeWord | None = None
         self._recordings: Recordings | None = None
@@ -99,7 +99,7 @@ class SpeechCapture:
             self._speaker.stop()
         endpointer = self._endpointer
         if self._running and not self._microphone.working:
-            self._trouble(wording.NO_SOUND)
+            self._on_error(wording.NO_SOUND)
         elif endpointer and endpointer.activation is Activation.BUTTON and endpointer.begun:
             endpointer.press_again()
         else:
@@ -169,8 +169,8 @@ class SpeechCapture:
     def _update(self) -> None:
         if not self._running:
             return
-        idle_need = Need.WAKE_WORD if self._wake_word else Need.PRE_ROLL
-        self._microphone.attach(self._tap, Need.LIVE if self._endpointer else idle_need)
+        idle = Latency.WAKE_WORD if self._wake_word else Latency.PRE_ROLL
+        self._microphone.attach(self._tap, Latency.LIVE if self._endpointer else idle)
         if self._speaker:
             self._speaker.user_has_floor = bool(self._endpointer) and not self._awaiting_answer
         state = CaptureState.THINKING if self._recognitions else CaptureState.IDLE
@@ -178,7 +178,7 @@ class SpeechCapture:
             state = CaptureState.LISTENING
         if state is not self.state:
             self.state = state
-            self._changed(state)
+            self._on_state(state)
 
     def _on_audio(self, samples: Samples, at: float) -> None:
         self._audio_at = time.monotonic()
@@ -223,7 +223,7 @@ class SpeechCapture:
             self._echo_guard.play(Tone.DONE)
             self._close_window()
             if endpointer.activation is not Activation.QUESTION:
-                self._heard(())
+                self._on_readings(())
         elif not self._buffer:
             self._start_buffer()
         elif event is VadEvent.SPEECH:
@@ -250,9 +250,9 @@ class SpeechCapture:
         try:
             readings = await buffer.readings()
         except Exception as error:
-            self._trouble(_error_message(error))
+            self._on_error(_error_message(error))
         else:
-            self._heard(readings)
+            self._on_readings(readings)
         finally:
             self._recognitions.discard(asyncio.current_task())
             self._update()
@@ -274,7 +274,7 @@ class SpeechCapture:
 
     def _fail(self, message: str) -> None:
         self.discard()
-        self._trouble(message)
+        self._on_error(message)
 
 
 def _error_message(error: Exception) -> str:

@@ -19,8 +19,8 @@ _BUFFER = 1.0
 _TIMEOUT_SECONDS = 3.0  # a device that gives no audio for this long is treated as unplugged
 
 
-class Need(Enum):
-    """How soon sound is wanted, in seconds. Waking seldom is what keeps an idle board cool."""
+class Latency(float, Enum):
+    """How often to poll for audio, in seconds. Slow polling keeps an idle board cool."""
 
     PRE_ROLL = 0.4
     WAKE_WORD = 0.1
@@ -31,9 +31,9 @@ class Need(Enum):
 class Tap:
     """A subscriber to a microphone. It is called on the event loop."""
 
-    sound: Callable[[Samples, float], None]
+    on_audio: Callable[[Samples, float], None]
     """Mono samples at `RATE`, and the `time.monotonic()` of the last of them."""
-    trouble: Callable[[str], None] = lambda message: None
+    on_error: Callable[[str], None] = lambda message: None
 
 
 class Microphone:
@@ -42,8 +42,8 @@ class Microphone:
     working = True
 
     def __init__(self) -> None:
-        self._taps: dict[Tap, Need] = {}
-        self._need = Need.PRE_ROLL
+        self._taps: dict[Tap, Latency] = {}
+        self._latency = Latency.PRE_ROLL
 
     async def start(self) -> None:
         """Raises `LapelError` if there is no such microphone. Starting twice does no harm."""
@@ -51,9 +51,9 @@ class Microphone:
     async def close(self) -> None:
         pass
 
-    def attach(self, tap: Tap, need: Need) -> None:
-        """Start delivering audio to `tap`, or change its need."""
-        self._taps[tap] = need
+    def attach(self, tap: Tap, latency: Latency) -> None:
+        """Start delivering audio to `tap`, or change its latency."""
+        self._taps[tap] = latency
         self._update_latency()
 
     def detach(self, tap: Tap) -> None:
@@ -61,23 +61,23 @@ class Microphone:
         self._update_latency()
 
     def _update_latency(self) -> None:
-        self._need = min(self._taps.values(), key=lambda need: need.value, default=Need.PRE_ROLL)
+        self._latency = min(self._taps.values(), default=Latency.PRE_ROLL)
 
     def _deliver(self, samples: Samples, at: float) -> None:
         for tap in list(self._taps):
-            tap.sound(samples, at)
+            tap.on_audio(samples, at)
 
     def _report(self, message: str) -> None:
         for tap in list(self._taps):
-            tap.trouble(message)
+            tap.on_error(message)
 
 
 def open_microphone(spec: str, switch: Callable[[bool], None] | None = None) -> Microphone:
     """Open "wearable", "default", or a sound device by name. It is checked when it is started."""
-    return FedMicrophone(switch) if spec == "wearable" else DeviceMicrophone(spec)
+    return WearableMicrophone(switch) if spec == "wearable" else DeviceMicrophone(spec)
 
 
-class FedMicrophone(Microphone):
+class WearableMicrophone(Microphone):
     """A wearable's microphone. `switch(on)` is called so that it runs only while it is needed."""
 
     continuous = False
@@ -101,9 +101,9 @@ class FedMicrophone(Microphone):
         self._deliver(self._resample(from_pcm16(pcm[:whole])), time.monotonic())
 
     def _update_latency(self) -> None:
-        was_on = self._need is not Need.PRE_ROLL
+        was_on = self._latency is not Latency.PRE_ROLL
         super()._update_latency()
-        on = self._need is not Need.PRE_ROLL
+        on = self._latency is not Latency.PRE_ROLL
         if on != was_on:
             self._odd_byte = b""
             if self._switch:
@@ -156,7 +156,7 @@ class DeviceMicrophone(Microphone):
         resample = Resampler(int(stream.samplerate), RATE)
         last_audio_at = time.monotonic()
         while not self._closed.is_set():
-            self._poll_now.wait(self._need.value)
+            self._poll_now.wait(self._latency.value)
             self._poll_now.clear()
             now = time.monotonic()
             if count := stream.read_available:

@@ -1,16 +1,14 @@
 """Parses transcripts as far as a recogniser needs, and lists the replies to listen for."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from lapel.core.errors import LapelError
 from lapel.core.hearing import Expectation, Expecting
 from lapel.core.intents import Call, Delegation, Intent, Message, Other, Recipient
 from lapel.language import answers, understand
+from lapel.language.recipients import IsName
 from lapel.locales.en import recognition
-
-IsName = Callable[[str], bool]
 
 _ONE_WORD = re.compile(r"\W*\w[\w'’-]*\W*")
 

@@ -9,6 +9,7 @@ from lapel.contacts.store import ContactStore
 from lapel.core.hearing import Expectation, Expecting, Reading
 from lapel.core.intents import Call, Control, Intent, Message, Other
 from lapel.language import answers
+from lapel.language.recipients import IsName
 from lapel.locales.en import recognition
 from lapel.speech.recognition.moonshine import digits, recipients, replies
 from lapel.speech.recognition.moonshine.confidence import Candidate, confidence
@@ -22,7 +23,6 @@ from lapel.speech.recognition.moonshine.name_tree import NameTree
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.moonshine.spelling import letters_of, spelled_readings
 from lapel.speech.recognition.transcripts import (
-    IsName,
     Slot,
     intents,
     may_be_surname,

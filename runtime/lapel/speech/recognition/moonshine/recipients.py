@@ -1,6 +1,7 @@
 """Finds the candidate recipients of an utterance, with their features."""
 
 from lapel.contacts.store import ContactStore
+from lapel.language.recipients import IsName
 from lapel.speech.recognition.moonshine.confidence import Candidate
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.frames import Frame
@@ -9,7 +10,7 @@ from lapel.speech.recognition.moonshine.name_match import NameMatch, match_names
 from lapel.speech.recognition.moonshine.name_tree import NameTree
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.names import SpokenName, Usage
-from lapel.speech.recognition.transcripts import IsName, Slot, intents, recipient_of
+from lapel.speech.recognition.transcripts import Slot, intents, recipient_of
 
 _SEARCH_RESULTS = 20
 """Generous, since the search uses only espeak's pronunciation, which may be wrong."""

@@ -14,8 +14,8 @@ from lapel.contacts.sounds import phonemes, sound_alike
 from lapel.core.hearing import Expectation, Expecting, Reading
 from lapel.core.intents import Call, Delegation, Message, Other
 from lapel.language import answers
+from lapel.language.recipients import IsName
 from lapel.speech.recognition.transcripts import (
-    IsName,
     intents,
     may_be_surname,
     meaning,
