@@ -160,7 +160,7 @@ async def test_one_devices_rate_limits_neither_its_acks_nor_the_others():
         ).text == "It's on your tv."
 
 
-async def test_strangers_give_way_to_devices_and_a_full_gateway_says_so():
+async def test_unauthenticated_connections_give_way_to_devices_and_a_full_gateway_says_so():
     async with gateway({}, max_connections=2) as site:
         idle = [
             (await site.connect("GET /v1/health HTTP/1.1\r\nHost: localhost\r\n\r\n"))[0]
@@ -177,7 +177,7 @@ async def test_strangers_give_way_to_devices_and_a_full_gateway_says_so():
 
 
 async def test_a_connection_that_shows_no_token_is_closed(monkeypatch):
-    monkeypatch.setattr(listener, "STRANGER_SECONDS", 0.3)
+    monkeypatch.setattr(listener, "AUTH_SECONDS", 0.3)
     monkeypatch.setattr(listener, "_SWEEP_SECONDS", 0.05)
     async with gateway({}) as site:
         tv = await site.screen("tv")

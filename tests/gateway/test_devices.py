@@ -152,7 +152,7 @@ async def test_a_serial_wearable_is_in_the_same_registry():
         assert site.services.sessions["glasses"].device.wearable.simulator.screen == "Buy milk."
 
 
-async def test_a_device_hears_its_own_news_and_nobody_elses(site, walkie):
+async def test_a_device_gets_its_own_events_and_nobody_elses(site, walkie):
     await walkie.join()
     tv = await site.screen("tv")
     site.modem().text(ALICE, "See you at six")
@@ -171,7 +171,7 @@ async def test_a_newer_stream_replaces_the_older_without_a_departure(site, walki
     assert (await walkie.say("show it on the TV")).text == "It's on your TV."
 
 
-async def test_a_peer_that_stops_answering_pings_is_let_go():
+async def test_a_peer_that_stops_answering_pings_is_disconnected():
     async with gateway({}, heartbeat_seconds=0.15) as site:
         tv = await site.screen("tv")
         await until(lambda: len(tv.seen("ping")) > 4)
@@ -181,7 +181,7 @@ async def test_a_peer_that_stops_answering_pings_is_let_go():
         assert (tv.events[-1]["why"], site.lapel.devices()) == ("silent", [])
 
 
-async def test_a_reader_that_falls_behind_is_let_go_and_stalls_nobody():
+async def test_a_reader_that_falls_behind_is_disconnected_and_stalls_nobody():
     async with gateway({}, ack_seconds=100) as site:
         stuck, tv = site.pair("stuck"), await site.screen("tv")
         reader, _ = await site.connect(head(stuck, "GET", "/v1/events"))
@@ -245,7 +245,7 @@ async def test_another_programs_picture_follows_the_preference_and_asks_nothing(
         assert (await site.lapel.hear("show it on the TV", "walkie")).shown_on == ("tv",)
 
 
-async def test_the_account_of_a_reply_to_a_stream_says_what_arrived(site):
+async def test_the_delivery_report_of_a_reply_to_a_stream_says_what_arrived(site):
     tv = await site.screen("tv")
     delivery = await site.lapel.reply(CHART, "tv")
     assert (delivery.used, delivery.hud_characters) == (("hud", "file"), len(CHART.text))

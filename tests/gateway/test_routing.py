@@ -216,12 +216,12 @@ def test_a_reply_that_did_not_reach_the_device_named_for_it_is_not_done(place):
     assert (turn.clauses[0].status, turn.reply.text.endswith(CHART.text)) == ("failed", True)
 
 
-async def test_habits_are_kept_for_each_owner_and_survive_damage(home):
-    habits = DisplayPreferences(home)
-    habits.learn("sam", "desk", None)
-    saving = asyncio.create_task(habits.save())
+async def test_display_preferences_are_kept_for_each_owner_and_survive_damage(home):
+    preferences = DisplayPreferences(home)
+    preferences.learn("sam", "desk", None)
+    saving = asyncio.create_task(preferences.save())
     await until((home / "displays.json").exists)
-    habits.learn("sam", "tv", "fernseher")
+    preferences.learn("sam", "tv", "fernseher")
     saving.cancel()
     await asyncio.wait([saving])
     assert (DisplayPreferences(home).own_words("sam"), DisplayPreferences(home).chosen("")) == (

@@ -91,7 +91,7 @@ async def test_it_stops_cleanly_while_it_waits_for_a_silent_modem(notifications,
     assert "READY=1" not in notifications
 
 
-@pytest.mark.parametrize(("closing", "status"), [("signals.leave_stragglers", 0), ("object", 1)])
+@pytest.mark.parametrize(("closing", "status"), [("signals.exit_soon", 0), ("object", 1)])
 def test_a_thread_that_never_ends_does_not_keep_it_from_stopping(closing, status):
     script = f"""if True:
         import signal, threading

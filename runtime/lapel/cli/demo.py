@@ -11,7 +11,7 @@ import click
 @click.option("--web", "mode", flag_value="web", help="Open the bench page in a browser.")
 def command(mode: str | None) -> None:
     """Play a short conversation through the real recogniser and drivers, on simulators."""
-    from lapel.demo import show
+    from lapel.demo import terminal, web
 
-    modes = {"type": show.take_typing, "mic": show.take_speech, "web": show.open_bench}
-    asyncio.run(modes.get(mode or "", show.play)())
+    modes = {"type": terminal.take_typing, "mic": terminal.take_speech, "web": web.open_in_browser}
+    asyncio.run(modes.get(mode or "", terminal.play)())

@@ -53,9 +53,9 @@ def command(
             f"There is no {default}; write one with 'lapel init', or try 'lapel demo'."
         )
     config = load_config(path or {"devices": {"local": device}})
-    keeper = None
+    wrapper = None
     if record:
         from lapel.rig.recording import recording
 
-        keeper = partial(recording, path=record)
-    run(config, stdio=stdio, verbose=verbose, keeper=keeper)
+        wrapper = partial(recording, path=record)
+    run(config, stdio=stdio, verbose=verbose, wrapper=wrapper)

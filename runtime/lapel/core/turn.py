@@ -1,4 +1,4 @@
-"""One request and all that came of it."""
+"""One request and its result."""
 
 from dataclasses import asdict, dataclass
 from typing import Any

@@ -10,17 +10,17 @@ YES = "Yes."
 
 
 @dataclass(frozen=True)
-class Act:
+class Scene:
     title: str
     device: str
     lines: tuple[str, ...]
 
 
-ACTS = (
-    Act("A plain call", "glasses", ("Call Alice Johnson.", "Hang up.")),
-    Act("Two names that sound alike", "glasses", ("Call Sean.", "Number two.", "Hang up.")),
-    Act("A text", "glasses", ("Tell Alice that I'm on my way.",)),
-    Act("A watch with no modem does not borrow one", "watch", ("Call Alice Johnson.",)),
+SCENES = (
+    Scene("A plain call", "glasses", ("Call Alice Johnson.", "Hang up.")),
+    Scene("Two names that sound alike", "glasses", ("Call Sean.", "Number two.", "Hang up.")),
+    Scene("A text", "glasses", ("Tell Alice that I'm on my way.",)),
+    Scene("A watch with no modem does not borrow one", "watch", ("Call Alice Johnson.",)),
 )
 
 

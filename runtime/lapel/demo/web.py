@@ -4,6 +4,7 @@ import asyncio
 import random
 import tempfile
 import time
+import webbrowser
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
@@ -13,8 +14,10 @@ from urllib.parse import urlencode
 
 from lapel.app import Lapel
 from lapel.config.loading import load_config
+from lapel.contacts.readers.files import read
 from lapel.contacts.store import ContactStore
 from lapel.core.contacts import Contact
+from lapel.demo import script
 from lapel.devices.journal import Journal
 from lapel.gateway.tokens import Tokens
 from lapel_bridge.events import CallState
@@ -34,6 +37,13 @@ class Bench:
     lapel: Lapel
 
 
+async def open_in_browser() -> None:
+    async with bench(read(script.CONTACTS, "US").contacts) as running:
+        print(f"The bench page is at {running.url}\nCtrl-C leaves.", flush=True)
+        await asyncio.to_thread(webbrowser.open, running.url)
+        await asyncio.Event().wait()
+
+
 @asynccontextmanager
 async def bench(contacts: Sequence[Contact], listen: str = "127.0.0.1:0") -> AsyncIterator[Bench]:
     """A walkie that knows `contacts` and has a week of calls, in a state folder of its own."""
@@ -46,21 +56,21 @@ async def bench(contacts: Sequence[Contact], listen: str = "127.0.0.1:0") -> Asy
         lapel = Lapel(config, home=Path(folder))
         with ContactStore(Path(folder), _WALKIE) as book:
             book.replace("demo", contacts)
-        _invent_calls(lapel.services.journal, contacts)
+        _add_sample_calls(lapel.services.journal, contacts)
         listening: asyncio.Future[str] = asyncio.get_running_loop().create_future()
 
         def follow(event: dict[str, Any]) -> None:
             if event["event"] == "gateway":
                 listening.set_result(event["url"])
             elif event["event"] == "call" and event["state"] == CallState.DIALLING:
-                lapel.services.tasks.spawn(_pick_up(lapel))
+                lapel.services.tasks.spawn(_answer(lapel))
 
         lapel.subscribe(follow)
         async with lapel:
             yield Bench(f"{await listening}/#{fragment}", lapel)
 
 
-async def _pick_up(lapel: Lapel) -> None:
+async def _answer(lapel: Lapel) -> None:
     await asyncio.sleep(_RING_SECONDS)
     device = lapel.services.registry.device(_WALKIE)
     if device.call:
@@ -68,17 +78,17 @@ async def _pick_up(lapel: Lapel) -> None:
         modem.simulator.answer()
 
 
-def _invent_calls(journal: Journal, contacts: Sequence[Contact]) -> None:
+def _add_sample_calls(journal: Journal, contacts: Sequence[Contact]) -> None:
     numbers = [contact.phones[0].number for contact in contacts if contact.phones]
-    chance, now = random.Random(0), time.time()
+    rng, now = random.Random(0), time.time()
     for days_ago, count in reversed(list(enumerate(_CALLS_BY_DAY if numbers else ()))):
         for call in range(count):
-            number, fate = chance.choice(numbers), chance.random()
-            if fate < 0.5:
+            number, draw = rng.choice(numbers), rng.random()
+            if draw < 0.5:
                 entry = journal.begin(_WALKIE, "call", number, None)
                 journal.finish(entry, Outcome.succeeded())
             else:
                 entry = journal.receive_call(_WALKIE, number)
-                if fate < 0.8:
+                if draw < 0.8:
                     journal.answered(entry)
             journal.backdate(entry, now - days_ago * _DAY - (count - call) * 600)

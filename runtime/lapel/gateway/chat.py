@@ -12,9 +12,9 @@ from aiohttp import web
 from lapel.core.errors import LapelError
 from lapel.core.turn import Turn
 from lapel.dialogue.effects import Question
-from lapel.gateway.paired_devices import Member, PairedDevices
-from lapel.gateway.refusal import Refusal, invalid
-from lapel.gateway.reply_codec import packed
+from lapel.gateway.errors import HttpError, invalid
+from lapel.gateway.paired_devices import Client, PairedDevices
+from lapel.gateway.reply_codec import encode_reply
 from lapel.gateway.retries import RequestLog, RetryKey, retry_key_of
 from lapel.gateway.yodel import Chat, Completion, read_chat
 from lapel.locales.en import retries
@@ -26,48 +26,48 @@ from lapel.output.fitting import pages
 
 NO_REPLY = "NO_REPLY"
 
-MOST_TURNS_IN_HAND = 8
-_MOST_REMEMBERED = 64
+MAX_PENDING_TURNS = 8
+_MAX_ATTEMPTS = 64
 _QUICK_SECONDS = 0.1
 """A fault that shows within this gets an HTTP status. After it, the headers go out."""
-_FILLER_SECONDS = 0.5
+_KEEPALIVE_SECONDS = 0.5
 _DRAIN_SECONDS = 10
 
 
 @dataclass
 class _Attempt:
-    """A request being carried out, which its retries share."""
+    """A request in progress, shared with its retries."""
 
     key: RetryKey | None
-    result: asyncio.Task[Turn | Refusal | None] = field(init=False)
+    result: asyncio.Task[Turn | HttpError | None] = field(init=False)
     received: asyncio.Event = field(default_factory=asyncio.Event)
     question: Question | None = None
     began: float = field(default_factory=time.monotonic)
 
     @property
-    def outcome(self) -> Turn | Refusal | None:
+    def outcome(self) -> Turn | HttpError | None:
         """None while it is unknown: unfinished, cut off, or from before a restart."""
         return self.result.result() if self.result.done() and not self.result.cancelled() else None
 
 
 class Chats:
     def __init__(
-        self, home: Path, roster: PairedDevices, turns: TurnRunner, tasks: BackgroundTasks
+        self, home: Path, paired: PairedDevices, turns: TurnRunner, tasks: BackgroundTasks
     ) -> None:
-        self._roster, self._turns, self._tasks = roster, turns, tasks
+        self._paired_devices, self._turns, self._tasks = paired, turns, tasks
         self._request_log = RequestLog(home)
         self._attempts: OrderedDict[str, _Attempt] = OrderedDict()
 
-    async def answer(self, request: web.Request, member: Member, body: bytes) -> web.StreamResponse:
+    async def answer(self, request: web.Request, client: Client, body: bytes) -> web.StreamResponse:
         chat = read_chat(body, request.headers)
-        self._roster.declare(member, chat.declared)
-        session_id = member.session_id = chat.session or member.session_id
-        key = retry_key_of(member.device.id, request.headers, body)
+        self._paired_devices.declare(client, chat.declared)
+        session_id = client.session_id = chat.session or client.session_id
+        key = retry_key_of(client.device.id, request.headers, body)
         earlier = self._earlier(key)
-        attempt = earlier or self._begin(member, chat, key)
+        attempt = earlier or self._begin(client, chat, key)
         await asyncio.wait([attempt.result], timeout=_QUICK_SECONDS)
-        if isinstance(refusal := attempt.outcome, Refusal):
-            raise refusal
+        if isinstance(error := attempt.outcome, HttpError):
+            raise error
 
         completion = Completion(chat, request.headers)
         response = web.StreamResponse(headers={"X-Yodel-Session": session_id})
@@ -75,9 +75,9 @@ class Chats:
         await response.prepare(request)
         await response.write(completion.opening)
         while not attempt.result.done():
-            await asyncio.wait([attempt.result], timeout=_FILLER_SECONDS)
-            await response.write(completion.filler)
-        content, extras = self._told(member, attempt, again=earlier is not None)
+            await asyncio.wait([attempt.result], timeout=_KEEPALIVE_SECONDS)
+            await response.write(completion.keepalive)
+        content, extras = self._content(client, attempt, again=earlier is not None)
         async with asyncio.timeout(_DRAIN_SECONDS):
             await response.write_eof(
                 completion.ending(content, {"session_id": session_id, **extras})
@@ -95,24 +95,24 @@ class Chats:
         key.check_body(attempt.key.body)
         return attempt
 
-    def _begin(self, member: Member, chat: Chat, key: RetryKey | None) -> _Attempt:
-        if len(member.turns) >= MOST_TURNS_IN_HAND:
-            message = f"{MOST_TURNS_IN_HAND} turns of this device are unfinished; wait for them."
-            raise Refusal(429, "too_many_turns", message, retry_after=1)
+    def _begin(self, client: Client, chat: Chat, key: RetryKey | None) -> _Attempt:
+        if len(client.turns) >= MAX_PENDING_TURNS:
+            message = f"{MAX_PENDING_TURNS} turns of this device are unfinished; wait for them."
+            raise HttpError(429, "too_many_turns", message, retry_after=1)
         attempt = _Attempt(key)
-        attempt.result = self._tasks.spawn(self._carry_out(member, chat, attempt))
-        member.turns.add(attempt.result)
-        attempt.result.add_done_callback(member.turns.discard)
+        attempt.result = self._tasks.spawn(self._run_turn(client, chat, attempt))
+        client.turns.add(attempt.result)
+        attempt.result.add_done_callback(client.turns.discard)
         if key:
             self._attempts[key.name] = attempt
             self._attempts.move_to_end(key.name)
-            if len(self._attempts) > _MOST_REMEMBERED:
+            if len(self._attempts) > _MAX_ATTEMPTS:
                 self._attempts.popitem(last=False)
         return attempt
 
-    async def _carry_out(
-        self, member: Member, chat: Chat, attempt: _Attempt
-    ) -> Turn | Refusal | None:
+    async def _run_turn(
+        self, client: Client, chat: Chat, attempt: _Attempt
+    ) -> Turn | HttpError | None:
         """Runs to its end whether or not the client stays."""
         options = RequestOptions(
             remote=True,
@@ -125,46 +125,46 @@ class Chats:
             if attempt.key and not await asyncio.to_thread(self._request_log.add, attempt.key):
                 return None
             if isinstance(chat.said, str):
-                turn = await self._turns.run(member.session, chat.said, options)
+                turn = await self._turns.run(client.session, chat.said, options)
             else:
                 from lapel.speech.wav import decode_wav
 
                 turn = await self._turns.run(
-                    member.session, await asyncio.to_thread(decode_wav, chat.said), options
+                    client.session, await asyncio.to_thread(decode_wav, chat.said), options
                 )
-        except Refusal as refusal:
+        except HttpError as error:
             if attempt.key:
                 self._attempts.pop(attempt.key.name, None)
-            return refusal
+            return error
         except LapelError as error:
             return invalid(str(error))
         except Exception as error:
-            return Refusal(500, "internal_error", report(error))
-        attempt.question = member.session.conversation.question
-        member.last_reply = turn.reply or member.last_reply
+            return HttpError(500, "internal_error", report(error))
+        attempt.question = client.session.conversation.question
+        client.last_reply = turn.reply or client.last_reply
         return turn
 
-    def _told(
-        self, member: Member, attempt: _Attempt, *, again: bool
+    def _content(
+        self, client: Client, attempt: _Attempt, *, again: bool
     ) -> tuple[str, dict[str, Any]]:
         """The reply's text, and what goes beside it in the `yodel` object."""
-        self._roster.check_still_paired(member)
+        self._paired_devices.check_still_paired(client)
         turn = attempt.outcome
         if attempt.result.cancelled():
             return retries.CUT_OFF, {"repeated": again}
         if turn is None:
             return retries.CAME_BEFORE, {"repeated": True}
-        if isinstance(turn, Refusal):
+        if isinstance(turn, HttpError):
             return str(turn), turn.as_json()  # Yodel's client would lose an error event
-        if again and turn.awaiting and member.session.conversation.question is not attempt.question:
+        if again and turn.awaiting and client.session.conversation.question is not attempt.question:
             # Its numbers would be taken for those of whatever list is open now.
             return retries.CAME_BEFORE if turn.actions else retries.ASKED_BEFORE, {"repeated": True}
         details = turn.as_json()
         if turn.reply is None:
             return "" if turn.clauses else NO_REPLY, {"turn": details, "repeated": again}
-        details["attachments"] = packed(turn.reply)["attachments"]
-        if member.declared.profile:
-            hud = self._roster.profile(member.declared.profile).hud
+        details["attachments"] = encode_reply(turn.reply)["attachments"]
+        if client.declared.profile:
+            hud = self._paired_devices.profile(client.declared.profile).hud
             details["hud"] = pages(turn.reply, hud, spoken=False)
         # Without a key, this could also be the retry of a new request that never arrived.
         in_doubt = again and attempt.received.is_set() and attempt.key and not attempt.key.explicit

@@ -1,4 +1,4 @@
-"""What a device says of itself, and how much of that is believed."""
+"""Parses and validates what a device declares about itself."""
 
 import unicodedata
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from lapel.devices.profiles import Profile
-from lapel.gateway.refusal import invalid
+from lapel.gateway.errors import invalid
 
 MAX_CAPABILITIES = 64
 _LENGTHS = {"name": 80, "type": 40, "purpose": 200, "profile": 80}
@@ -18,7 +18,7 @@ _NEVER_DECLARED = {"call", "sms"}
 
 @dataclass(frozen=True)
 class Declaration:
-    """None is what was left unsaid."""
+    """A field that was not declared is None."""
 
     name: str | None = None
     type: str | None = None

@@ -1,4 +1,4 @@
-"""What every request passes first: its host, its origin, its token and the limits."""
+"""Checks each request's host, origin, token, rate and size."""
 
 import asyncio
 import ipaddress
@@ -12,14 +12,14 @@ from urllib.parse import urlsplit
 from aiohttp import web
 
 from lapel.config.network import GatewaySettings, is_loopback
-from lapel.gateway.paired_devices import Member
-from lapel.gateway.refusal import Refusal, invalid
+from lapel.gateway.errors import HttpError, invalid
+from lapel.gateway.paired_devices import Client
 from lapel.gateway.yodel import REQUEST_HEADERS
 
-MOST_REQUESTS_IN_HAND = 16
+MAX_PENDING_REQUESTS = 16
 BODY_SECONDS = 30
 
-_ALWAYS = {
+_HEADERS = {
     "Cache-Control": "no-store",
     "Content-Security-Policy": "default-src 'self'; img-src 'self' blob:; base-uri 'none'; "
     "form-action 'none'; frame-ancestors 'none'",
@@ -46,14 +46,14 @@ class Guard:
         host = _host_in(f"//{request.headers.get('Host', 'localhost')}")
         if not (request.secure or host in self._hosts or _is_address(host)):
             message = "The gateway does not go by that host name; add it to gateway.hosts."
-            raise Refusal(403, "host_not_allowed", message)
-        if "Origin" in request.headers and not self._welcomes_origin(request):
+            raise HttpError(403, "host_not_allowed", message)
+        if "Origin" in request.headers and not self._allows_origin(request):
             message = "Pages of that site may not use the gateway; add it to gateway.origins."
-            raise Refusal(403, "origin_not_allowed", message)
+            raise HttpError(403, "origin_not_allowed", message)
 
     async def add_headers(self, request: web.Request, response: web.StreamResponse) -> None:
-        response.headers.update(_ALWAYS)
-        if not ("Origin" in request.headers and self._welcomes_origin(request)):
+        response.headers.update(_HEADERS)
+        if not ("Origin" in request.headers and self._allows_origin(request)):
             return
         response.headers["Access-Control-Allow-Origin"] = request.headers["Origin"]
         response.headers["Access-Control-Expose-Headers"] = "*"
@@ -62,31 +62,31 @@ class Guard:
             response.headers["Access-Control-Allow-Headers"] = ", ".join([*REQUEST_HEADERS, "*"])
             response.headers["Access-Control-Max-Age"] = "600"
 
-    def count(self, member: Member) -> None:
-        """A minute's requests may come at once, and the allowance then refills evenly."""
+    def count(self, client: Client) -> None:
+        """A token bucket: a minute's requests may come at once, and it then refills evenly."""
         rate, now = self._settings.requests_per_minute, time.monotonic()
-        member.allowance = min(rate, member.allowance + (now - member.counted_at) * rate / 60)
-        member.counted_at = now
-        if member.allowance < 1:
-            wait = math.ceil((1 - member.allowance) * 60 / rate)
+        client.allowance = min(rate, client.allowance + (now - client.counted_at) * rate / 60)
+        client.counted_at = now
+        if client.allowance < 1:
+            wait = math.ceil((1 - client.allowance) * 60 / rate)
             message = f"This device is over {rate} requests a minute; wait {wait} s."
-            raise Refusal(429, "rate_limited", message, retry_after=wait)
-        member.allowance -= 1
+            raise HttpError(429, "rate_limited", message, retry_after=wait)
+        client.allowance -= 1
 
     @contextmanager
-    def in_hand(self, member: Member) -> Iterator[None]:
-        if member.requests_in_hand >= MOST_REQUESTS_IN_HAND:
-            message = f"This device has {MOST_REQUESTS_IN_HAND} requests open; wait for them."
-            raise Refusal(429, "too_many_requests", message, retry_after=1)
-        member.requests_in_hand += 1
+    def pending(self, client: Client) -> Iterator[None]:
+        if client.pending_requests >= MAX_PENDING_REQUESTS:
+            message = f"This device has {MAX_PENDING_REQUESTS} requests open; wait for them."
+            raise HttpError(429, "too_many_requests", message, retry_after=1)
+        client.pending_requests += 1
         try:
             yield
         finally:
-            member.requests_in_hand -= 1
+            client.pending_requests -= 1
 
     async def body(self, request: web.Request) -> bytes:
         most = self._settings.max_body_bytes
-        too_large = Refusal(413, "body_too_large", f"The body is over {most:,} bytes; send less.")
+        too_large = HttpError(413, "body_too_large", f"The body is over {most:,} bytes; send less.")
         if (request.content_length or 0) > most:
             raise too_large
         body = bytearray()
@@ -98,12 +98,12 @@ class Guard:
                         raise too_large
         except TimeoutError:
             message = f"The body took over {BODY_SECONDS} s; send it in one go."
-            raise Refusal(408, "body_too_slow", message) from None
+            raise HttpError(408, "body_too_slow", message) from None
         except web.RequestPayloadError:
             raise invalid("The body cannot be read; send plain JSON.") from None
         return bytes(body)
 
-    def _welcomes_origin(self, request: web.Request) -> bool:
+    def _allows_origin(self, request: web.Request) -> bool:
         origin = request.headers["Origin"].lower()
         own = origin.partition("://")[2] == request.headers.get("Host", "").lower()
         return own or is_loopback(_host_in(origin)) or bool({origin, "*"} & self._origins)
@@ -116,7 +116,7 @@ def token_in(request: web.Request) -> str:
         message = (
             "There is no token; send 'Authorization: Bearer' and one from 'lapel device pair'."
         )
-        raise Refusal(401, "invalid_auth_token", message)
+        raise HttpError(401, "invalid_auth_token", message)
     return token.strip()
 
 

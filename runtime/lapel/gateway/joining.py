@@ -14,8 +14,8 @@ from lapel.config.network import JoinSettings
 from lapel.config.settings import Config
 from lapel.core.errors import LapelError
 from lapel.core.events import EventBus, LinkChanged
-from lapel.gateway.reply_codec import unpacked
-from lapel.gateway.streams import BEATS_MISSED, MAX_BACKLOG_BYTES, MOST_UNACKNOWLEDGED, Status
+from lapel.gateway.reply_codec import decode_reply
+from lapel.gateway.streams import MAX_BACKLOG_BYTES, MAX_MISSED_PINGS, MAX_UNACKNOWLEDGED, Status
 from lapel.loop.device_session import DeviceSession
 from lapel.loop.errors import report
 from lapel.loop.tasks import BackgroundTasks
@@ -38,7 +38,7 @@ class Joining:
         self._session, self._tasks, self._events = session, tasks, events
         self._url = settings.url.rstrip("/")
         self._headers = {"Authorization": f"Bearer {settings.token.strip()}"}
-        self._tls = _trusting(settings)
+        self._tls = _tls_context(settings)
         self._pause = FIRST_PAUSE
         self._problem = ""
         self._presenting = 0
@@ -52,7 +52,7 @@ class Joining:
         ) as http:
             while True:
                 try:
-                    await self._attend(http)
+                    await self._follow_stream(http)
                     self._lost("it closed the stream")
                 except LapelError as error:
                     self._lost(str(error))
@@ -65,7 +65,7 @@ class Joining:
                 await asyncio.sleep(self._pause)
                 self._pause = min(self._pause * 2, LONGEST_PAUSE)
 
-    async def _attend(self, http: aiohttp.ClientSession) -> None:
+    async def _follow_stream(self, http: aiohttp.ClientSession) -> None:
         loop = asyncio.get_running_loop()
         async with (
             asyncio.timeout(_ANSWER_SECONDS) as silence,
@@ -91,10 +91,10 @@ class Joining:
                 elif event["event"] == "ping":
                     self._pause = FIRST_PAUSE  # only a stream that has lasted earns a quick retry
                     await self._acknowledge(http, event["id"], "presented")
-                elif event["event"] == "reply" and self._presenting < MOST_UNACKNOWLEDGED:
+                elif event["event"] == "reply" and self._presenting < MAX_UNACKNOWLEDGED:
                     self._presenting += 1
                     self._tasks.spawn(self._answer(http, event, hello["ack_seconds"]))
-                silence.reschedule(loop.time() + hello["heartbeat_seconds"] * BEATS_MISSED)
+                silence.reschedule(loop.time() + hello["heartbeat_seconds"] * MAX_MISSED_PINGS)
 
     async def _answer(
         self, http: aiohttp.ClientSession, event: Mapping[str, Any], ack_seconds: float
@@ -112,7 +112,7 @@ class Joining:
 
     async def _present(self, event: Mapping[str, Any]) -> bool:
         try:
-            reply = unpacked(event)
+            reply = decode_reply(event)
         except LapelError as error:
             report(error)
             return False
@@ -161,7 +161,7 @@ def _declaration(session: DeviceSession) -> dict[str, str]:
     }
 
 
-def _trusting(settings: JoinSettings) -> ssl.SSLContext | bool:
+def _tls_context(settings: JoinSettings) -> ssl.SSLContext | bool:
     if settings.certificate is None:
         return True
     try:

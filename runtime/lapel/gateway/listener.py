@@ -13,9 +13,9 @@ from aiohttp import web
 
 from lapel.config.network import GatewaySettings
 from lapel.core.errors import LapelError
-from lapel.gateway.refusal import Refusal
+from lapel.gateway.errors import HttpError
 
-STRANGER_SECONDS = 10
+AUTH_SECONDS = 10
 """How long a connection may stay without showing a token."""
 _SWEEP_SECONDS = 1
 _FILES_WANTED = 8192
@@ -24,7 +24,7 @@ _FILES_WANTED = 8192
 class Listener:
     def __init__(self, server: web.Server, settings: GatewaySettings) -> None:
         self._server, self._settings = server, settings
-        self._strange_since: dict[web.RequestHandler, float] = {}
+        self._unauthenticated_since: dict[web.RequestHandler, float] = {}
         """Infinity for a connection that has shown a token."""
 
     async def open(self) -> asyncio.Server:
@@ -35,7 +35,7 @@ class Listener:
                 self._accept,
                 *self._settings.address,
                 ssl=tls,
-                ssl_handshake_timeout=STRANGER_SECONDS if tls else None,
+                ssl_handshake_timeout=AUTH_SECONDS if tls else None,
             )
         except (OSError, UnicodeError) as error:
             number = getattr(error, "errno", None) or 0
@@ -45,41 +45,41 @@ class Listener:
                 "choose another address or port in gateway.listen."
             ) from error
 
-    def vouch_for(self, request: web.Request) -> None:
-        self._strange_since[request.protocol] = math.inf
+    def mark_authenticated(self, request: web.Request) -> None:
+        self._unauthenticated_since[request.protocol] = math.inf
 
     async def sweep(self) -> None:
         while True:
             await asyncio.sleep(_SWEEP_SECONDS)
             now = time.monotonic()
-            for connection, since in self._open_now().items():
-                if now - since > STRANGER_SECONDS:
-                    _cut(connection)
+            for connection, since in self._connections().items():
+                if now - since > AUTH_SECONDS:
+                    _abort(connection)
 
-    def _open_now(self) -> dict[web.RequestHandler, float]:
-        known, now = self._strange_since, time.monotonic()
-        self._strange_since = {
+    def _connections(self) -> dict[web.RequestHandler, float]:
+        known, now = self._unauthenticated_since, time.monotonic()
+        self._unauthenticated_since = {
             each: known.get(each, now) for each in self._server.connections if each.transport
         }
-        return self._strange_since
+        return self._unauthenticated_since
 
     def _accept(self) -> asyncio.Protocol:
-        """When it is full, a stranger makes room, so that idle sockets keep no device out."""
+        """When full, drop the oldest connection with no token, so that it locks no device out."""
         most = self._settings.max_connections
-        if len(self._server.connections) >= most and len(since := self._open_now()) >= most:
+        if len(self._server.connections) >= most and len(since := self._connections()) >= most:
             oldest = min(since, key=since.__getitem__)
             if since[oldest] == math.inf:
                 return _Full(most)
-            _cut(oldest)
+            _abort(oldest)
         return self._server()
 
 
 class _Full(asyncio.Protocol):
-    """Answers 503. It lingers, as closing on an unread request would reset the answer away."""
+    """Answers 503. Closes late: closing on an unread request would discard the answer."""
 
     def __init__(self, most: int) -> None:
         message = f"The gateway has its {most} connections; close one or raise max_connections."
-        self._body = json.dumps(Refusal(503, "too_many_connections", message).as_json())
+        self._body = json.dumps(HttpError(503, "too_many_connections", message).as_json())
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         cast(asyncio.Transport, transport).write(
@@ -90,7 +90,7 @@ class _Full(asyncio.Protocol):
         asyncio.get_running_loop().call_later(_SWEEP_SECONDS, transport.close)
 
 
-def _cut(connection: web.RequestHandler) -> None:
+def _abort(connection: web.RequestHandler) -> None:
     if connection.transport:
         connection.transport.abort()
     connection.force_close()

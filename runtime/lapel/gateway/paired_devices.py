@@ -21,10 +21,10 @@ from lapel.devices.profiles import PLAIN, Profile, all_profiles
 from lapel.devices.registry import Registry
 from lapel.dialogue import device_names
 from lapel.gateway.declaration import Declaration
+from lapel.gateway.errors import HttpError, invalid
 from lapel.gateway.presence import Presence
-from lapel.gateway.refusal import Refusal, invalid
-from lapel.gateway.reply_codec import packed
-from lapel.gateway.streams import Stream, Why
+from lapel.gateway.reply_codec import encode_reply
+from lapel.gateway.streams import CloseReason, Stream
 from lapel.gateway.tokens import Tokens, digest
 from lapel.loop.contexts import view_of
 from lapel.loop.device_session import DeviceSession, Sessions
@@ -36,13 +36,13 @@ _WATCH_SECONDS = 0.1
 
 
 @dataclass
-class Member:
+class Client:
     session: DeviceSession
     token_digest: str
     allowance: float
     """How many requests it may make right now."""
     counted_at: float = field(default_factory=time.monotonic)
-    requests_in_hand: int = 0
+    pending_requests: int = 0
     turns: set[asyncio.Task[Any]] = field(default_factory=set)
     session_id: str = field(default_factory=lambda: str(uuid.uuid4()))
     declared: Declaration = field(default_factory=Declaration)
@@ -53,7 +53,7 @@ class Member:
     def device(self) -> Device:
         return self.session.device
 
-    def cut_off(self, why: Why) -> None:
+    def disconnect(self, why: CloseReason) -> None:
         """Its turns that are still waiting are dropped. One that has begun runs to its end."""
         for turn in self.turns:
             turn.cancel()
@@ -75,34 +75,34 @@ class PairedDevices:
         self._registry, self._sessions, self._skills = registry, sessions, skills
         self._tokens = Tokens(home)
         self._paired: Mapping[str, str] = {}
-        self._members: dict[str, Member] = {}
+        self._clients: dict[str, Client] = {}
         self._unpaired: set[str] = set()
         """Devices that leave the registry once their last turn has ended."""
         self.profiles = {profile.id: profile for profile in all_profiles(home)}
         self.presence = Presence()
-        self._follow(self._tokens.paired())
+        self._apply(self._tokens.paired())
 
-    def member(self, token: str) -> Member:
+    def client(self, token: str) -> Client:
         """The token, and nothing else in a request, says which device is asking."""
         token_digest = digest(token)
         device_id = self._device_for(token_digest)
-        if device_id not in self._members:
+        if device_id not in self._clients:
             self._unpaired.discard(device_id)
             session = self._sessions.get(device_id) or self._register(device_id)
             allowance = self._settings.requests_per_minute
-            self._members[device_id] = Member(session, token_digest, allowance)
-        return self._members[device_id]
+            self._clients[device_id] = Client(session, token_digest, allowance)
+        return self._clients[device_id]
 
-    def check_still_paired(self, member: Member) -> None:
-        self._device_for(member.token_digest)
+    def check_still_paired(self, client: Client) -> None:
+        self._device_for(client.token_digest)
 
-    def declare(self, member: Member, declared: Declaration) -> None:
+    def declare(self, client: Client, declared: Declaration) -> None:
         """What the configuration says of a device stands. One with hardware here is not changed."""
         if declared.profile:
             self.profile(declared.profile)
-        before, member.declared = member.declared, member.declared.updated(declared)
-        if member.declared != before and not _has_hardware(member.session.config):
-            self._describe(member.session, member.declared)
+        before, client.declared = client.declared, client.declared.updated(declared)
+        if client.declared != before and not _has_hardware(client.session.config):
+            self._describe(client.session, client.declared)
 
     def profile(self, profile_id: str) -> Profile:
         if profile_id not in self.profiles:
@@ -110,29 +110,29 @@ class PairedDevices:
         return self.profiles[profile_id]
 
     @contextmanager
-    def streaming(self, member: Member) -> Iterator[Stream]:
+    def streaming(self, client: Client) -> Iterator[Stream]:
         """The device is present for as long as this lasts. A newer stream takes its place."""
-        if member.stream:
-            member.stream.close("replaced")
-        session, stream = member.session, Stream(self._settings)
-        member.stream = stream
+        if client.stream:
+            client.stream.close("replaced")
+        session, stream = client.session, Stream(self._settings)
+        client.stream = stream
         if not session.output.has_hardware:
-            session.output.remote = partial(self._send_reply, member)
+            session.output.remote = partial(self._send_reply, client)
         self._set_connected(session, True)
-        self.presence.add_listener(stream, member.device)
+        self.presence.add_listener(stream, client.device)
         try:
             yield stream
         finally:
             self.presence.remove_listener(stream)
-            if member.stream is stream:
-                self._end_stream(member)
+            if client.stream is stream:
+                self._end_stream(client)
 
     def on_event(self, event: Event) -> None:
         """A device is sent its own calls, texts and turns, and nobody else's."""
         self.presence.on_event(event)
-        member = self._members.get(event.device)
-        if isinstance(event, PublicEvent) and member and member.stream and self._is_paired(member):
-            member.stream.send(event.as_json())
+        client = self._clients.get(event.device)
+        if isinstance(event, PublicEvent) and client and client.stream and self._is_paired(client):
+            client.stream.send(event.as_json())
 
     async def watch(self) -> None:
         """Follow `lapel device unpair`, also while the device asks for nothing."""
@@ -144,22 +144,22 @@ class PairedDevices:
                 self._registry.remove(device_id)
 
     def stop(self) -> None:
-        for member in self._members.values():
-            member.cut_off("stopped")
+        for client in self._clients.values():
+            client.disconnect("stopped")
 
     def _device_for(self, token_digest: str) -> str:
         self._refresh()
         if token_digest not in self._paired:
-            raise Refusal(
+            raise HttpError(
                 401,
                 "invalid_auth_token",
                 "That token is not paired; get one with 'lapel device pair ID'.",
             )
         return self._paired[token_digest]
 
-    def _is_paired(self, member: Member) -> bool:
+    def _is_paired(self, client: Client) -> bool:
         self._refresh()
-        return member.token_digest in self._paired
+        return client.token_digest in self._paired
 
     def _refresh(self) -> None:
         try:
@@ -169,21 +169,21 @@ class PairedDevices:
                 report(error)
             paired = {}  # nobody gets in on a list that cannot be read
         if paired is not self._paired:
-            self._follow(paired)
+            self._apply(paired)
 
-    def _follow(self, paired: Mapping[str, str]) -> None:
+    def _apply(self, paired: Mapping[str, str]) -> None:
         self._paired = paired
-        for member in [m for m in self._members.values() if m.token_digest not in paired]:
-            self._dismiss(member)
+        for client in [m for m in self._clients.values() if m.token_digest not in paired]:
+            self._unpair(client)
         for device_id in self._config.devices.keys() & set(paired.values()):
-            if device_id not in self._members:
+            if device_id not in self._clients:
                 self._set_connected(self._sessions[device_id], False)
 
-    def _dismiss(self, member: Member) -> None:
-        session, device_id = member.session, member.device.id
-        del self._members[device_id]
-        member.cut_off("unpaired")
-        self._end_stream(member)
+    def _unpair(self, client: Client) -> None:
+        session, device_id = client.session, client.device.id
+        del self._clients[device_id]
+        client.disconnect("unpaired")
+        self._end_stream(client)
         self._registry.forget_departure(device_id)
         if not _has_hardware(session.config):
             session.question.abandon("silence")
@@ -193,9 +193,9 @@ class PairedDevices:
         if device_id not in self._config.devices:
             self._unpaired.add(device_id)
 
-    def _end_stream(self, member: Member) -> None:
-        member.stream = member.session.output.remote = None
-        self._set_connected(member.session, False)
+    def _end_stream(self, client: Client) -> None:
+        client.stream = client.session.output.remote = None
+        self._set_connected(client.session, False)
 
     def _register(self, device_id: str) -> DeviceSession:
         region = self._config.device(device_id).region
@@ -209,14 +209,14 @@ class PairedDevices:
         named = self.profiles.get(declared.profile or declared.type or "")
         profile = device.profile if config.profile else named
         free = declared.name and not self._is_taken(declared.name, device)
-        believed = Declaration() if config.profile else declared
+        trusted = Declaration() if config.profile else declared
         with self._registry.updating(device):
             device.profile = profile or PLAIN
             device.name = config.name or (declared.name if free else None) or device.id
-            device.type = believed.type or device.profile.type
+            device.type = trusted.type or device.profile.type
             device.purpose = config.purpose or declared.purpose or device.profile.purpose
             device.hidden = config.hidden or bool(declared.hidden)
-            device.capabilities = believed.capabilities_with(profile)
+            device.capabilities = trusted.capabilities_with(profile)
         session.output.presenter.hud = device.profile.hud
 
     def _is_taken(self, name: str, device: Device) -> bool:
@@ -237,21 +237,21 @@ class PairedDevices:
         if not _has_hardware(session.config):
             self._registry.set_connected(session.device, connected)
 
-    async def _send_reply(self, member: Member, reply: Reply, origin: str | None) -> bool:
-        if not (self._is_paired(member) and member.stream):
+    async def _send_reply(self, client: Client, reply: Reply, origin: str | None) -> bool:
+        if not (self._is_paired(client) and client.stream):
             return False
         sender = self._registry.devices.get(origin or "")
-        asker = self._members.get(origin or "")
-        member.last_reply = reply
-        return await member.stream.deliver(
+        asker = self._clients.get(origin or "")
+        client.last_reply = reply
+        return await client.stream.deliver(
             {
                 "event": "reply",
-                **packed(reply),
-                "hud": pages(reply, member.session.output.presenter.hud, spoken=False),
+                **encode_reply(reply),
+                "hud": pages(reply, client.session.output.presenter.hud, spoken=False),
                 "from": {"id": sender.id, "name": sender.name}
                 if sender and not sender.hidden
                 else None,
-                "session_id": (asker or member).session_id,
+                "session_id": (asker or client).session_id,
             }
         )
 

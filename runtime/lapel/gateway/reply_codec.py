@@ -1,4 +1,4 @@
-"""A reply as it travels between devices."""
+"""Converts a reply to and from JSON."""
 
 import base64
 from collections.abc import Mapping
@@ -8,7 +8,7 @@ from lapel.core.errors import LapelError
 from lapel.core.replies import Attachment, Force, Kind, Reply
 
 
-def packed(reply: Reply) -> dict[str, Any]:
+def encode_reply(reply: Reply) -> dict[str, Any]:
     return {
         "text": reply.text,
         "kind": reply.kind,
@@ -26,19 +26,19 @@ def packed(reply: Reply) -> dict[str, Any]:
     }
 
 
-def unpacked(parcel: Mapping[str, Any]) -> Reply:
+def decode_reply(data: Mapping[str, Any]) -> Reply:
     try:
         return Reply(
-            str(parcel["text"]),
-            Kind(parcel["kind"]),
+            str(data["text"]),
+            Kind(data["kind"]),
             tuple(
                 Attachment(
                     str(each["name"]), base64.b64decode(each["base64"]), str(each["media_type"])
                 )
-                for each in parcel["attachments"]
+                for each in data["attachments"]
             ),
-            Force(parcel["force"]) if parcel["force"] else None,
-            screen=tuple(map(str, parcel["screen"])),
+            Force(data["force"]) if data["force"] else None,
+            screen=tuple(map(str, data["screen"])),
         )
     except (KeyError, TypeError, ValueError) as error:
         raise LapelError(

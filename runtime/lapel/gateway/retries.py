@@ -11,7 +11,7 @@ from pathlib import Path
 
 from lapel.core.sqlite import open_database
 from lapel.devices.registry import MAX_KEY_LENGTH
-from lapel.gateway.refusal import Refusal, invalid
+from lapel.gateway.errors import HttpError, invalid
 
 VERSION = 1
 KEY_SECONDS = 24 * 3600
@@ -48,7 +48,7 @@ class RetryKey:
 
     def check_body(self, first: str) -> None:
         if first != self.body:
-            raise Refusal(
+            raise HttpError(
                 409,
                 "idempotency_key_reused",
                 "That Idempotency-Key belongs to another request; use a new key.",

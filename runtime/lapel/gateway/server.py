@@ -1,4 +1,4 @@
-"""The gateway's routes, and its life inside the loop."""
+"""The gateway's routes, start-up and shutdown."""
 
 import logging
 import re
@@ -15,10 +15,10 @@ from lapel.core.events import GatewayStarted
 from lapel.gateway import yodel
 from lapel.gateway.chat import Chats
 from lapel.gateway.declaration import read_declaration
+from lapel.gateway.errors import HttpError, invalid
 from lapel.gateway.guard import Guard, token_in
 from lapel.gateway.listener import Listener
-from lapel.gateway.paired_devices import Member, PairedDevices
-from lapel.gateway.refusal import Refusal, invalid
+from lapel.gateway.paired_devices import Client, PairedDevices
 from lapel.gateway.streams import Status
 from lapel.loop.errors import report
 from lapel.loop.services import Services
@@ -32,7 +32,7 @@ _MEDIA_TYPES = {
     ".svg": "image/svg+xml",
 }
 _IDLE_SECONDS = 75
-_LAST_WORDS_SECONDS = 1
+_SHUTDOWN_SECONDS = 1
 _ACKS_PATH = "/v1/acks"
 
 log = logging.getLogger(__name__)
@@ -40,7 +40,7 @@ log = logging.getLogger(__name__)
 # aiohttp quotes a malformed request in its log, token and all.
 _unlogged = logging.Logger("aiohttp", logging.CRITICAL + 1)
 
-Route = Callable[[web.Request, Member], Awaitable[web.StreamResponse]]
+Route = Callable[[web.Request, Client], Awaitable[web.StreamResponse]]
 
 
 @asynccontextmanager
@@ -50,14 +50,14 @@ async def serving(services: Services, settings: GatewaySettings) -> AsyncIterato
         closing.callback(gateway.chats.close)
         await gateway.runner.setup()
         closing.push_async_callback(gateway.runner.cleanup)
-        closing.callback(gateway.roster.stop)
+        closing.callback(gateway.paired.stop)
         assert gateway.runner.server
         gateway.listener = Listener(gateway.runner.server, settings)
         socket = await gateway.listener.open()
         closing.callback(socket.close)
-        for work in (gateway.listener.sweep, gateway.roster.watch, gateway.roster.presence.run):
+        for work in (gateway.listener.sweep, gateway.paired.watch, gateway.paired.presence.run):
             closing.callback(services.tasks.spawn(work()).cancel)
-        closing.callback(services.events.subscribe(gateway.roster.on_event))
+        closing.callback(services.events.subscribe(gateway.paired.on_event))
 
         host, port = socket.sockets[0].getsockname()[:2]
         scheme = "https" if settings.certificate else "http"
@@ -73,7 +73,7 @@ class _Gateway:
     def __init__(self, services: Services, settings: GatewaySettings) -> None:
         self._registry, self._settings = services.registry, settings
         self._guard = Guard(settings)
-        self.roster = PairedDevices(
+        self.paired = PairedDevices(
             services.config,
             settings,
             services.home,
@@ -81,7 +81,7 @@ class _Gateway:
             services.sessions,
             services.skills,
         )
-        self.chats = Chats(services.home, self.roster, services.turns, services.tasks)
+        self.chats = Chats(services.home, self.paired, services.turns, services.tasks)
         self._files = {
             f"/{path.name}": (path.read_bytes(), _MEDIA_TYPES[path.suffix])
             for path in _PAGE.iterdir()
@@ -108,7 +108,7 @@ class _Gateway:
             auto_decompress=False,
             handler_cancellation=True,
             keepalive_timeout=_IDLE_SECONDS,
-            shutdown_timeout=_LAST_WORDS_SECONDS,
+            shutdown_timeout=_SHUTDOWN_SECONDS,
         )
 
     async def _handle(self, request: web.Request) -> web.StreamResponse:
@@ -117,13 +117,13 @@ class _Gateway:
         except Exception as error:
             if request.writer.output_size or isinstance(error, ConnectionError):
                 # The answer has begun, or nobody is left to read one.
-                if not isinstance(error, OSError | Refusal):
+                if not isinstance(error, OSError | HttpError):
                     report(error)
-                _hang_up(request)
+                _abort(request)
                 return web.Response()
-            if isinstance(error, Refusal):
-                return _refused(error)
-            return _refused(Refusal(500, "internal_error", report(error)))
+            if isinstance(error, HttpError):
+                return _error_response(error)
+            return _error_response(HttpError(500, "internal_error", report(error)))
 
     async def _route(self, request: web.Request) -> web.StreamResponse:
         self._guard.check_site(request)
@@ -137,39 +137,39 @@ class _Gateway:
             body, media_type = self._files[path]
             return web.Response(body=body, content_type=media_type, charset="utf-8")
         if path not in self._routes:
-            raise Refusal(404, "not_found", "There is no such path; see /.well-known/yodel.json.")
+            raise HttpError(404, "not_found", "There is no such path; see /.well-known/yodel.json.")
         method, route = self._routes[path]
         if request.method != method:
-            raise Refusal(405, "method_not_allowed", f"That path takes only {method}.")
-        member = self.roster.member(token_in(request))
-        self.listener.vouch_for(request)
+            raise HttpError(405, "method_not_allowed", f"That path takes only {method}.")
+        client = self.paired.client(token_in(request))
+        self.listener.mark_authenticated(request)
         if path != _ACKS_PATH:  # others decide how much a device has to acknowledge
-            self._guard.count(member)
-        with self._guard.in_hand(member):
-            return await route(request, member)
+            self._guard.count(client)
+        with self._guard.pending(client):
+            return await route(request, client)
 
-    async def _body(self, request: web.Request, member: Member) -> bytes:
+    async def _body(self, request: web.Request, client: Client) -> bytes:
         body = await self._guard.body(request)
-        self.roster.check_still_paired(member)
+        self.paired.check_still_paired(client)
         return body
 
-    async def _chat(self, request: web.Request, member: Member) -> web.StreamResponse:
-        return await self.chats.answer(request, member, await self._body(request, member))
+    async def _chat(self, request: web.Request, client: Client) -> web.StreamResponse:
+        return await self.chats.answer(request, client, await self._body(request, client))
 
-    async def _events(self, request: web.Request, member: Member) -> web.StreamResponse:
+    async def _events(self, request: web.Request, client: Client) -> web.StreamResponse:
         said: dict[str, Any] = {"name": yodel.name_in(request.headers), **request.query}
         if "capabilities" in said:
             said["capabilities"] = said["capabilities"].split(",")
         if "hidden" in said:
             said["hidden"] = {"true": True, "false": False}.get(said["hidden"], said["hidden"])
-        self.roster.declare(member, read_declaration(said))
+        self.paired.declare(client, read_declaration(said))
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
-        with self.roster.streaming(member) as stream:
-            others = sorted(self._registry.visible_to(member.device), key=lambda d: d.updated_at)
+        with self.paired.streaming(client) as stream:
+            others = sorted(self._registry.visible_to(client.device), key=lambda d: d.updated_at)
             stream.send(
                 {
                     "event": "hello",
-                    "device": member.device.summary(),
+                    "device": client.device.summary(),
                     "devices": [each.summary() for each in others],
                     "heartbeat_seconds": self._settings.heartbeat_seconds,
                     "ack_seconds": self._settings.ack_seconds,
@@ -181,25 +181,27 @@ class _Gateway:
             with suppress(OSError):
                 await response.write_eof(yodel.event({"event": "closed", "why": why}))
         else:
-            _hang_up(request)
+            _abort(request)
         response.force_close()
         return response
 
-    async def _acknowledge(self, request: web.Request, member: Member) -> web.StreamResponse:
+    async def _acknowledge(self, request: web.Request, client: Client) -> web.StreamResponse:
         try:
-            ack = yodel.read_object(await self._body(request, member))
+            ack = yodel.read_object(await self._body(request, client))
             event_id, status = ack.get("id"), ack.get("status", "presented")
             if not isinstance(event_id, str) or status not in get_args(Status):
                 raise invalid(f"An ack has an id, and may have a status of {get_args(Status)}.")
-            if not (member.stream and member.stream.acknowledge(event_id, status)):
-                raise Refusal(404, "not_awaited", "No event with that id awaits this device's ack.")
-        except Refusal:
-            self._guard.count(member)
+            if not (client.stream and client.stream.acknowledge(event_id, status)):
+                raise HttpError(
+                    404, "not_awaited", "No event with that id awaits this device's ack."
+                )
+        except HttpError:
+            self._guard.count(client)
             raise
         return web.Response(status=204)
 
-    async def _devices(self, _: web.Request, member: Member) -> web.StreamResponse:
-        origin = member.device
+    async def _devices(self, _: web.Request, client: Client) -> web.StreamResponse:
+        origin = client.device
         devices = [
             {**each.summary(), "is_request_origin": each is origin}
             for each in (origin, *self._registry.visible_to(origin))
@@ -211,23 +213,23 @@ class _Gateway:
         return web.json_response({"object": "list", "data": [model]})
 
     async def _profiles(self, *_: object) -> web.StreamResponse:
-        return web.json_response({"profiles": list(map(asdict, self.roster.profiles.values()))})
+        return web.json_response({"profiles": list(map(asdict, self.paired.profiles.values()))})
 
-    async def _hud(self, request: web.Request, member: Member) -> web.StreamResponse:
+    async def _hud(self, request: web.Request, client: Client) -> web.StreamResponse:
         """The device's last reply, as another profile would show it."""
-        hud, reply = self.roster.profile(request.query.get("profile", "")).hud, member.last_reply
+        hud, reply = self.paired.profile(request.query.get("profile", "")).hud, client.last_reply
         return web.json_response({"hud": pages(reply, hud, spoken=False) if reply else []})
 
 
-def _refused(refusal: Refusal) -> web.Response:
-    response = web.json_response(refusal.as_json(), status=refusal.status)
-    if refusal.status == 401:
+def _error_response(error: HttpError) -> web.Response:
+    response = web.json_response(error.as_json(), status=error.status)
+    if error.status == 401:
         response.headers["WWW-Authenticate"] = "Bearer"
-    if refusal.retry_after:
-        response.headers["Retry-After"] = str(refusal.retry_after)
+    if error.retry_after:
+        response.headers["Retry-After"] = str(error.retry_after)
     return response
 
 
-def _hang_up(request: web.Request) -> None:
+def _abort(request: web.Request) -> None:
     if request.transport:
         request.transport.abort()

@@ -11,12 +11,12 @@ from lapel.config.network import GatewaySettings
 from lapel.gateway.yodel import event
 
 MAX_BACKLOG_BYTES = 8 * 2**20
-MOST_UNACKNOWLEDGED = 32
+MAX_UNACKNOWLEDGED = 32
 MAX_PRESENTING_SECONDS = 180
-BEATS_MISSED = 3
+MAX_MISSED_PINGS = 3
 
 Status = Literal["presented", "presenting", "failed"]
-Why = Literal["replaced", "unpaired", "silent", "slow", "stopped", "gone"]
+CloseReason = Literal["replaced", "unpaired", "silent", "slow", "stopped", "gone"]
 
 
 @dataclass
@@ -27,7 +27,7 @@ class _Awaited:
 
 
 class Stream:
-    """Nothing here waits for the reader but `run`, so a slow one holds up nobody else."""
+    """Only `run` waits for the reader, so a slow one blocks nobody else."""
 
     def __init__(self, settings: GatewaySettings) -> None:
         self._settings = settings
@@ -37,10 +37,10 @@ class Stream:
         self._wake = asyncio.Event()
         self._awaited: dict[str, _Awaited] = {}
         self._pings: deque[str] = deque()
-        self._closed: asyncio.Future[Why] = self._loop.create_future()
+        self._closed: asyncio.Future[CloseReason] = self._loop.create_future()
 
     def send(self, data: Mapping[str, Any]) -> bool:
-        """False when it cannot go. A reader that has fallen too far behind is let go."""
+        """False when it cannot go. A reader that has fallen too far behind is disconnected."""
         line = event(data)
         if self._closed.done() or len(line) > MAX_BACKLOG_BYTES:
             return False
@@ -55,7 +55,7 @@ class Stream:
     async def deliver(self, data: Mapping[str, Any]) -> bool:
         """Send, and wait until the device says that it has presented it."""
         event_id = _new_id()
-        if len(self._awaited) >= MOST_UNACKNOWLEDGED or not self.send({**data, "id": event_id}):
+        if len(self._awaited) >= MAX_UNACKNOWLEDGED or not self.send({**data, "id": event_id}):
             return False
         presented: asyncio.Future[bool] = self._loop.create_future()
         try:
@@ -82,7 +82,7 @@ class Stream:
         self._pings.clear()
         return True
 
-    def close(self, why: Why) -> None:
+    def close(self, why: CloseReason) -> None:
         if self._closed.done():
             return
         self._closed.set_result(why)
@@ -91,9 +91,12 @@ class Stream:
             if not awaited.presented.done():
                 awaited.presented.set_result(False)
 
-    async def run(self, write: Callable[[bytes], Awaitable[None]]) -> Why:
+    async def run(self, write: Callable[[bytes], Awaitable[None]]) -> CloseReason:
         """Write events and heartbeats until the stream is closed."""
-        tasks = [asyncio.create_task(self._write_all(write)), asyncio.create_task(self._beat())]
+        tasks = [
+            asyncio.create_task(self._write_all(write)),
+            asyncio.create_task(self._heartbeat()),
+        ]
         try:
             return await asyncio.shield(self._closed)
         finally:
@@ -112,10 +115,10 @@ class Stream:
         except OSError:
             self.close("gone")
 
-    async def _beat(self) -> None:
+    async def _heartbeat(self) -> None:
         """An open socket proves nothing about a frozen or unplugged peer, so pings are answered."""
         await asyncio.sleep(self._settings.heartbeat_seconds)
-        while len(self._pings) < BEATS_MISSED:
+        while len(self._pings) < MAX_MISSED_PINGS:
             self._pings.append(_new_id())
             self.send({"event": "ping", "id": self._pings[-1]})
             await asyncio.sleep(self._settings.heartbeat_seconds)

@@ -15,7 +15,7 @@ from lapel.core.files import private_file, private_folder, write_whole
 from lapel.core.tables import suggest
 
 VERSION = 1
-MOST_PAIRED = 1000
+MAX_PAIRED = 1000
 _COARSEST_FILE_CLOCK = 2
 
 
@@ -60,8 +60,8 @@ class Tokens:
         check_device_id(device_id)
         token = f"lapel_{secrets.token_urlsafe(32)}"
         with self._editing() as digests:
-            if device_id not in digests and len(digests) >= MOST_PAIRED:
-                raise LapelError(f"{MOST_PAIRED:,} devices are paired already; unpair one first.")
+            if device_id not in digests and len(digests) >= MAX_PAIRED:
+                raise LapelError(f"{MAX_PAIRED:,} devices are paired already; unpair one first.")
             digests[device_id] = digest(token)
         return token
 

@@ -11,7 +11,7 @@ from urllib.parse import unquote_to_bytes
 
 from lapel.config.settings import is_routing_preference
 from lapel.gateway.declaration import Declaration, one_line, read_declaration
-from lapel.gateway.refusal import invalid
+from lapel.gateway.errors import invalid
 
 MODEL = "lapel"
 CHAT_PATH = "/v1/chat/completions"
@@ -93,7 +93,7 @@ def name_in(headers: Mapping[str, str]) -> str | None:
 
 
 class Completion:
-    """One response, as its opening, the filler that keeps a client waiting, and its end."""
+    """One response, as its opening, its keep-alive bytes, and its end."""
 
     def __init__(self, chat: Chat, headers: Mapping[str, str]) -> None:
         self._stream = chat.stream
@@ -108,7 +108,7 @@ class Completion:
         self._extras_apart = "X-Yodel-Version" in headers and "X-Stainless-Lang" not in headers
         self.media_type = "text/event-stream" if chat.stream else "application/json"
         self.opening = event(self._chunk({"role": "assistant"})) if chat.stream else b" "
-        self.filler = b": working\n\n" if chat.stream else b" "
+        self.keepalive = b": working\n\n" if chat.stream else b" "
 
     def ending(self, content: str, extras: Mapping[str, Any]) -> bytes:
         if not self._stream:
@@ -145,10 +145,10 @@ def _utterance(messages: object) -> str | bytes:
     """Only the newest message counts. The history that clients resend was acted on in its time."""
     if not (isinstance(messages, list) and all(isinstance(each, dict) for each in messages)):
         raise invalid("messages must be a list of objects.", "missing_message")
-    talk = [each for each in messages if each.get("role") not in ("system", "developer")]
-    if not talk or talk[-1].get("role") != "user":
+    dialogue = [each for each in messages if each.get("role") not in ("system", "developer")]
+    if not dialogue or dialogue[-1].get("role") != "user":
         raise invalid("There is no new utterance; end messages with the user's.", "missing_message")
-    match talk[-1].get("content"):
+    match dialogue[-1].get("content"):
         case str(text):
             return text
         case [{"type": "input_audio", "input_audio": {"data": str(data)}}]:

@@ -1,4 +1,4 @@
-"""Reaching the running loop from another process: one JSON line out, one back."""
+"""The local socket's client: one JSON line out, one back."""
 
 import json
 import os

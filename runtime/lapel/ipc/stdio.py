@@ -1,4 +1,4 @@
-"""Driving the loop with JSON Lines on standard input and output."""
+"""Drives the loop with JSON Lines on standard input and output."""
 
 import asyncio
 import json

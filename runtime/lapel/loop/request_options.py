@@ -1,4 +1,4 @@
-"""How a request came in."""
+"""Options that depend on how a request arrived."""
 
 import asyncio
 from dataclasses import dataclass
@@ -7,7 +7,7 @@ from dataclasses import dataclass
 @dataclass(frozen=True)
 class RequestOptions:
     gets_reply: bool = True
-    """The caller is handed the turn, and so stands in for a HUD or voice that is lacking."""
+    """The caller receives the reply, and so can replace a missing HUD or voice."""
     remote: bool = False
     """It came with a gateway token, which may use no other device without the owner's grant."""
     target: str | None = None

@@ -1,4 +1,4 @@
-"""Doing what a step says, when that is not an utterance."""
+"""Performs the steps that are not utterances."""
 
 import asyncio
 import time
@@ -7,8 +7,8 @@ from collections.abc import Callable
 from lapel.core.errors import LapelError
 from lapel.core.events import CallUpdated, Event, LinkChanged, TextArrived
 from lapel.loop.device_session import DeviceSession
+from lapel.rig.observer import StepLog, simulated_modem, simulated_wearable
 from lapel.rig.steps import Step
-from lapel.rig.watch import Happenings, simulated_modem, simulated_wearable
 from lapel.speech.wav import Samples, pcm16
 from lapel_bridge.events import CallState
 
@@ -20,18 +20,18 @@ class NoCall(LapelError):
     """An earlier step did not bring about the call that this one needs."""
 
 
-async def perform(step: Step, session: DeviceSession, since: Happenings) -> Noticed:
-    device, told = session.device.id, len(since.published)
+async def perform(step: Step, session: DeviceSession, log: StepLog) -> Noticed:
+    device, earlier = session.device.id, len(log.published)
     if step.wait:
         await asyncio.sleep(step.wait)
     elif step.press:
-        return _press(step, session, since)
+        return _press(step, session, log)
     elif step.far_end:
         return _far_end(step, session)
     elif step.simulator:
         event, fields = _on_simulator(step, session)
         if event:
-            return lambda: since.has(event, after=told, device=device, **fields)
+            return lambda: log.has(event, after=earlier, device=device, **fields)
     return lambda: True
 
 
@@ -45,8 +45,8 @@ async def hold_and_speak(session: DeviceSession, sound: Samples) -> float:
     return time.monotonic()
 
 
-def _press(step: Step, session: DeviceSession, since: Happenings) -> Noticed:
-    """The rig has no finger for real hardware, so there the press begins behind the driver."""
+def _press(step: Step, session: DeviceSession, log: StepLog) -> Noticed:
+    """A real button cannot be pressed, so there the press enters after the driver."""
     wearable, in_call = simulated_wearable(session), session.device.call
     if step.press == "tap":
         (wearable or session.output.presenter).tap()
@@ -55,13 +55,13 @@ def _press(step: Step, session: DeviceSession, since: Happenings) -> Noticed:
     assert button
     button.press()
     button.release()
-    return lambda: bool(since.turns) or not in_call
+    return lambda: bool(log.turns) or not in_call
 
 
 def _on_simulator(
     step: Step, session: DeviceSession
 ) -> tuple[type[Event] | None, dict[str, object]]:
-    """Returns the event by which the loop will tell of it, if it will."""
+    """Returns the event, if any, that shows that the loop has noticed."""
     modem = simulated_modem(session)
     if link := step.drop or step.restore:
         simulator = modem if link == "modem" else simulated_wearable(session)
@@ -82,14 +82,14 @@ def _on_simulator(
 def _far_end(step: Step, session: DeviceSession) -> Noticed:
     modem, before = simulated_modem(session), session.device.call
     assert modem
-    deeds: dict[str | None, Callable[[], None]] = {
+    responses: dict[str | None, Callable[[], None]] = {
         "answer": modem.answer,
         "busy": modem.busy,
         "no-answer": modem.no_answer,
         "hang-up": modem.hang_up,
     }
     try:
-        deeds[step.far_end]()
+        responses[step.far_end]()
     except LapelError:
         raise NoCall(
             f"Expected a call for the far end to {step.far_end}, but none was up."

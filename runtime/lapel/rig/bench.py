@@ -20,11 +20,11 @@ from lapel.devices.schema import command_for
 from lapel.loop.device_session import DeviceSession
 from lapel.rig import actions
 from lapel.rig.expect import Expect, Seen, failures, quoted
+from lapel.rig.observer import Observer, simulated_modem
 from lapel.rig.results import StepResult
 from lapel.rig.setup import Setup, is_radio
 from lapel.rig.sound import sound_of
 from lapel.rig.steps import Step
-from lapel.rig.watch import Watch, simulated_modem
 from lapel.rig.wire_log import warnings, wire_traffic
 from lapel.speech.wav import Samples
 
@@ -33,14 +33,14 @@ SIMULATED_SECONDS, REAL_SECONDS = 5.0, 60.0
 _TURN_SECONDS = 60
 _QUIET_SECONDS = 0.03
 _LAST_SECONDS = 0.15
-_TICK = 0.005
+_POLL_SECONDS = 0.005
 
 
 class Bench:
     """An async context manager."""
 
     def __init__(self, setup: Setup) -> None:
-        self.setup, self.watch = setup, Watch()
+        self.setup, self.observer = setup, Observer()
         self.notes: list[str] = []
         """What the loop warned of, and any text that a real modem handed over."""
         self._closing = AsyncExitStack()
@@ -49,16 +49,16 @@ class Bench:
     async def __aenter__(self) -> Self:
         async with AsyncExitStack() as closing:
             home = Path(closing.enter_context(tempfile.TemporaryDirectory(prefix="lapel-rig-")))
-            await asyncio.to_thread(self._stock, home)
+            await asyncio.to_thread(self._add_contacts, home)
             closing.enter_context(warnings(self._note))
-            closing.enter_context(wire_traffic(self.watch.wire))
+            closing.enter_context(wire_traffic(self.observer.wire))
             self.lapel = Lapel(self.setup.config, home=home, may_reach=self._may_reach)
             self.lapel.services.events.subscribe(self._event)
             await closing.enter_async_context(self.lapel)
             for session in self.lapel.services.sessions:
-                closing.push_async_callback(self._tidy, session)
-                await self._make_ready(session)
-            self.watch.turn_over()
+                closing.push_async_callback(self._clean_up, session)
+                await self._prepare(session)
+            self.observer.next_step()
             self._closing = closing.pop_all()
         return self
 
@@ -69,16 +69,16 @@ class Bench:
         return self.lapel.services.sessions[device or self.setup.scenario.first_device]
 
     async def play(self, step: Step, *, patient: bool = True) -> StepResult:
-        """Do the step and judge it. A `patient` wearer takes in a whole reply before going on."""
+        """Play and judge a step. With `patient`, wait until the reply is presented whole."""
         session, expect = self.session(step.device), step.expect or Expect()
         sound = await self._sound_for(step)
         usual = SIMULATED_SECONDS if self.setup.simulated else REAL_SECONDS
         seconds = step.timeout or max(usual, (expect.within_ms or 0) / 1000)
 
         def seen(ms: float = 0) -> Seen:
-            return self.watch.seen(session, ms, utterance=step.is_utterance)
+            return self.observer.seen(session, ms, utterance=step.is_utterance)
 
-        started, mishaps = time.monotonic(), []
+        started, errors = time.monotonic(), []
         try:
             if step.is_utterance:
                 seconds = step.timeout or session.config.send_timeout + _TURN_SECONDS
@@ -90,32 +90,32 @@ class Bench:
                 await until(lambda: noticed() and not session.queue.busy, seconds)
                 await until(lambda: not failures(expect, seen()), deadline - time.monotonic())
         except TimeoutError:
-            mishaps.append(f"Expected an answer within {seconds:g} s, but none came.")
+            errors.append(f"Expected an answer within {seconds:g} s, but none came.")
         except actions.NoCall as error:
-            mishaps.append(str(error))
+            errors.append(str(error))
         ms = (time.monotonic() - started) * 1000
-        if step.is_utterance and not mishaps:
-            await self._let_the_reply_land(step, session, seen, patient=patient)
+        if step.is_utterance and not errors:
+            await self._wait_for_reply(step, session, seen, patient=patient)
         await asyncio.sleep(_QUIET_SECONDS)
         final = seen(ms)
-        wrong = mishaps or failures(expect, final)
-        return StepResult(step, final, tuple(wrong), tuple(self.watch.turn_over().wire))
+        wrong = errors or failures(expect, final)
+        return StepResult(step, final, tuple(wrong), tuple(self.observer.next_step().wire))
 
     async def afterwards(self) -> tuple[str, ...]:
         """A failure for whatever goes out once the last step is over."""
         await asyncio.sleep(_LAST_SECONDS)
-        late = self.watch.seen(self.session(), 0).outgoing
+        late = self.observer.seen(self.session(), 0).outgoing
         return tuple(f"Afterwards the wire carried {each}, which no step expects." for each in late)
 
     async def _perform(self, step: Step, session: DeviceSession) -> actions.Noticed:
-        return await actions.perform(step, session, self.watch.since)
+        return await actions.perform(step, session, self.observer.log)
 
     async def _utter(self, step: Step, session: DeviceSession, sound: Samples | None) -> float:
         """Returns the time at which the wearer had finished, and began to wait."""
         finished, turns = time.monotonic(), self.lapel.services.turns
         if sound is not None and step.press:
             finished = await actions.hold_and_speak(session, sound)
-            await until(lambda: bool(self.watch.since.turns), float("inf"))
+            await until(lambda: bool(self.observer.log.turns), float("inf"))
         elif sound is not None:
             await turns.run(session, sound)
         elif step.hear is not None:
@@ -124,7 +124,7 @@ class Bench:
             await turns.run(session, step.say or "")
         return finished
 
-    async def _let_the_reply_land(
+    async def _wait_for_reply(
         self, step: Step, session: DeviceSession, seen: Callable[[], Seen], *, patient: bool
     ) -> None:
         if patient:
@@ -151,41 +151,41 @@ class Bench:
                 await services.recognisers.run(session.config.stt, prepare)
         return sound
 
-    def _stock(self, home: Path) -> None:
+    def _add_contacts(self, home: Path) -> None:
         for device, settings in self.setup.config.devices.items():
             with ContactStore(home, device) as book:
                 book.add(self.setup.scenario.address_book(device, settings.region))
 
-    async def _make_ready(self, session: DeviceSession) -> None:
+    async def _prepare(self, session: DeviceSession) -> None:
         """So that the first step's time is not that of loading and connecting."""
-        self.watch.follow(session)
+        self.observer.follow(session)
         await asyncio.to_thread(importlib.import_module, "jsonschema")
         await asyncio.to_thread(session.book.store.knows, "first search")
-        device, since = session.device.id, self.watch.since
+        device, log = session.device.id, self.observer.log
         if is_radio(session.config.display) and not await until(
-            lambda: since.has(LinkChanged, device=device, link="display", up=True), REAL_SECONDS
+            lambda: log.has(LinkChanged, device=device, link="display", up=True), REAL_SECONDS
         ):
             raise LapelError(f"The display of '{device}' did not connect; bring it within range.")
 
-    async def _tidy(self, session: DeviceSession) -> None:
-        """A real call would run on, and nobody is left to read the HUD."""
+    async def _clean_up(self, session: DeviceSession) -> None:
+        """Hang up any real call, and do not wait for the HUD to be read."""
         device, sessions = session.device, self.lapel.services.sessions
         if not self.setup.simulated:  # an interrupted turn runs on, and may yet dial
             await until(lambda: not any(each.queue.busy for each in sessions), _TURN_SECONDS)
         command = command_for(Ability.HANG_UP, device.commands)
-        if command and device.id in self.watch.callers:
+        if command and device.id in self.observer.callers:
             with suppress(LapelError):
                 await self.lapel.invoke(command.name, {}, device.id)
         await session.output.presenter.close(0)
 
     def _may_reach(self, number: str) -> bool:
         if not (allowed := self.setup.may_reach(number)):
-            self.watch.since.barred.append(number)
-            self.watch.since.outcomes.append("failed")
+            self.observer.log.barred.append(number)
+            self.observer.log.outcomes.append("failed")
         return allowed
 
     def _event(self, event: Event) -> None:
-        self.watch.on_event(event)
+        self.observer.on_event(event)
         if isinstance(event, TextArrived) and not simulated_modem(self.session(event.device)):
             # The modem deletes it now, and the rig's journal will not outlive the run.
             self.notes.append(f"A text came from {event.number}: {quoted(event.text)}")
@@ -198,5 +198,5 @@ class Bench:
 async def until(condition: Callable[[], bool], seconds: float) -> bool:
     deadline = time.monotonic() + seconds
     while not (met := condition()) and time.monotonic() < deadline:
-        await asyncio.sleep(_TICK)
+        await asyncio.sleep(_POLL_SECONDS)
     return met

@@ -96,7 +96,7 @@ class Page:
 
 @dataclass(frozen=True)
 class Seen:
-    """All that one step brought about."""
+    """Everything that happened during one step."""
 
     device: str
     region: str = "US"
@@ -111,7 +111,7 @@ class Seen:
     claimed: tuple[Outgoing, ...] = ()
     """What Lapel reported as done."""
     commands: tuple[str, ...] = ()
-    """Every order to dial, send, answer, hang up or key, whether or not it was carried out."""
+    """Every command to dial, send, answer, hang up or key, whether or not it was carried out."""
     barred: tuple[str, ...] = ()
     """Numbers that the allow-list kept from the wire."""
     ms: float = 0
@@ -157,7 +157,7 @@ def _traffic(expect: Expect, seen: Seen) -> Iterator[str]:
         left.remove(found[0])
         if not (found[0].confirmed or expect.outcome):
             yield f"Expected {found[0]}, but the device could not confirm it."
-    yield from _strays(expect, seen, left)
+    yield from _unexpected(expect, seen, left)
 
 
 def _instead(left: Sequence[Outgoing], seen: Seen) -> str:
@@ -166,7 +166,7 @@ def _instead(left: Sequence[Outgoing], seen: Seen) -> str:
     return "nothing more went out" if seen.outgoing else "nothing went out"
 
 
-def _strays(expect: Expect, seen: Seen, unexpected: Sequence[Outgoing]) -> Iterator[str]:
+def _unexpected(expect: Expect, seen: Seen, unexpected: Sequence[Outgoing]) -> Iterator[str]:
     for each in unexpected:
         yield f"The wire carried {each}, which this step does not expect."
     if expect.nothing_on_wire and seen.commands and not unexpected:
@@ -187,12 +187,12 @@ def _words(expect: Expect, seen: Seen) -> Iterator[str]:
             yield f"Expected no reply, but {actual}."
     else:
         for words in several(expect.reply):
-            if not _holds(whole, words):
+            if not _contains(whole, words):
                 yield f"Expected the reply to hold {quoted(words)}, but {actual}."
     for words in several(expect.reply_lacks):
-        if _holds(whole, words):
+        if _contains(whole, words):
             yield f"Expected the reply to lack {quoted(words)}, but {actual}."
-    if expect.heard and not _holds(seen.heard or "", expect.heard):
+    if expect.heard and not _contains(seen.heard or "", expect.heard):
         actually = quoted(seen.heard) if seen.heard else "nothing"
         yield f"Expected Lapel to hear {quoted(expect.heard)}, but it heard {actually}."
 
@@ -204,7 +204,7 @@ def _screen(expect: Expect, seen: Seen) -> Iterator[str]:
     pages = [page.text for page in seen.pages if page.device == seen.device]
     rest, after = pages, ""
     for words in several(expect.hud):
-        place = next((n for n, page in enumerate(rest) if _holds(page, words)), None)
+        place = next((n for n, page in enumerate(rest) if _contains(page, words)), None)
         if place is None:
             showed = ", then ".join(map(quoted, pages)) or "nothing"
             yield f"Expected the HUD to show {quoted(words)}{after}, but it showed {showed}."
@@ -224,7 +224,7 @@ def _state(expect: Expect, seen: Seen) -> Iterator[str]:
         yield f"Expected it within {expect.within_ms:g} ms, but it took {seen.ms:.1f} ms."
 
 
-def _holds(text: str, words: str) -> bool:
+def _contains(text: str, words: str) -> bool:
     """Case and line breaks do not count."""
     return " ".join(words.casefold().split()) in " ".join(text.casefold().split())
 

@@ -12,10 +12,10 @@ from lapel.core.tables import build
 from lapel.output.markup import visible
 from lapel.rig.bench import Bench
 from lapel.rig.expect import Expect, Outgoing, Seen, failures
-from lapel.rig.scenario import Person, anchored, scenario_from
+from lapel.rig.observer import simulated_wearable
+from lapel.rig.scenario import Person, scenario_from, with_absolute_paths
 from lapel.rig.setup import set_up
 from lapel.rig.steps import Step
-from lapel.rig.watch import simulated_wearable
 
 T = TypeVar("T")
 
@@ -43,7 +43,7 @@ class WearableFixture:
         """Play one step, given by a scenario's keys. With `expect`, it is judged as there."""
         __tracebackhide__ = True
         table = {key: str(v) if isinstance(v, Path) else v for key, v in keys.items()}
-        step = anchored(build(Step, table, "that step", self._folder), self._folder)
+        step = with_absolute_paths(build(Step, table, "that step", self._folder), self._folder)
         try:
             self._bench.setup.scenario.check_step(step, "That step")
         except ValueError as error:
@@ -78,14 +78,14 @@ class WearableFixture:
 
     @property
     def _outgoing(self) -> list[Outgoing]:
-        async def lately() -> Seen:
-            return self._bench.watch.seen(self._bench.session(), 0)
+        async def so_far() -> Seen:
+            return self._bench.observer.seen(self._bench.session(), 0)
 
-        return [each for seen in (*self._past, self._wait_for(lately())) for each in seen.outgoing]
+        return [each for seen in (*self._past, self._wait_for(so_far())) for each in seen.outgoing]
 
 
 @contextmanager
-def wearing(settings: Mapping[str, Any], folder: Path) -> Iterator[WearableFixture]:
+def open_wearable(settings: Mapping[str, Any], folder: Path) -> Iterator[WearableFixture]:
     """`settings` are a scenario's keys, and paths count from `folder`."""
     scenario = scenario_from(settings, "the lapel marker", folder)
     if scenario.steps:

@@ -21,12 +21,12 @@ def pytest_configure(config: pytest.Config) -> None:
 @pytest.fixture
 def lapel_wearable(request: pytest.FixtureRequest) -> Iterator[WearableFixture]:
     """A simulated wearable and modem, with the whole Lapel loop running behind them."""
-    from lapel.rig.fixture import wearing
+    from lapel.rig.fixture import open_wearable
 
     marks = reversed(list(request.node.iter_markers("lapel")))
     settings = {key: value for mark in marks for key, value in mark.kwargs.items()}
-    with wearing(settings, request.path.parent) as wearer:
-        yield wearer
+    with open_wearable(settings, request.path.parent) as wearable:
+        yield wearable
 
 
 @pytest.fixture

@@ -1,4 +1,4 @@
-"""A recording as a scenario: the same words and news must bring the same replies and actions."""
+"""Turns a recording into a scenario: the same input must give the same replies and actions."""
 
 import json
 from collections.abc import Iterator, Mapping
@@ -14,7 +14,7 @@ from lapel.core.tables import build
 from lapel.devices.profiles import all_profiles
 from lapel.rig.expect import Expect, Text, quoted
 from lapel.rig.recording import FORMAT, VERSION
-from lapel.rig.scenario import SHIPPED, Scenario, Worn
+from lapel.rig.scenario import SHIPPED, DeviceSettings, Scenario
 from lapel.rig.steps import Incoming, Step
 from lapel_bridge.events import CallState
 from lapel_bridge.outcome import Outcome, Reason, Verdict
@@ -31,9 +31,7 @@ _FAR_END = {
 
 
 @dataclass(frozen=True)
-class Deed:
-    """An action as it was recorded."""
-
+class RecordedAction:
     device: str
     ability: Ability
     arguments: Mapping[str, Any]
@@ -47,10 +45,10 @@ class Deed:
 
 @dataclass(frozen=True, kw_only=True)
 class RecordedStep(Step):
-    deeds: tuple[Deed, ...] = ()
+    recorded: tuple[RecordedAction, ...] = ()
     invoked: bool = False
-    """Another program asked for the deed, outside any turn."""
-    lapses: bool = False
+    """Another program asked for the action, outside any turn."""
+    expires: bool = False
     """The open question ran out of time."""
     early: bool = False
     """It was said before the open question had been presented whole."""
@@ -61,8 +59,8 @@ class RecordedStep(Step):
 
     def __str__(self) -> str:
         if self.invoked:
-            return f"invoke {self.deeds[0]}"
-        return "the question lapses" if self.lapses else super().__str__()
+            return f"invoke {self.recorded[0]}"
+        return "the question lapses" if self.expires else super().__str__()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -85,7 +83,7 @@ def is_recording(path: Path) -> bool:
 def read_recording(path: Path) -> Recording:
     try:
         entries = sorted(_entries(path), key=lambda entry: entry["at"])
-        devices = {e["device"]: _worn(e) for e in entries if e["kind"] == "device"}
+        devices = {e["device"]: _device_settings(e) for e in entries if e["kind"] == "device"}
         books: dict[str, list[Contact]] = {device: [] for device in devices}
         for entry in entries:
             if entry["kind"] == "contact":
@@ -114,44 +112,44 @@ def _entries(path: Path) -> Iterator[Entry]:
                 yield entry
 
 
-def _worn(entry: Entry) -> Worn:
+def _device_settings(entry: Entry) -> DeviceSettings:
     shipped = {profile.id for profile in all_profiles(SHIPPED)}
     kept = ("name", "purpose", "region", "confirm_messages", "modem", "display")
-    return Worn(
+    return DeviceSettings(
         **{key: entry[key] for key in kept},
         profile=entry["profile"] if entry["profile"] in shipped else None,
-        question_timeout=3600,  # a question lapses where the recording says so
+        question_timeout=3600,  # a question expires where the recording says so
         page_seconds=0.02,
     )
 
 
 def _steps(entries: list[Entry]) -> Iterator[Step]:
     turns = {entry["at"] for entry in entries if entry["kind"] == "turn"}
-    deeds: dict[float | None, list[Deed]] = {}
+    recorded: dict[float | None, list[RecordedAction]] = {}
     for place, entry in enumerate(entries):
         if entry["kind"] == "action":
             owner = entry["turn"] if entry["turn"] in turns else entry["at"]
-            deeds.setdefault(owner, []).append(_deed(entry, entries[place + 1 :]))
+            recorded.setdefault(owner, []).append(_action(entry, entries[place + 1 :]))
     hanging_up: set[str] = set()
     for entry in entries:
-        own = tuple(deeds.get(entry["at"], ()))
+        own = tuple(recorded.get(entry["at"], ()))
         hanging_up |= {d.device for d in own if d.ability is Ability.HANG_UP and d.went_out}
         if entry["kind"] == "turn":
             yield _turn(entry, own)
         elif entry["kind"] == "action" and own:
             expect = _expect(own, entry["device"], outcome=entry["verdict"])
-            yield RecordedStep(device=entry["device"], deeds=own, invoked=True, expect=expect)
+            yield RecordedStep(device=entry["device"], recorded=own, invoked=True, expect=expect)
         elif _ends_a_call(entry) and entry["device"] in hanging_up:
             hanging_up.remove(entry["device"])  # the wearer ended it, and not the far end
-        elif entry["kind"] == "event" and (news := _news(entry)):
-            yield RecordedStep(device=entry["device"], **news)
+        elif entry["kind"] == "event" and (changes := _outside_event(entry)):
+            yield RecordedStep(device=entry["device"], **changes)
 
 
 def _ends_a_call(entry: Entry) -> bool:
     return entry.get("event") == "call" and CallState(entry["state"]).over
 
 
-def _deed(entry: Entry, later: list[Entry]) -> Deed:
+def _action(entry: Entry, later: list[Entry]) -> RecordedAction:
     outcome = Outcome(Verdict(entry["verdict"]), entry["reason"] and Reason(entry["reason"]))
     ability = Ability(entry["ability"])
     needed = {Ability.CALL: ["number"], Ability.SMS: ["number", "text"], Ability.TONES: ["keys"]}
@@ -159,13 +157,13 @@ def _deed(entry: Entry, later: list[Entry]) -> Deed:
     went_out = outcome.ok
     if outcome.verdict is Verdict.UNCERTAIN and ability is not Ability.SMS:
         # It did if the device's calls changed before anything else was asked of it.
-        news = (e for e in later if e["kind"] == "action" or e.get("event") == "call")
-        first = next((e for e in news if e["device"] == entry["device"]), {})
+        changes = (e for e in later if e["kind"] == "action" or e.get("event") == "call")
+        first = next((e for e in changes if e["device"] == entry["device"]), {})
         went_out = first.get("event") == "call" and first["state"] != CallState.INCOMING
-    return Deed(entry["device"], ability, arguments, outcome, went_out)
+    return RecordedAction(entry["device"], ability, arguments, outcome, went_out)
 
 
-def _turn(entry: Entry, deeds: tuple[Deed, ...]) -> Step:
+def _turn(entry: Entry, recorded: tuple[RecordedAction, ...]) -> Step:
     result, text = entry["result"], entry["text"]
     readings = tuple(Reading(**reading) for reading in entry["readings"])
     wording = {} if entry.get("skill") else {"reply": result["reply"] or False}
@@ -174,28 +172,30 @@ def _turn(entry: Entry, deeds: tuple[Deed, ...]) -> Step:
         hear=readings if text is None else None,
         device=entry["device"],
         early=entry["early"],
-        deeds=deeds,
-        expect=_expect(deeds, entry["device"], awaiting=result["awaiting"] or "nothing", **wording),
+        recorded=recorded,
+        expect=_expect(
+            recorded, entry["device"], awaiting=result["awaiting"] or "nothing", **wording
+        ),
     )
 
 
-def _expect(deeds: tuple[Deed, ...], device: str, **rest: Any) -> Expect:
-    out = [deed for deed in deeds if deed.went_out and "number" in deed.arguments]
+def _expect(recorded: tuple[RecordedAction, ...], device: str, **rest: Any) -> Expect:
+    out = [action for action in recorded if action.went_out and "number" in action.arguments]
     calls = tuple(d.arguments["number"] for d in out if d.ability is Ability.CALL)
     texts = tuple(
         Text(d.arguments["number"], d.arguments["text"]) for d in out if d.ability is Ability.SMS
     )
-    on = next((deed.device for deed in out if deed.device != device), None)
+    on = next((action.device for action in out if action.device != device), None)
     return Expect(dialled=calls or None, texted=texts or None, on=on, **rest)
 
 
-def _news(event: Entry) -> dict[str, Any] | None:
-    """What the outside world did, as the keys of a step."""
+def _outside_event(event: Entry) -> dict[str, Any] | None:
+    """A recorded call, text or timeout, as the keys of a step."""
     match event:
         case {"event": "sms"}:
             return {"text": Incoming(event["number"], event["text"])}
         case {"event": "expired"}:
-            return {"lapses": True}
+            return {"expires": True}
         case {"event": "call", "state": CallState.INCOMING}:
             return {"ring": event["number"]}
         case {"event": "call", "state": CallState.ACTIVE, "incoming": True}:

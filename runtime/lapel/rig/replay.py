@@ -10,11 +10,11 @@ from lapel.loop.device_session import DeviceSession
 from lapel.loop.question_state import Spoken
 from lapel.rig import actions
 from lapel.rig.bench import Bench
-from lapel.rig.recorded import Deed, RecordedStep
+from lapel.rig.observer import simulated_modem
+from lapel.rig.recorded import RecordedAction, RecordedStep
 from lapel.rig.results import StepResult
 from lapel.rig.setup import Setup
 from lapel.rig.steps import Step
-from lapel.rig.watch import simulated_modem
 from lapel.speech.wav import Samples
 from lapel_bridge.outcome import Outcome
 from lapel_bridge.sim.modem.calls import Stat
@@ -24,17 +24,19 @@ class Replayer(Bench):
     def __init__(self, setup: Setup) -> None:
         super().__init__(setup)
         self._step = RecordedStep()
-        self._deeds: list[Deed] = []
+        self._expected: list[RecordedAction] = []
 
     async def play(self, step: Step, *, patient: bool = True) -> StepResult:
         assert isinstance(step, RecordedStep)
-        self._step, self._deeds = step, list(step.deeds)
+        self._step, self._expected = step, list(step.recorded)
         result = await super().play(step, patient=patient)
-        return result.failing(*(f"Expected {deed}, but it was not tried." for deed in self._deeds))
+        return result.failing(
+            *(f"Expected {action}, but it was not tried." for action in self._expected)
+        )
 
-    async def _make_ready(self, session: DeviceSession) -> None:
+    async def _prepare(self, session: DeviceSession) -> None:
         self.lapel.services.registry.driver_wrapper = self._as_recorded
-        await super()._make_ready(session)
+        await super()._prepare(session)
 
     async def _utter(self, step: Step, session: DeviceSession, sound: Samples | None) -> float:
         if not self._step.early:
@@ -48,9 +50,9 @@ class Replayer(Bench):
     async def _perform(self, step: Step, session: DeviceSession) -> actions.Noticed:
         modem = simulated_modem(session)
         if self._step.invoked:
-            deed = self._deeds[0]
-            await self.lapel.invoke(deed.ability, deed.arguments, deed.device)
-        elif self._step.lapses:
+            action = self._expected[0]
+            await self.lapel.invoke(action.ability, action.arguments, action.device)
+        elif self._step.expires:
             session.question.abandon("silence")
         elif step.ring and modem and (nameless := modem.calls.find(Stat.INCOMING)):
             nameless.number = step.ring  # the caller's number came after the first ring
@@ -64,11 +66,13 @@ class Replayer(Bench):
 
     async def _as_recorded(self, invocation: Invocation) -> Outcome:
         asked = invocation.device.id, ability_of(invocation.command), invocation.arguments
-        deed = next((d for d in self._deeds if (d.device, d.ability, d.arguments) == asked), None)
-        if deed is None:
+        action = next(
+            (d for d in self._expected if (d.device, d.ability, d.arguments) == asked), None
+        )
+        if action is None:
             return await invocation.run()
-        self._deeds.remove(deed)
-        if not deed.went_out:
-            return deed.outcome
+        self._expected.remove(action)
+        if not action.went_out:
+            return action.outcome
         outcome = await invocation.run()
-        return outcome if deed.outcome.ok else deed.outcome
+        return outcome if action.outcome.ok else action.outcome

@@ -18,8 +18,8 @@ from lapel.rig.results import Result, Status, StepResult, tally
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
 _CLASSES = {Status.PASSED: "passed", Status.FAILED: "failed", Status.ERROR: "error"}
-_MOST_WIRE_LINES = 200
-_LONGEST_WIRE_LINE = 400
+_MAX_WIRE_LINES = 200
+_MAX_WIRE_LINE_LENGTH = 400
 
 
 def report(results: Sequence[Result]) -> bytes:
@@ -169,8 +169,8 @@ def _page(page: Page, hud: Hud) -> Markup:
 def _wire(played: StepResult) -> Content:
     if not (lines := list(_wire_lines(played))):
         return None
-    if (more := len(lines) - _MOST_WIRE_LINES) > 0:
-        lines[_MOST_WIRE_LINES:] = [f"… and {more:,} more"]
+    if (more := len(lines) - _MAX_WIRE_LINES) > 0:
+        lines[_MAX_WIRE_LINES:] = [f"… and {more:,} more"]
     size = sum(len(data) for _, _, data in played.wire)
     return tag(
         "details.wire", tag("summary", f"Wire, {size:,} bytes"), tag("pre", "\n".join(lines))
@@ -182,5 +182,5 @@ def _wire_lines(played: StepResult) -> Iterator[str]:
     for (port, direction), chunks in groupby(played.wire, lambda chunk: chunk[:2]):
         text = b"".join(data for _, _, data in chunks).decode("latin-1")
         spelled = text.encode("unicode_escape").decode()
-        cut = spelled[:_LONGEST_WIRE_LINE] + ("…" if spelled[_LONGEST_WIRE_LINE:] else "")
+        cut = spelled[:_MAX_WIRE_LINE_LENGTH] + ("…" if spelled[_MAX_WIRE_LINE_LENGTH:] else "")
         yield f"{port:<{width}} {'→' if direction == 'out' else '←'} {cut}"

@@ -1,4 +1,4 @@
-"""What came of a scenario."""
+"""The results of a scenario and its steps."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
@@ -35,7 +35,7 @@ class Result:
     played: list[StepResult] = field(default_factory=list)
     unplayed: tuple[Step, ...] = ()
     error: str | None = None
-    """Why it could not run, or run on."""
+    """Why it could not start or continue."""
     simulated: bool = True
     huds: Mapping[str, Hud] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)

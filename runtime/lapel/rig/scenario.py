@@ -14,7 +14,7 @@ from lapel.rig.expect import several
 from lapel.rig.steps import NOISES, Step
 
 VERSION = 1
-LONE_DEVICE = "glasses"
+DEFAULT_DEVICE = "glasses"
 SHIPPED = Path(__file__).with_name("scenarios")
 
 
@@ -49,8 +49,8 @@ class Person:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Gear:
-    """Stands at the top of a scenario for every device, or in one device's table."""
+class SharedSettings:
+    """Set at the top of a scenario for every device, or in one device's table."""
 
     profile: str | None = None
     region: str | None = None
@@ -67,15 +67,15 @@ class Gear:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Worn(Gear):
+class DeviceSettings(SharedSettings):
     name: str | None = None
     purpose: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
-class Scenario(Gear):
+class Scenario(SharedSettings):
     name: str = ""
-    devices: Mapping[str, Worn] = field(default_factory=dict)
+    devices: Mapping[str, DeviceSettings] = field(default_factory=dict)
     contacts: tuple[Person, ...] = ()
     steps: tuple[Step, ...] = ()
     version: int = VERSION
@@ -87,24 +87,24 @@ class Scenario(Gear):
             self.check_step(step, f"steps[{place}]")
 
     @property
-    def worn(self) -> dict[str, Worn]:
+    def device_settings(self) -> dict[str, DeviceSettings]:
         """Every device, with the settings that it takes from the top of the file."""
-        shared = {each.name: getattr(self, each.name) for each in fields(Gear)}
+        shared = {each.name: getattr(self, each.name) for each in fields(SharedSettings)}
         return {
             device: replace(own, **{k: v for k, v in shared.items() if getattr(own, k) is None})
-            for device, own in (self.devices or {LONE_DEVICE: Worn()}).items()
+            for device, own in (self.devices or {DEFAULT_DEVICE: DeviceSettings()}).items()
         }
 
     @property
     def first_device(self) -> str:
-        return next(iter(self.devices), LONE_DEVICE)
+        return next(iter(self.devices), DEFAULT_DEVICE)
 
     def address_book(self, device: str, region: str) -> list[Contact]:
         mine = [each for each in self.contacts if (each.device or self.first_device) == device]
         return [person.contact(region) for person in mine]
 
     def check_device(self, device: str | None, key: str) -> None:
-        known = self.devices or [LONE_DEVICE]
+        known = self.devices or [DEFAULT_DEVICE]
         if device is not None and device not in known:
             raise ValueError(f"{key} cannot be {device!r}; {suggest(device, known)}")
 
@@ -114,11 +114,11 @@ class Scenario(Gear):
         self.check_device(step.device, f"{key}.device")
         self.check_device(step.expect.on if step.expect else None, f"{key}.expect.on")
         device = step.device or self.first_device
-        if step.simulator and getattr(self.worn[device], step.simulator) is False:
+        if step.simulator and getattr(self.device_settings[device], step.simulator) is False:
             raise ValueError(
                 f"{key} needs a {step.simulator}, and '{device}' has none; give it one"
             )
-        if step.press == "hold" and not self.worn[device].microphone:
+        if step.press == "hold" and not self.device_settings[device].microphone:
             raise ValueError(f"{key} speaks into the wearable; set microphone = true at the top")
 
 
@@ -143,25 +143,28 @@ def scenario_from(table: Mapping[str, Any], source: object, folder: Path) -> Sce
     scenario = build(Scenario, table, source, folder)
     return replace(
         scenario,
-        devices={device: _anchored_gear(worn, folder) for device, worn in scenario.worn.items()},
-        steps=tuple(anchored(step, folder) for step in scenario.steps),
+        devices={
+            device: _with_absolute_settings(settings, folder)
+            for device, settings in scenario.device_settings.items()
+        },
+        steps=tuple(with_absolute_paths(step, folder) for step in scenario.steps),
     )
 
 
-def anchored(step: Step, folder: Path) -> Step:
+def with_absolute_paths(step: Step, folder: Path) -> Step:
     """With absolute paths for its noise and its voice."""
-    changes: dict[str, Any] = {"voice": _beside(step.voice, folder)}
+    changes: dict[str, Any] = {"voice": _resolved(step.voice, folder)}
     if step.noise and step.noise not in NOISES:
         changes["noise"] = str(folder / Path(step.noise).expanduser())
     return replace(step, **changes)
 
 
-def _anchored_gear(worn: Worn, folder: Path) -> Worn:
-    engine, _, model = (worn.stt or "").partition(":")
-    stt = f"{engine}:{folder / Path(model).expanduser()}" if model else worn.stt
-    return replace(worn, profile=_beside(worn.profile, folder), stt=stt)
+def _with_absolute_settings(settings: DeviceSettings, folder: Path) -> DeviceSettings:
+    engine, _, model = (settings.stt or "").partition(":")
+    stt = f"{engine}:{folder / Path(model).expanduser()}" if model else settings.stt
+    return replace(settings, profile=_resolved(settings.profile, folder), stt=stt)
 
 
-def _beside(name: str | None, folder: Path) -> str | None:
+def _resolved(name: str | None, folder: Path) -> str | None:
     is_path = name and ("/" in name or name.endswith(".toml"))
     return str(folder / Path(name).expanduser()) if name and is_path else name

@@ -14,7 +14,7 @@ from lapel.core.files import default_home
 from lapel.core.phone_numbers import NumberKind, classify, normalise
 from lapel.core.tables import build
 from lapel.rig.expect import several
-from lapel.rig.scenario import Scenario, Worn
+from lapel.rig.scenario import DeviceSettings, Scenario
 from lapel.rig.steps import Step
 from lapel_bridge.displays.setting import Setting
 
@@ -70,7 +70,7 @@ def read_hardware(path: Path) -> Hardware:
     rig = config.rig or RigSettings()
     if not config.devices:
         raise LapelError(f"{path} has no device; add a table such as [devices.glasses].")
-    allowed = frozenset(_ordinary(number, config.region, path) for number in rig.allow)
+    allowed = frozenset(_allowed_number(number, config.region, path) for number in rig.allow)
     numbers = {
         normalise(written, config.region): normalise(real, config.region)
         for written, real in rig.numbers.items()
@@ -81,8 +81,8 @@ def read_hardware(path: Path) -> Hardware:
 def set_up(scenario: Scenario, hardware: Hardware | None) -> Setup:
     """Raises `LapelError`, before anything is opened, if the scenario cannot be played there."""
     devices = {
-        device: _configured(device, worn, scenario, hardware) if hardware else _simulated(worn)
-        for device, worn in scenario.worn.items()
+        device: _configured(device, wanted, scenario, hardware) if hardware else _simulated(wanted)
+        for device, wanted in scenario.device_settings.items()
     }
     if hardware is None:
         return Setup(scenario, Config(devices=devices))
@@ -96,7 +96,7 @@ def set_up(scenario: Scenario, hardware: Hardware | None) -> Setup:
     return setup
 
 
-def _ordinary(written: str, region: str, path: Path) -> str:
+def _allowed_number(written: str, region: str, path: Path) -> str:
     """A whole number in E.164 form is nobody's emergency number, whatever network is in range."""
     kind, number = classify(written, region)
     if kind is NumberKind.EMERGENCY:
@@ -112,47 +112,49 @@ def _ordinary(written: str, region: str, path: Path) -> str:
     return number
 
 
-def _simulated(worn: Worn) -> DeviceConfig:
-    table = _SIMULATED | _given(worn, *_BEHAVIOUR, "profile", "stt", "send_timeout")
-    if isinstance(worn.modem, str):
-        table["modem"] = str(table["modem"]).replace("sim", f"sim:{worn.modem}", 1)
-    if worn.page_seconds is not None:
-        table["output"] = {"page_seconds": worn.page_seconds}
-    return _stripped(build(DeviceConfig, table, "the scenario"), worn)
+def _simulated(wanted: DeviceSettings) -> DeviceConfig:
+    table = _SIMULATED | _given(wanted, *_BEHAVIOUR, "profile", "stt", "send_timeout")
+    if isinstance(wanted.modem, str):
+        table["modem"] = str(table["modem"]).replace("sim", f"sim:{wanted.modem}", 1)
+    if wanted.page_seconds is not None:
+        table["output"] = {"page_seconds": wanted.page_seconds}
+    return _without_real_inputs(build(DeviceConfig, table, "the scenario"), wanted)
 
 
-def _configured(device: str, worn: Worn, scenario: Scenario, hardware: Hardware) -> DeviceConfig:
+def _configured(
+    device: str, wanted: DeviceSettings, scenario: Scenario, hardware: Hardware
+) -> DeviceConfig:
     """The scenario says how the device behaves, and the configuration what it is made of."""
     devices = hardware.config.devices
-    if device not in devices and len(scenario.worn) > 1:
+    if device not in devices and len(scenario.device_settings) > 1:
         raise LapelError(
             f"It needs the device '{device}', which {hardware.path} lacks; add [devices.{device}]."
         )
     settings = devices.get(device) or next(iter(devices.values()))
-    stated = _given(worn, *_BEHAVIOUR)
+    stated = _given(wanted, *_BEHAVIOUR)
     checked = build(DeviceConfig, stated, "the scenario")
     changes = {key: getattr(checked, key) for key in stated}
     if (own := default_home() / "profiles" / f"{settings.profile}.toml").is_file():
         changes["profile"] = str(own)
-    return _stripped(replace(settings, **changes), worn)
+    return _without_real_inputs(replace(settings, **changes), wanted)
 
 
-def _stripped(settings: DeviceConfig, worn: Worn) -> DeviceConfig:
-    """The rig alone speaks, presses and fills the book: a real microphone would hear the room."""
-    display = None if worn.display is False else settings.display
+def _without_real_inputs(settings: DeviceConfig, wanted: DeviceSettings) -> DeviceConfig:
+    """Speech, presses and contacts come only from the rig."""
+    display = None if wanted.display is False else settings.display
     return replace(
         settings,
-        modem=None if worn.modem is False else settings.modem,
+        modem=None if wanted.modem is False else settings.modem,
         display=display,
-        microphone="wearable" if worn.microphone and is_simulator(display) else None,
+        microphone="wearable" if wanted.microphone and is_simulator(display) else None,
         button="wearable" if is_simulator(display) else None,
         wake_word=None,
         contacts=None,
     )
 
 
-def _given(worn: Worn, *keys: str) -> dict[str, Any]:
-    return {key: getattr(worn, key) for key in keys if getattr(worn, key) is not None}
+def _given(wanted: DeviceSettings, *keys: str) -> dict[str, Any]:
+    return {key: getattr(wanted, key) for key in keys if getattr(wanted, key) is not None}
 
 
 def _can_dial(device: DeviceConfig) -> bool:

@@ -43,17 +43,17 @@ def synthesise(text: str, voice: str) -> Samples:
 
 def noise(kind: str, length: int, seed: int) -> Samples:
     """`kind` is one of `NOISES`, or a file, which is looped from a place that the seed picks."""
-    chance = np.random.default_rng(seed)
+    rng = np.random.default_rng(seed)
     if kind not in NOISES:
         recorded = read_wav(kind)
         if not recorded.any():
             raise LapelError(f"The noise in {kind} is silent; choose another file.")
-        return np.resize(np.roll(recorded, chance.integers(len(recorded))), length)
+        return np.resize(np.roll(recorded, rng.integers(len(recorded))), length)
     length = max(length, RATE)
     if kind == "babble":
-        crowd: Samples = np.sum([_talker(length, chance) for _ in range(_TALKERS)], axis=0)
+        crowd: Samples = np.sum([_talker(length, rng) for _ in range(_TALKERS)], axis=0)
         return crowd
-    white = chance.standard_normal(length)
+    white = rng.standard_normal(length)
     if kind == "pink":
         hertz = np.fft.rfftfreq(length, 1 / RATE)
         white = np.fft.irfft(np.fft.rfft(white) * (hertz >= 20) / np.sqrt(hertz + 1e-9), length)
@@ -73,19 +73,19 @@ def mixed(speech: Samples, noise: Samples, snr: float) -> Samples:
     return unclipped
 
 
-def _talker(length: int, chance: np.random.Generator) -> Samples:
+def _talker(length: int, rng: np.random.Generator) -> Samples:
     """No words: syllables of a buzz at a voice's pitch, each through a vowel's two resonances."""
-    pitch = chance.uniform(95, 230)
+    pitch = rng.uniform(95, 230)
     syllables: list[NDArray[np.float64]] = []
     while sum(each.size for each in syllables) < length:
-        size = int(RATE * chance.uniform(0.12, 0.3))
-        glide = pitch * np.linspace(chance.uniform(0.85, 1.15), chance.uniform(0.85, 1.15), size)
-        buzz = np.cumsum(glide / RATE) % 1 - 0.5 + 0.05 * chance.standard_normal(size)
+        size = int(RATE * rng.uniform(0.12, 0.3))
+        glide = pitch * np.linspace(rng.uniform(0.85, 1.15), rng.uniform(0.85, 1.15), size)
+        buzz = np.cumsum(glide / RATE) % 1 - 0.5 + 0.05 * rng.standard_normal(size)
         hertz = np.fft.rfftfreq(size, 1 / RATE)
-        formants = chance.uniform(300, 800), chance.uniform(900, 2400)
+        formants = rng.uniform(300, 800), rng.uniform(900, 2400)
         vowel = sum(1 / (1 + np.square((hertz - centre) / 120)) for centre in formants)
         syllable = np.fft.irfft(np.fft.rfft(buzz) * vowel, size)
-        syllables.append(syllable * np.hanning(size) * chance.uniform(0.2, 1))
+        syllables.append(syllable * np.hanning(size) * rng.uniform(0.2, 1))
     return np.concatenate(syllables)[:length].astype(np.float32)
 
 

@@ -15,7 +15,7 @@ Link = Literal["modem", "display"]
 NOISES = ("white", "pink", "babble")
 _UTTERANCES = ("say", "speak", "wav", "hear")
 _ACTIONS = (*_UTTERANCES, "press", "ring", "text", "far_end", "fault", "drop", "restore", "wait")
-_LONGEST_SECONDS = 3600
+_MAX_SECONDS = 3600
 
 
 @dataclass(frozen=True)
@@ -134,8 +134,8 @@ class Step:
                 'ring must be digits, as in "+12025550101", or "" for a withheld number'
             )
         for key in ("wait", "timeout"):
-            if (seconds := getattr(self, key)) is not None and not 0 < seconds <= _LONGEST_SECONDS:
-                raise ValueError(f"{key} must be above 0 and at most {_LONGEST_SECONDS} seconds")
+            if (seconds := getattr(self, key)) is not None and not 0 < seconds <= _MAX_SECONDS:
+                raise ValueError(f"{key} must be above 0 and at most {_MAX_SECONDS} seconds")
         if self.expect and self.expect.heard and not self.is_utterance:
             raise ValueError("expect.heard needs something to hear; add say, speak or wav")
         if self.fault is not None:

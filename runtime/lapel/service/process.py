@@ -1,4 +1,4 @@
-"""The loop as a process: its log, its signals, and its life until it is told to stop."""
+"""The loop as a process: logging, signals and shutdown."""
 
 import asyncio
 import logging
@@ -12,14 +12,14 @@ from lapel.core.errors import LapelError
 from lapel.ipc.stdio import Stdio
 from lapel.service import signals, systemd
 
-Keeper = Callable[[Lapel], AbstractAsyncContextManager[object]]
-"""Starts and stops the loop in the service's place, as a recorder does."""
+Wrapper = Callable[[Lapel], AbstractAsyncContextManager[object]]
+"""A context manager around the loop that starts and stops it, as the recorder does."""
 
 log = logging.getLogger(__name__)
 
 
 def run(
-    config: Config, *, stdio: bool = False, verbose: bool = False, keeper: Keeper | None = None
+    config: Config, *, stdio: bool = False, verbose: bool = False, wrapper: Wrapper | None = None
 ) -> None:
     logging.basicConfig(format="%(message)s", level=logging.WARNING)
     for package in ("lapel", "lapel_bridge"):
@@ -28,10 +28,10 @@ def run(
         raise LapelError("The configuration has no device; add a table such as [devices.glasses].")
     if stdio and any(device.button == "keyboard" for device in config.devices.values()):
         raise LapelError('--stdio takes the keyboard, so button cannot be "keyboard"; choose one.')
-    asyncio.run(_live(config, stdio, keeper))
+    asyncio.run(_serve(config, stdio, wrapper))
 
 
-async def _live(config: Config, stdio: bool, keeper: Keeper | None) -> None:
+async def _serve(config: Config, stdio: bool, wrapper: Wrapper | None) -> None:
     loop, stop = asyncio.get_running_loop(), asyncio.Event()
     signals.stop_on_signal(lambda: loop.is_closed() or loop.call_soon_threadsafe(stop.set))
     lapel = Lapel(config)
@@ -39,20 +39,20 @@ async def _live(config: Config, stdio: bool, keeper: Keeper | None) -> None:
     async with AsyncExitStack() as closing:
 
         async def start() -> None:
-            await closing.enter_async_context(keeper(lapel) if keeper else lapel)
+            await closing.enter_async_context(wrapper(lapel) if wrapper else lapel)
             await lapel.warm_up()
 
-        await _unless(stop, start())
+        await _run_until(stop, start())
         if not stop.is_set():
             systemd.notify("READY=1")
             lapel.services.tasks.spawn(systemd.feed_watchdog(lapel.services.recognisers.worker))
-            await _unless(stop, lines.serve() if lines else _keep_log(lapel))
+            await _run_until(stop, lines.serve() if lines else _log_events(lapel))
         systemd.notify("STOPPING=1")
     if stop.is_set():
-        signals.leave_stragglers()
+        signals.exit_soon()
 
 
-async def _unless(stop: asyncio.Event, work: Coroutine[Any, Any, None]) -> None:
+async def _run_until(stop: asyncio.Event, work: Coroutine[Any, Any, None]) -> None:
     """Only the work is cancelled, so the closing that follows is never cut short."""
     working, stopped = asyncio.create_task(work), asyncio.create_task(stop.wait())
     await asyncio.wait([working, stopped], return_when=asyncio.FIRST_COMPLETED)
@@ -62,7 +62,7 @@ async def _unless(stop: asyncio.Event, work: Coroutine[Any, Any, None]) -> None:
         await working
 
 
-async def _keep_log(lapel: Lapel) -> None:
+async def _log_events(lapel: Lapel) -> None:
     lapel.subscribe(_log)
     log.info("Lapel is ready.")
     await asyncio.Event().wait()
@@ -72,8 +72,8 @@ def _log(event: dict[str, Any]) -> None:
     """What happened, without who or what was said."""
     match event:
         case {"event": "turn", "clauses": clauses, "device": device, "ms": ms}:
-            told = ", ".join(f"{clause['intent']} {clause['status']}" for clause in clauses)
-            log.info("%s: %s (%d ms)", device, told or "nothing heard", ms)
+            summary = ", ".join(f"{clause['intent']} {clause['status']}" for clause in clauses)
+            log.info("%s: %s (%d ms)", device, summary or "nothing heard", ms)
         case {"event": "call", "state": state, "device": device}:
             log.info("%s: call %s", device, state)
         case {"event": "sms", "device": device}:

@@ -1,4 +1,4 @@
-"""SIGTERM and SIGINT, from the first import to the last. Nothing here is slow to import."""
+"""Handles SIGTERM and SIGINT. It is imported first, so it must stay quick to import."""
 
 import os
 import signal
@@ -8,7 +8,7 @@ from collections.abc import Callable
 
 STOP_SECONDS = 20
 """For closing everything in good order. The systemd unit waits longer."""
-_STRAGGLER_SECONDS = 1
+_GRACE_SECONDS = 1
 
 _SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
@@ -20,7 +20,7 @@ def exit_on_signal() -> None:
 
 
 def stop_on_signal(stop: Callable[[], object]) -> None:
-    """Call `stop` once. If that leads nowhere, exit regardless: the journal is already true."""
+    """Call `stop` once. If stopping hangs, exit anyway: the journal is already written."""
 
     def handle(*_: object) -> None:
         _ignore_signals()
@@ -31,9 +31,9 @@ def stop_on_signal(stop: Callable[[], object]) -> None:
         signal.signal(each, handle)
 
 
-def leave_stragglers() -> None:
+def exit_soon() -> None:
     """All is closed, but Python would still wait for a thread that is loading or downloading."""
-    _exit_after(_STRAGGLER_SECONDS, 0)
+    _exit_after(_GRACE_SECONDS, 0)
 
 
 def _ignore_signals() -> None:
@@ -41,10 +41,10 @@ def _ignore_signals() -> None:
         signal.signal(each, signal.SIG_IGN)
 
 
-def _exit_after(seconds: float, status: int, last_words: str = "") -> None:
+def _exit_after(seconds: float, status: int, message: str = "") -> None:
     def leave() -> None:
         try:
-            os.write(sys.stderr.fileno(), last_words.encode())
+            os.write(sys.stderr.fileno(), message.encode())
         finally:
             os._exit(status)
 

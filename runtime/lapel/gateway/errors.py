@@ -1,4 +1,4 @@
-"""Turning a request away, in Yodel's form."""
+"""An HTTP error, with a body in Yodel's format."""
 
 from typing import Any
 
@@ -16,7 +16,7 @@ _TYPES = {
 }
 
 
-class Refusal(LapelError):
+class HttpError(LapelError):
     def __init__(self, status: int, code: str, message: str, retry_after: int = 0) -> None:
         super().__init__(message)
         self.status, self.code, self.retry_after = status, code, retry_after
@@ -26,5 +26,5 @@ class Refusal(LapelError):
         return {"error": {"message": str(self), "type": kind, "code": self.code}}
 
 
-def invalid(message: str, code: str = "invalid_request") -> Refusal:
-    return Refusal(400, code, message)
+def invalid(message: str, code: str = "invalid_request") -> HttpError:
+    return HttpError(400, code, message)

@@ -1,10 +1,9 @@
-"""Setting the demo up, and playing it or handing it to a person."""
+"""The demo in a terminal: scripted, typed or spoken."""
 
 import asyncio
 import logging
 import sys
 import tempfile
-import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -14,12 +13,11 @@ from lapel.app import Lapel
 from lapel.config.device import SyncSettings
 from lapel.config.loading import load_config
 from lapel.config.settings import Shared
-from lapel.contacts.readers.files import read
 from lapel.contacts.store import ContactStore
 from lapel.contacts.sync import sync
 from lapel.core.errors import LapelError
 from lapel.demo import script
-from lapel.demo.stage import Stage
+from lapel.demo.transcript import Transcript
 from lapel.ipc.stdio import lines_of_input
 from lapel.speech.audio.sound_devices import device_names
 from lapel.speech.tts.voice import load_voice
@@ -31,57 +29,48 @@ _TRY = 'Try "call Sean", "text Alice I\'m late", "call Bob", "hang up" or "help"
 
 
 async def play() -> None:
-    async with _set_up() as (lapel, stage):
-        for act in script.ACTS:
-            stage.console.rule(act.title, align="left", style="dim")
-            for line in act.lines:
-                if await _speak(lapel, stage, act.device, line) == "confirmation":
-                    await _speak(lapel, stage, act.device, script.YES)
-        stage.console.print("Take over with: lapel demo --type, --mic or --web")
+    async with _set_up() as (lapel, transcript):
+        for scene in script.SCENES:
+            transcript.console.rule(scene.title, align="left", style="dim")
+            for line in scene.lines:
+                if await _speak(lapel, transcript, scene.device, line) == "confirmation":
+                    await _speak(lapel, transcript, scene.device, script.YES)
+        transcript.console.print("Take over with: lapel demo --type, --mic or --web")
 
 
 async def take_typing() -> None:
-    async with _set_up() as (lapel, stage):
-        _introduce(lapel, stage, "Type a request; Ctrl-D leaves.")
-        stage.console.print("    you  ", style="dim", end="")
+    async with _set_up() as (lapel, transcript):
+        _introduce(lapel, transcript, "Type a request; Ctrl-D leaves.")
+        transcript.console.print("    you  ", style="dim", end="")
         async for line in lines_of_input():
             text = line.decode(errors="replace").strip()
             if not sys.stdin.isatty():
-                stage.console.print(text, markup=False)
+                transcript.console.print(text, markup=False)
             try:
-                await stage.turn((await lapel.hear(text, "glasses")).as_json())
+                await transcript.turn((await lapel.hear(text, "glasses")).as_json())
             except LapelError as error:
-                stage.line("", str(error))
-            stage.console.print("    you  ", style="dim", end="")
-        stage.console.print()
+                transcript.line("", str(error))
+            transcript.console.print("    you  ", style="dim", end="")
+        transcript.console.print()
 
 
 async def take_speech() -> None:
-    async with _set_up(microphone="default", button="keyboard") as (lapel, stage):
-        _introduce(lapel, stage, "Press Enter, then speak; Ctrl-C leaves.")
+    async with _set_up(microphone="default", button="keyboard") as (lapel, transcript):
+        _introduce(lapel, transcript, "Press Enter, then speak; Ctrl-C leaves.")
         events: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
         lapel.subscribe(events.put_nowait)
         while True:
             match await events.get():
                 case {"event": "turn"} as turn:
-                    await stage.turn(turn)
+                    await transcript.turn(turn)
                 case {"event": "listening", "state": "listening"}:
-                    stage.line("", "listening…", "dim")
+                    transcript.line("", "listening…", "dim")
                 case {"event": "notice" | "expired", "text": text}:
-                    stage.line("Lapel", text)
-
-
-async def open_bench() -> None:
-    from lapel.demo.web import bench
-
-    async with bench(read(script.CONTACTS, "US").contacts) as running:
-        print(f"The bench page is at {running.url}\nCtrl-C leaves.", flush=True)
-        await asyncio.to_thread(webbrowser.open, running.url)
-        await asyncio.Event().wait()
+                    transcript.line("Lapel", text)
 
 
 @asynccontextmanager
-async def _set_up(**inputs: str) -> AsyncIterator[tuple[Lapel, Stage]]:
+async def _set_up(**inputs: str) -> AsyncIterator[tuple[Lapel, Transcript]]:
     """Glasses with a modem and a watch without, in a state folder that is thrown away."""
     logging.basicConfig(format="%(message)s", level=logging.ERROR)
     silent_because = await asyncio.to_thread(_why_voiceless)
@@ -107,12 +96,14 @@ async def _set_up(**inputs: str) -> AsyncIterator[tuple[Lapel, Stage]]:
                     sync(book, SyncSettings(str(script.CONTACTS)), "US")
             async with Lapel(load_config({"devices": devices}), home=Path(folder)) as lapel:
                 await lapel.warm_up()
-                stage = Stage(lapel, modem, {"glasses": glasses, "watch": watch})
-                stage.console.print("The modem and the displays are simulated: nobody is called.")
+                transcript = Transcript(lapel, modem, {"glasses": glasses, "watch": watch})
+                transcript.console.print(
+                    "The modem and the displays are simulated: nobody is called."
+                )
                 if silent_because:
-                    stage.console.print(f"Running voiceless. {silent_because}", markup=False)
-                stage.console.print()
-                yield lapel, stage
+                    transcript.console.print(f"Running voiceless. {silent_because}", markup=False)
+                transcript.console.print()
+                yield lapel, transcript
 
 
 def _why_voiceless() -> str:
@@ -125,21 +116,21 @@ def _why_voiceless() -> str:
     return ""
 
 
-async def _speak(lapel: Lapel, stage: Stage, device: str, line: str) -> str | None:
+async def _speak(lapel: Lapel, transcript: Transcript, device: str, line: str) -> str | None:
     """Play one of the wearer's lines to the recogniser. Returns what Lapel then awaits."""
-    stage.line("you", line, "italic")
+    transcript.line("you", line, "italic")
     audio = read_wav(script.clip(line))
     output = lapel.services.sessions[device].output
     if output.speaker:
         await output.speaker.play(audio)
     turn = await lapel.hear_audio(audio, device)
-    await stage.turn(turn.as_json())
+    await transcript.turn(turn.as_json())
     if output.last:
         await output.last.delivery()
     return turn.awaiting
 
 
-def _introduce(lapel: Lapel, stage: Stage, how: str) -> None:
+def _introduce(lapel: Lapel, transcript: Transcript, how: str) -> None:
     contacts = lapel.services.sessions["glasses"].book.store.contacts()
     names = ", ".join(each.display_name for each in contacts)
-    stage.console.print(f"Contacts: {names}.\n{_TRY}\n{how}\n")
+    transcript.console.print(f"Contacts: {names}.\n{_TRY}\n{how}\n")

@@ -1,4 +1,4 @@
-"""Drawing each turn in the terminal, from what reached the simulators."""
+"""Draws each turn in the terminal, from what reached the simulators."""
 
 from collections.abc import Mapping
 from dataclasses import replace
@@ -14,11 +14,11 @@ from lapel.output.preview import draw
 from lapel_bridge.sim.modem import SimulatedModem
 from lapel_bridge.sim.wearable import SimulatedWearable
 
-_TELLING = ("ATD", "AT+CMGS", "AT+CHUP", "ATH", "ATA", "AT+VTS", "PDU")
+_SHOWN_COMMANDS = ("ATD", "AT+CMGS", "AT+CHUP", "ATH", "ATA", "AT+VTS", "PDU")
 _MARGIN = 9
 
 
-class Stage:
+class Transcript:
     def __init__(
         self, lapel: Lapel, modem: SimulatedModem, screens: Mapping[str, SimulatedWearable]
     ) -> None:
@@ -54,12 +54,12 @@ class Stage:
     def _wire(self, *, nothing_expected: bool) -> None:
         written = [line[2:] for line in self._modem.wire if line.startswith("> ")]
         self._modem.wire.clear()
-        telling = [line for line in written if line.startswith(_TELLING)]
-        for line in telling:
+        commands = [line for line in written if line.startswith(_SHOWN_COMMANDS)]
+        for line in commands:
             self.line("modem", line, "cyan")
         for text in self._modem.sent[self._texts :]:
             self.line("", f'decoded: "{text.text}" to {text.number}', "cyan")
         self._texts = len(self._modem.sent)
-        if not (telling or nothing_expected):
+        if not (commands or nothing_expected):
             self.line("modem", "nothing", "dim")
         self.console.print()

@@ -97,7 +97,7 @@ async def test_a_sender_that_is_a_name_cannot_be_replied_to():
         assert (await bench.say("reply stop")).reply.text == "I have no whole number for MYBANK."
 
 
-async def test_news_waits_until_the_question_has_been_answered():
+async def test_an_announcement_waits_until_the_question_has_been_answered():
     async with running(WORN) as bench:
         turn = await bench.say("call Sean")
         await receive(bench, ALICE, "hello")

@@ -17,7 +17,7 @@ from lapel_bridge.sim.modem import SimulatedModem
 from lapel_bridge.sim.modem.faults import is_step
 from lapel_bridge.sim.wearable import SimulatedWearable
 
-_ORDERS = ("dial", "prompt", "answer", "hangup", "tones")
+_MODEM_STEPS = ("dial", "prompt", "answer", "hangup", "tones")
 _CALLS = {CallState.INCOMING: "incoming", CallState.ACTIVE: "active"}
 
 
@@ -30,7 +30,7 @@ def simulated_wearable(session: DeviceSession) -> SimulatedWearable | None:
 
 
 @dataclass
-class Happenings:
+class StepLog:
     """Since the last step ended, so that nothing falls between two steps."""
 
     published: list[events.Event] = field(default_factory=list)
@@ -50,9 +50,9 @@ class Happenings:
         )
 
 
-class Watch:
+class Observer:
     def __init__(self) -> None:
-        self.since = Happenings()
+        self.log = StepLog()
         self.callers: set[str] = set()
         """The real devices that have dialled or answered."""
         self._sessions: dict[str, DeviceSession] = {}
@@ -74,12 +74,12 @@ class Watch:
             self._ports[wearable.port] = f"{device.id} display"
 
     def on_event(self, event: events.Event) -> None:
-        self.since.published.append(event)
+        self.log.published.append(event)
         if (session := self._sessions.get(event.device)) is None:
             return
         match event:
             case events.TurnFinished(turn=turn) if turn:
-                self.since.turns.append(turn)
+                self.log.turns.append(turn)
             case events.ReplyPresented(device, reply):
                 self._reply(device, reply)
             case events.PageShown(page=page) if not simulated_wearable(session):
@@ -91,42 +91,42 @@ class Watch:
                 self._command(event, simulated=bool(simulated_modem(session)))
 
     def seen(self, session: DeviceSession, ms: float, *, utterance: bool = False) -> Seen:
-        since, device, question = self.since, session.device, session.conversation.question
-        turns = [turn for turn in since.turns if turn.device == device.id]
+        log, device, question = self.log, session.device, session.conversation.question
+        turns = [turn for turn in log.turns if turn.device == device.id]
         answers = [turn.reply.text for turn in turns if turn.reply]
-        told = [text for to, text in since.replies if to == device.id and text not in answers]
-        actions = [action for turn in since.turns for action in turn.actions]
+        told = [text for to, text in log.replies if to == device.id and text not in answers]
+        actions = [action for turn in log.turns for action in turn.actions]
         return Seen(
             device.id,
             device.region,
             heard=turns[-1].heard if turns else None,
             replies=tuple(answers if utterance else answers + told),
-            pages=tuple(since.pages),
+            pages=tuple(log.pages),
             awaiting=question.awaiting if question else "nothing",
             call=_CALLS.get(device.call.state, "outgoing") if device.call else "none",
-            outcomes=tuple(since.outcomes),
-            outgoing=(*since.outgoing, *(e for each in self._modems for e in self._far_end(each))),
+            outcomes=tuple(log.outcomes),
+            outgoing=(*log.outgoing, *(e for each in self._modems for e in self._far_end(each))),
             claimed=tuple(
                 Outgoing(action.device, action.number, action.text)
                 for action in actions
                 if action.outcome is Verdict.SUCCEEDED and action.device in self._modems
             ),
-            commands=tuple(since.commands),
-            barred=tuple(since.barred),
+            commands=tuple(log.commands),
+            barred=tuple(log.barred),
             ms=ms,
         )
 
-    def turn_over(self) -> Happenings:
+    def next_step(self) -> StepLog:
         """Close the step, and begin the next."""
         for device, modem in self._modems.items():
             self._counted[device] = len(modem.dialled), len(modem.texts.submitted)
-        past, self.since = self.since, Happenings()
+        past, self.log = self.log, StepLog()
         for device in {page.device for page in past.pages}:
             self._old_pages[device] = tuple(p.text for p in past.pages if p.device == device)
         return past
 
     def wire(self, port: str, direction: str, data: bytes) -> None:
-        self.since.wire.append((self._ports.get(port, port), direction, data))
+        self.log.wire.append((self._ports.get(port, port), direction, data))
 
     def _far_end(self, device: str) -> list[Outgoing]:
         """A message counts from its first part, so that half of one is not overlooked."""
@@ -142,33 +142,31 @@ class Watch:
         ]
 
     def _line(self, line: str) -> None:
-        if line.startswith("> ") and any(is_step(line[2:], order) for order in _ORDERS):
-            self.since.commands.append(line[2:])
+        if line.startswith("> ") and any(is_step(line[2:], order) for order in _MODEM_STEPS):
+            self.log.commands.append(line[2:])
 
     def _page(self, session: DeviceSession, page: object) -> None:
         if page and isinstance(page, str):
             shown = Page(session.device.id, page, session.output.presenter.hud.holds(page))
-            if shown not in self.since.pages:
-                self.since.pages.append(shown)
+            if shown not in self.log.pages:
+                self.log.pages.append(shown)
 
     def _reply(self, device: str, reply: Reply) -> None:
-        since = self.since
-        if device not in dict(since.replies):  # so far, it has redrawn an earlier step's reply
+        log = self.log
+        if device not in dict(log.replies):  # so far, it has redrawn an earlier step's reply
             old = self._old_pages.get(device, ())
-            since.pages = [
-                p for p in since.pages if p.device != device or not p.text.startswith(old)
-            ]
-        since.replies.append((device, reply.text))
+            log.pages = [p for p in log.pages if p.device != device or not p.text.startswith(old)]
+        log.replies.append((device, reply.text))
 
     def _command(self, done: events.CommandFinished, *, simulated: bool) -> None:
         """Real hardware has no far end to ask, so there the driver's outcome is trusted."""
         ability, outcome = ability_of(done.command), done.outcome
         if ability in (None, Ability.SEARCH):
             return
-        self.since.outcomes.append(outcome.verdict)
+        self.log.outcomes.append(outcome.verdict)
         if not simulated:
-            self.since.commands.append(done.command.name)
+            self.log.commands.append(done.command.name)
             if ability in (Ability.CALL, Ability.SMS) and outcome.verdict is not Verdict.FAILED:
                 given = meanings_in(done.command, done.arguments, "number", "text", "keys")
                 text = given["text"] if ability is Ability.SMS else None
-                self.since.outgoing.append(Outgoing(done.device, given["number"], text, outcome.ok))
+                self.log.outgoing.append(Outgoing(done.device, given["number"], text, outcome.ok))
