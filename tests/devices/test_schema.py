@@ -5,8 +5,8 @@ from lapel.devices.schema import (
     ability_of,
     arguments_for,
     command_for,
-    meanings_in,
-    touches_the_phone,
+    may_call_or_send,
+    values_by_role,
 )
 from lapel_bridge.wearable import Command
 
@@ -57,7 +57,7 @@ def command(name, description="", *names, **schemas):
     ],
     ids=lambda value: getattr(value, "name", ""),
 )
-def test_a_command_is_known_by_what_it_does(advertised, ability):
+def test_a_command_is_recognised_by_what_it_does(advertised, ability):
     assert ability_of(advertised) is ability
 
 
@@ -92,10 +92,10 @@ def test_the_usual_name_wins_over_a_lookalike():
 def test_arguments_follow_the_advertised_schema(advertised, arguments):
     values = {"number": "+1555", "text": "hi"}
     assert arguments_for(advertised, values) == arguments
-    assert meanings_in(advertised, arguments, "number", "text") == values
+    assert values_by_role(advertised, arguments, "number", "text") == values
 
 
 def test_anything_that_might_call_or_send_is_guarded():
-    assert touches_the_phone(command("call.video", "", "number"))
-    assert touches_the_phone(command("op9", "", "msisdn"))
-    assert not touches_the_phone(command("light.set", "Switch the light", on={"type": "boolean"}))
+    assert may_call_or_send(command("call.video", "", "number"))
+    assert may_call_or_send(command("op9", "", "msisdn"))
+    assert not may_call_or_send(command("light.set", "Switch the light", on={"type": "boolean"}))

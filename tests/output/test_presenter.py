@@ -376,26 +376,26 @@ async def test_closing_gives_up_on_hung_surfaces_and_saves_the_reply(make, home)
 
 @pytest.mark.parametrize("seed", range(10))
 async def test_whatever_happens_each_reply_is_accounted_for_and_no_page_stays(make, home, seed):
-    chance, screen, voice = random.Random(seed), Screen(), Voice()
+    rng, screen, voice = random.Random(seed), Screen(), Voice()
     presenter = make(screen, voice, page_seconds=0.001)
     presentations = []
 
     def present():
-        text = f"Reply {len(presentations)}. " * chance.choice([1, 6])
-        force = chance.choice([None, None, *Force])
-        reply = Reply(text, chance.choice(list(Kind)), force=force, question=chance.random() < 0.3)
+        text = f"Reply {len(presentations)}. " * rng.choice([1, 6])
+        force = rng.choice([None, None, *Force])
+        reply = Reply(text, rng.choice(list(Kind)), force=force, question=rng.random() < 0.3)
         presentations.append(presenter.present(reply))
 
     events = [
         *(present, present, presenter.tap, presenter.interrupt, presenter.dismiss),
         *(screen.unblocked.set, screen.unblocked.clear, voice.unblocked.set, voice.unblocked.clear),
-        lambda: presenter.indicate(chance.choice([None, "Listening…"])),
-        lambda: setattr(screen, "failures", chance.randrange(5)),
+        lambda: presenter.indicate(rng.choice([None, "Listening…"])),
+        lambda: setattr(screen, "failures", rng.randrange(5)),
         lambda: setattr(voice, "works", not voice.works),
     ]
     for _ in range(150):
-        chance.choice(events)()
-        for _ in range(chance.randrange(12)):
+        rng.choice(events)()
+        for _ in range(rng.randrange(12)):
             await asyncio.sleep(0)
     screen.failures = 0
     screen.unblocked.set()

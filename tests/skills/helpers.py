@@ -39,7 +39,7 @@ async def advertise(bench, commands):
     await until(lambda: bench.session.device.wearable.commands == tuple(commands))
 
 
-def told(turn):
+def summary(turn):
     return [(each.intent, each.status) for each in turn.clauses], turn.reply and turn.reply.text
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from lapel.skills import catalogue, handling
 from tests.loop.bench import ALICE, lapel_run
-from tests.skills.helpers import documented, glasses, install, told
+from tests.skills.helpers import documented, glasses, install, summary
 from tests.support import until
 
 FAULTY = """
@@ -73,7 +73,7 @@ async def test_the_documented_example_runs_through_its_entry_point(packages):
         for _ in range(5):
             await bench.say("roll a die with two sides")
             assert re.fullmatch(r"You rolled [12]\.", (await bench.say("one more")).reply.text)
-        assert told(await bench.say("roll a die with one sides"))[0] == [("dice", "failed")]
+        assert summary(await bench.say("roll a die with one sides"))[0] == [("dice", "failed")]
         assert "roll a die" in (await bench.say("help")).reply.text
 
 
@@ -104,14 +104,14 @@ async def test_a_handler_that_timed_out_can_no_longer_act_or_take_more_threads(f
 
 async def test_a_skill_cannot_call_nor_claim_that_it_did(faulty):
     async with glasses() as bench:
-        clauses, text = told(await bench.say("run dialling"))
+        clauses, text = summary(await bench.say("run dialling"))
         assert (clauses, bench.modem.dialled) == ([("faulty", "failed")], [])
         assert text.startswith("I couldn't")
 
 
 async def test_a_skills_markers_are_obeyed_and_its_tags_stripped(faulty):
     async with glasses() as bench:
-        assert told(await bench.say("run marked")) == ([("faulty", "done")], "Lit.")
+        assert summary(await bench.say("run marked")) == ([("faulty", "done")], "Lit.")
         assert bench.wearable.invoked == [("light.set", {"on": True})]
 
 
@@ -133,7 +133,7 @@ async def test_skills_that_cannot_be_loaded_are_left_out_with_a_warning(packages
     install(packages, "lapel_faulty", source, "Stranger", "Unclosed", "Impostor", "Lone", "Absent")
     install(packages, "lapel_exiting", "raise SystemExit", "Any")
     async with glasses() as bench:
-        assert told(await bench.say("roll"))[0] == [("unknown", "unsupported")]
+        assert summary(await bench.say("roll"))[0] == [("unknown", "unsupported")]
     assert caplog.text.count("is left out") == 6
 
 
@@ -142,7 +142,7 @@ async def test_an_import_that_hangs_does_not_hold_up_the_start(packages, monkeyp
     source = "import threading\ngo = threading.Event()\ngo.wait()\n" + documented("python")[0]
     install(packages, "lapel_late", source, "Dice")
     async with glasses() as bench:
-        assert told(await bench.say("light on"))[1] == "Light on."
+        assert summary(await bench.say("light on"))[1] == "Light on."
         assert "slow to load" in caplog.text
         (await until(lambda: getattr(sys.modules.get("lapel_late"), "go", None))).set()
         await until(lambda: bench.lapel.services.skills.skill_for("glasses", "roll a die"))

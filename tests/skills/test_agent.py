@@ -11,7 +11,7 @@ from lapel.skills.agent import claims_call_or_message
 from lapel.skills.completions import MAX_BYTES, MAX_CHARACTERS
 from lapel.skills.privacy import is_personal
 from tests.loop.bench import ALICE, stock
-from tests.skills.helpers import event, glasses, told, upstream
+from tests.skills.helpers import event, glasses, summary, upstream
 from tests.support import until
 
 JAZZ = "play some jazz"
@@ -31,7 +31,7 @@ async def bench(server):
 
 async def test_with_no_agent_lapel_says_that_it_cannot():
     async with glasses() as bench:
-        assert told(await bench.say(JAZZ)) == (
+        assert summary(await bench.say(JAZZ)) == (
             [("unknown", "unsupported")],
             "I can't play some jazz.",
         )
@@ -40,7 +40,10 @@ async def test_with_no_agent_lapel_says_that_it_cannot():
 async def test_the_request_and_the_answer_are_those_of_the_official_library(server, bench):
     server.answer = "Sunny, with 20 °C. ☀"
     turn = await bench.say("what's the weather tomorrow")
-    assert (told(turn), turn.reply.kind) == (([("agent", "done")], server.answer), Kind.NARRATIVE)
+    assert (summary(turn), turn.reply.kind) == (
+        ([("agent", "done")], server.answer),
+        Kind.NARRATIVE,
+    )
     async with AsyncOpenAI(base_url=server.url, api_key="none") as client:
         stream = await client.chat.completions.create(**server.requests[0])
         pieces = [chunk.choices[0].delta.content or "" async for chunk in stream]
@@ -48,7 +51,7 @@ async def test_the_request_and_the_answer_are_those_of_the_official_library(serv
     assert server.requests[0] == server.requests[1]
 
 
-async def test_its_context_holds_only_its_own_exchanges(server, bench):
+async def test_the_agents_context_holds_only_its_own_exchanges(server, bench):
     await bench.say(JAZZ)
     bench.modem.text(ALICE, "the safe code")
     await until(lambda: bench.seen("sms"))
@@ -106,7 +109,7 @@ def test_a_claim_to_have_called_or_sent_is_recognised(claims, answers):
     assert [each for each in answers.split("|") if claims_call_or_message(each) != claims] == []
 
 
-async def test_its_answer_is_silent_scrubbed_obeyed_or_overruled(server, bench):
+async def test_an_answer_is_checked_for_no_reply_tags_markers_and_false_claims(server, bench):
     call = f'[HW:/wearables/comms/provider/call:{{"number":"{ALICE}"}}]'
     for server.answer, status, text in [
         (" NO_REPLY\n", "done", None),
@@ -116,7 +119,7 @@ async def test_its_answer_is_silent_scrubbed_obeyed_or_overruled(server, bench):
         (f"{call} There.", "failed", "There. But the device didn't carry that out."),
         ("I've texted Alice for you.", "unsupported", NOTHING_WENT_OUT),
     ]:
-        assert told(await bench.say(JAZZ)) == ([("agent", status)], text)
+        assert summary(await bench.say(JAZZ)) == ([("agent", status)], text)
     assert (bench.wearable.invoked, bench.modem.dialled) == ([("light.set", {"on": True})], [])
 
 
@@ -133,7 +136,10 @@ async def test_a_broken_agent_is_reported_and_not_retried(server, bench):
         ("", "gave an empty answer"),
     ]
     for server.answer, problem in answers:
-        assert told(await bench.say(JAZZ)) == ([("agent", "failed")], f"The assistant {problem}.")
+        assert summary(await bench.say(JAZZ)) == (
+            [("agent", "failed")],
+            f"The assistant {problem}.",
+        )
     assert len(server.requests) == len(answers)
 
 

@@ -24,26 +24,26 @@ REQUESTS = [
     *("what time is it", "missed calls", "rotate", "play some jazz", "show it on my", "help"),
 ]
 ANSWERS = ["yes", "no", "one", "two", "cancel", "repeat", "hang up"]
-JOINTS = [" ", " ", "\n", " and ", " and then ", ", ", ". "]
+SEPARATORS = [" ", " ", "\n", " and ", " and then ", ", ", ". "]
 LEAK = re.compile(r"\[\s*(voice-instruction|transcript|handled|reply|speaker|HW\s*:)", re.I)
 QUOTED = re.compile(r'Send ".*" to', re.DOTALL)
 COMMANDS = {"light": "light.set", "brightness": "display.brightness"}
 
 
-def jumble(chance):
-    if chance.random() < 0.25:
-        return chance.choice(ANSWERS)
-    pieces = [chance.choice(TAGS if chance.random() < 0.35 else REQUESTS) for _ in range(5)]
-    return "".join(piece + chance.choice(JOINTS) for piece in pieces[: chance.randint(1, 5)])
+def random_input(rng):
+    if rng.random() < 0.25:
+        return rng.choice(ANSWERS)
+    pieces = [rng.choice(TAGS if rng.random() < 0.35 else REQUESTS) for _ in range(5)]
+    return "".join(piece + rng.choice(SEPARATORS) for piece in pieces[: rng.randint(1, 5)])
 
 
 @pytest.mark.parametrize("seed", range(2))
 async def test_no_tag_is_shown_history_never_acts_and_done_means_done(seed):
-    chance, worked, seen = random.Random(seed), [], set()
+    rng, worked, seen = random.Random(seed), [], set()
 
     def unreliable(name):
         def handle(_):
-            outcome = chance.choice([Outcome.succeeded(), Outcome.failed(Reason.REFUSED)])
+            outcome = rng.choice([Outcome.succeeded(), Outcome.failed(Reason.REFUSED)])
             worked.extend([name] * outcome.ok)
             return outcome
 
@@ -58,9 +58,9 @@ async def test_no_tag_is_shown_history_never_acts_and_done_means_done(seed):
             return done | {"call": len(modem.dialled), "message": len(modem.sent)}
 
         for _ in range(150):
-            history = chance.random() < 0.15
-            text = "[HANDLED] " * history + jumble(chance)
-            server.answer = f"Well {chance.choice(TAGS)} then."
+            history = rng.random() < 0.15
+            text = "[HANDLED] " * history + random_input(rng)
+            server.answer = f"Well {rng.choice(TAGS)} then."
             before, question = counts(), bench.session.conversation.question
             traffic = len(wearable.invoked), len(server.requests)
             turn = await bench.say(text)

@@ -4,7 +4,7 @@ from types import SimpleNamespace
 from lapel import Outcome
 from lapel.speech.audio.speaker import open_speaker
 from lapel_bridge.outcome import Reason
-from tests.skills.helpers import PERCENT, advertise, command, glasses, told
+from tests.skills.helpers import PERCENT, advertise, command, glasses, summary
 from tests.support import until
 
 BYTE = {"type": "integer", "minimum": 0, "maximum": 255}
@@ -95,7 +95,7 @@ async def test_a_command_that_fails_or_goes_unconfirmed_is_not_reported_done():
     async with glasses() as bench:
         bench.wearable.handlers["light.set"] = lambda _: Outcome.failed(Reason.REFUSED)
         bench.wearable.handlers["audio.volume"] = lambda _: Outcome.uncertain()
-        assert told(await bench.say("turn the light on and set the volume to half")) == (
+        assert summary(await bench.say("turn the light on and set the volume to half")) == (
             [("light", "failed"), ("volume", "uncertain")],
             "I couldn't turn the light on. "
             "I tried to change the volume, but I can't tell whether it worked.",
@@ -155,10 +155,10 @@ async def test_a_date_can_be_followed_up_only_while_it_was_the_last_skill():
         turn = await bench.say("and in three weeks?")
         assert turn.reply.text == f"It will be {day:%A, %B} {day.day}, {day.year}."
         await bench.say("what time is it")
-        assert told(await bench.say("and tomorrow?"))[0] == [("unknown", "unsupported")]
+        assert summary(await bench.say("and tomorrow?"))[0] == [("unknown", "unsupported")]
 
 
-async def test_a_plea_or_a_noun_that_ends_a_message_is_not_taken_for_a_skill():
+async def test_the_end_of_a_message_is_not_taken_for_a_skills_phrasing():
     async with glasses() as bench:
         for body in (
             "I'm stuck, help me",

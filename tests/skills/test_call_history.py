@@ -11,7 +11,7 @@ from lapel.output.chart import Bar, bar_chart
 from lapel.skills.builtin.calls import COLOURS
 from lapel_bridge.outcome import Reason
 from tests.loop.bench import ALICE, OMAR
-from tests.skills.helpers import glasses, told
+from tests.skills.helpers import glasses, summary
 from tests.support import until
 
 STRANGER = "+12025550188"
@@ -37,12 +37,12 @@ async def bench(tmp_path):
         yield bench
 
 
-async def words(bench, text, device="glasses"):
+async def skill_reply(bench, text, device="glasses"):
     return (await bench.lapel.services.skills.run(device, text, private=False)).reply
 
 
 async def test_the_history_is_a_chart_with_the_same_facts_in_words(bench):
-    reply = await words(bench, "show me my call history")
+    reply = await skill_reply(bench, "show me my call history")
     yesterday, today = (f"{date.today() - timedelta(n):%A}" for n in (1, 0))
     assert reply.text == (
         "4 calls in the last 7 days: 1 made, 1 answered and 2 missed. "
@@ -66,7 +66,7 @@ async def test_missed_calls_are_listed_newest_first_without_the_one_that_is_ring
 
 
 async def test_a_display_may_follow_up_what_it_was_shown_and_gains_nothing_else(bench):
-    assert told(await bench.lapel.hear("only the missed ones", "tv"))[0][0][0] == "unknown"
+    assert summary(await bench.lapel.hear("only the missed ones", "tv"))[0][0][0] == "unknown"
     assert (await bench.say("show my call history on the TV")).shown_on == ("tv",)
     for text, opening in [
         ("only the missed ones", "2 missed calls in the last 7 days."),
@@ -78,7 +78,7 @@ async def test_a_display_may_follow_up_what_it_was_shown_and_gains_nothing_else(
         assert (await bench.lapel.hear(text, "tv")).reply.text.startswith(opening)
 
 
-async def test_showing_some_other_reply_lends_no_history(bench):
+async def test_showing_another_reply_gives_no_access_to_the_history(bench):
     await bench.say("any missed calls")
     await bench.say("read my messages")
     assert (await bench.say("show it on the TV")).shown_on == ("tv",)
@@ -92,7 +92,7 @@ async def test_a_follow_up_from_another_device_cannot_act_on_the_origin(bench):
     assert bench.wearable.invoked == [("light.set", {"on": True})]
 
 
-async def test_a_device_that_has_left_takes_its_history_with_it(bench):
+async def test_a_removed_devices_history_cannot_be_followed_up(bench):
     await bench.say("show my call history on the TV")
     bench.lapel.services.skills.forget("glasses")
     assert bench.lapel.services.skills.skill_for("tv", "only the missed ones") is None

@@ -8,7 +8,7 @@ from click.testing import CliRunner
 from lapel import LapelError
 from lapel.cli import lapel
 from lapel.skills.memory import MAX_NOTES, Memory
-from lapel.skills.memory_rules import notice
+from lapel.skills.memory_rules import extract_notes
 from tests.skills.helpers import glasses
 
 
@@ -38,8 +38,8 @@ def noted():
         "|tired legs need rest|today was not exhausting|she had a bad day",
     }.items(),
 )
-def test_only_what_speakers_state_of_themselves_is_noticed(kind, texts):
-    found = {text: [each.kind for each in notice(text)] for text in texts.split("|")}
+def test_only_what_speakers_state_of_themselves_is_noted(kind, texts):
+    found = {text: [each.kind for each in extract_notes(text)] for text in texts.split("|")}
     assert found == {text: [kind] if kind else [] for text in found}
 
 

@@ -24,7 +24,7 @@ from lapel.core.phone_numbers import NumberKind, classify
 from lapel.core.tables import suggest
 from lapel.devices.device import Device
 from lapel.devices.journal import Journal, JournalError, Kind
-from lapel.devices.schema import ability_of, meanings_in, touches_the_phone, with_number
+from lapel.devices.schema import ability_of, may_call_or_send, values_by_role, with_number
 from lapel_bridge.modem.guards import dialable
 from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.wearable import Command
@@ -239,9 +239,9 @@ def _checked(
     command = commands[name]
     _validate(command, arguments)
     ability = ability_of(command)
-    if not touches_the_phone(command) or ability not in (Ability.CALL, Ability.SMS, None):
+    if not may_call_or_send(command) or ability not in (Ability.CALL, Ability.SMS, None):
         return Invocation(device, command, arguments, key)
-    given = meanings_in(command, arguments, "number", "text")
+    given = values_by_role(command, arguments, "number", "text")
     if ability is None and given.get("number") is None:
         return Invocation(device, command, arguments, key)
     number, kind = _dialable(given.get("number"), device.region)

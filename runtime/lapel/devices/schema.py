@@ -109,7 +109,7 @@ def command_for(ability: Ability, commands: Iterable[Command]) -> Command | None
     )
 
 
-def touches_the_phone(command: Command) -> bool:
+def may_call_or_send(command: Command) -> bool:
     """Whether it might call or send. This errs towards yes, for use as a guard."""
     return (
         ability_of(command) is not None
@@ -131,7 +131,7 @@ def with_number(command: Command, arguments: Mapping[str, Any], number: str) -> 
     return _fill(command, copy.deepcopy(dict(arguments)), {"number": number})
 
 
-def meanings_in(command: Command, arguments: Mapping[str, Any], *roles: str) -> dict[str, Any]:
+def values_by_role(command: Command, arguments: Mapping[str, Any], *roles: str) -> dict[str, Any]:
     """The reverse of `arguments_for`."""
     found = {}
     for role, path in _role_paths(command.schema, roles).items():

@@ -7,7 +7,7 @@ from lapel.core import events
 from lapel.core.abilities import Ability
 from lapel.core.replies import Reply
 from lapel.core.turn import Turn
-from lapel.devices.schema import ability_of, meanings_in
+from lapel.devices.schema import ability_of, values_by_role
 from lapel.loop.device_session import DeviceSession
 from lapel.rig.expect import Outgoing, Page, Seen
 from lapel_bridge.events import CallState
@@ -167,6 +167,6 @@ class Observer:
         if not simulated:
             self.log.commands.append(done.command.name)
             if ability in (Ability.CALL, Ability.SMS) and outcome.verdict is not Verdict.FAILED:
-                given = meanings_in(done.command, done.arguments, "number", "text", "keys")
+                given = values_by_role(done.command, done.arguments, "number", "text", "keys")
                 text = given["text"] if ability is Ability.SMS else None
                 self.log.outgoing.append(Outgoing(done.device, given["number"], text, outcome.ok))

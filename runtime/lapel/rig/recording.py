@@ -17,7 +17,7 @@ from lapel.core import events
 from lapel.core.abilities import Ability
 from lapel.core.contacts import Contact
 from lapel.core.errors import LapelError
-from lapel.devices.schema import ability_of, meanings_in
+from lapel.devices.schema import ability_of, values_by_role
 from lapel.loop.device_session import DeviceSession, Sessions
 from lapel.rig.wire_log import wire_traffic
 
@@ -152,7 +152,7 @@ class _Recorder:
 
     def _action(self, done: events.CommandFinished, turn: float | None) -> None:
         if ability := ability_of(done.command):
-            given = meanings_in(done.command, done.arguments, "number", "text", "keys")
+            given = values_by_role(done.command, done.arguments, "number", "text", "keys")
             self._keep_owners(done.device, given.get("number"))
             self._writer.write(
                 "action",

@@ -21,16 +21,16 @@ from lapel.skills.threads import Job, run_in_thread
 
 GROUP = "lapel.skills"
 LOADING_SECONDS = 3.0
-"""How long the start waits for other packages' skills. A slower one joins when it is ready."""
+"""How long startup waits for third-party skills. A slower one is added when it is ready."""
 LONGEST_TIMEOUT = 60
-_TAKEN = {"call", "message", "unknown", "show", "tones", "agent", *Control}
+_RESERVED_NAMES = {"call", "message", "unknown", "show", "tones", "agent", *Control}
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Listed:
-    """A skill with what it declared, read once, so that none of its code runs on the loop."""
+class LoadedSkill:
+    """A skill and its attributes, read once so that none of its code runs on the event loop."""
 
     skill: Skill
     name: str
@@ -46,13 +46,13 @@ class Catalogue:
             *(Time(), Date(), Brightness(), Volume(), Light(), Battery(), Signal()),
             *(CallHistory(), RecentCalls(), Help(lambda: [each.skill for each in self])),
         )
-        self._built_in = tuple(map(_listed, built_in))
-        self._added: dict[str, Listed] = {}
+        self._built_in = tuple(map(_validated, built_in))
+        self._added: dict[str, LoadedSkill] = {}
 
-    def __iter__(self) -> Iterator[Listed]:
-        """In the order in which they are offered a clause."""
+    def __iter__(self) -> Iterator[LoadedSkill]:
+        """In matching order: the built-in skills, and then the others by name."""
         yield from self._built_in
-        yield from (listed for _, listed in sorted(self._added.copy().items()))
+        yield from (loaded for _, loaded in sorted(self._added.copy().items()))
 
     async def load(self) -> None:
         points = await asyncio.to_thread(entry_points, group=GROUP)
@@ -67,16 +67,16 @@ class Catalogue:
 
     def _add(self, point: EntryPoint) -> None:
         try:
-            listed = _listed(point.load()())
-            taken = _TAKEN | {each.name for each in self._built_in}
-            if listed.name in taken or self._added.setdefault(listed.name, listed) is not listed:
-                raise ValueError(f"the name '{listed.name}' is taken")
+            loaded = _validated(point.load()())
+            taken = _RESERVED_NAMES | {each.name for each in self._built_in}
+            if loaded.name in taken or self._added.setdefault(loaded.name, loaded) is not loaded:
+                raise ValueError(f"the name '{loaded.name}' is taken")
         except BaseException as error:
             cause = f"{type(error).__name__}: {error}"
             log.warning("The skill %s is left out (%s); mend or remove it.", point.value, cause)
 
 
-def _listed(skill: object) -> Listed:
+def _validated(skill: object) -> LoadedSkill:
     if not isinstance(skill, Skill):
         raise TypeError("it is not a subclass of lapel.skills.Skill")
     if not re.fullmatch(r"[\w.-]{1,40}", skill.name):
@@ -86,4 +86,4 @@ def _listed(skill: object) -> Listed:
     if not 0 < skill.timeout <= LONGEST_TIMEOUT:
         raise ValueError(f"its timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds")
     phrasings, follow_ups = Phrasings(skill.phrasings), Phrasings(skill.follow_ups)
-    return Listed(skill, skill.name, phrasings, follow_ups, skill.timeout)
+    return LoadedSkill(skill, skill.name, phrasings, follow_ups, skill.timeout)

@@ -21,10 +21,10 @@ from lapel.dialogue.follow_ups import Exchange, FollowUps
 from lapel.locales.en import wording
 from lapel.skills import markers
 from lapel.skills.agent import Agent
-from lapel.skills.catalogue import Catalogue, Listed
+from lapel.skills.catalogue import Catalogue, LoadedSkill
 from lapel.skills.handling import handle
 from lapel.skills.memory import Memory
-from lapel.skills.memory_rules import notice
+from lapel.skills.memory_rules import extract_notes
 from lapel.skills.origin import Origin, Session
 from lapel.skills.privacy import is_personal
 from lapel.skills.skill import Request, Result
@@ -68,17 +68,17 @@ class SkillDispatcher:
         follow_ups.last = None
         if found is None:
             return await self._ask_agent(device, text, private)
-        listed, slots, earlier = found
-        exchange = earlier or Exchange(listed.name, device, time.monotonic())
+        loaded, slots, earlier = found
+        exchange = earlier or Exchange(loaded.name, device, time.monotonic())
         subject = self._follow_ups(exchange.subject)
         with closing(self._origin(exchange.subject, read_only=subject is not follow_ups)) as origin:
-            result = await handle(listed, Request(text, slots, origin, exchange.slots))
+            result = await handle(loaded, Request(text, slots, origin, exchange.slots))
         result = await self._with_markers_applied(device, result)
         if result.status is Status.DONE:
             so_far = {k: v for k, v in exchange.slots.items() if k not in slots} | slots
             said = result.reply.text if result.reply else ""
             follow_ups.record(replace(exchange, slots=so_far, said=said), subject, time.monotonic())
-        return Ending(result.status, result.reply, listed.name)
+        return Ending(result.status, result.reply, loaded.name)
 
     async def apply_markers(self, device: str, reply: Reply) -> Reply:
         """Invoke the hardware markers that a reply opens with, and return it without any tags."""
@@ -89,7 +89,7 @@ class SkillDispatcher:
         """Add what a line of history says about the speaker to the memory log."""
         if memory := self._memory:
             try:
-                await asyncio.to_thread(lambda: memory.add(device, notice(text)))
+                await asyncio.to_thread(lambda: memory.add(device, extract_notes(text)))
             except LapelError as error:  # history is never answered, not even with an error
                 log.warning("%s", error)
 
@@ -112,15 +112,17 @@ class SkillDispatcher:
         present = device in self._registry.devices
         return self._session_of(device).conversation.follow_ups if present else FollowUps()
 
-    def _find(self, device: str | None, text: str) -> tuple[Listed, Slots, Exchange | None] | None:
+    def _find(
+        self, device: str | None, text: str
+    ) -> tuple[LoadedSkill, Slots, Exchange | None] | None:
         """The skill for these words, their slots, and the exchange that they follow up."""
         if device and (last := self._follow_ups(device).current(time.monotonic())):
-            listed = next(each for each in self._catalogue if each.name == last.skill)
-            if (slots := listed.follow_ups.fit(text)) is not None:
-                return listed, slots, last
-        for listed in self._catalogue:
-            if (slots := listed.phrasings.fit(text)) is not None:
-                return listed, slots, None
+            loaded = next(each for each in self._catalogue if each.name == last.skill)
+            if (slots := loaded.follow_ups.fit(text)) is not None:
+                return loaded, slots, last
+        for loaded in self._catalogue:
+            if (slots := loaded.phrasings.fit(text)) is not None:
+                return loaded, slots, None
         return None
 
     async def _ask_agent(self, device: str, text: str, private: bool) -> Ending:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from lapel.core.replies import Attachment, Force, Kind, Reply
 from lapel.core.response import Status
 from lapel.locales.en import wording
-from lapel.skills.catalogue import Listed
+from lapel.skills.catalogue import LoadedSkill
 from lapel.skills.skill import Request, Result
 from lapel.skills.threads import Crashed, Job
 from lapel_bridge.outcome import Verdict
@@ -21,8 +21,8 @@ _FINAL_STATUSES = (Status.DONE, Status.FAILED, Status.UNCERTAIN, Status.UNSUPPOR
 log = logging.getLogger(__name__)
 
 
-async def handle(listed: Listed, request: Request) -> Result:
-    result = await _attempt(listed, request)
+async def handle(loaded: LoadedSkill, request: Request) -> Result:
+    result = await _attempt(loaded, request)
     outcomes = request.device.outcomes
     unsure = [each for each in outcomes if each.verdict is Verdict.UNCERTAIN]
     if unsure and result in (CRASHED, TIMED_OUT):
@@ -32,24 +32,24 @@ async def handle(listed: Listed, request: Request) -> Result:
     return result
 
 
-async def _attempt(listed: Listed, request: Request) -> Result:
-    listed.jobs[:] = [job for job in listed.jobs if job.running]
-    if sum(job.stuck for job in listed.jobs) >= MOST_STUCK:
-        log.warning("The skill '%s' is stuck; mend it, and restart the loop.", listed.name)
+async def _attempt(loaded: LoadedSkill, request: Request) -> Result:
+    loaded.jobs[:] = [job for job in loaded.jobs if job.running]
+    if sum(job.stuck for job in loaded.jobs) >= MOST_STUCK:
+        log.warning("The skill '%s' is stuck; mend it, and restart the loop.", loaded.name)
         return CRASHED
 
     async def checked() -> Result:
-        return _checked(await listed.skill.handle(request))
+        return _checked(await loaded.skill.handle(request))
 
-    listed.jobs.append(job := Job(checked))
+    loaded.jobs.append(job := Job(checked))
     try:
-        result = await job.result(listed.timeout)
+        result = await job.result(loaded.timeout)
     except TimeoutError:
-        log.warning("The skill '%s' gave no result in %g s.", listed.name, listed.timeout)
+        log.warning("The skill '%s' gave no result in %g s.", loaded.name, loaded.timeout)
         return TIMED_OUT
     except Crashed as crashed:
         # Its message may quote the user, so it is logged only when debugging.
-        log.warning("The skill '%s' raised %s; --verbose shows where.", listed.name, crashed)
+        log.warning("The skill '%s' raised %s; --verbose shows where.", loaded.name, crashed)
         log.debug("The fault:", exc_info=crashed.__cause__)
         return CRASHED
     assert isinstance(result, Result)

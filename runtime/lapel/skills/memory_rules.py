@@ -23,7 +23,7 @@ class Finding(NamedTuple):
     text: str
 
 
-def notice(text: str) -> list[Finding]:
+def extract_notes(text: str) -> list[Finding]:
     """Only what speakers say of themselves, as a fact: no denial, question, guess or quotation."""
     parts = _BREAK.split(_own_words(scrub(text[:MAX_CHARACTERS])))
     return [

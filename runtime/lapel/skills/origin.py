@@ -15,7 +15,7 @@ from lapel.core.errors import LapelError
 from lapel.devices.device import MODEM_STATUS, Device
 from lapel.devices.journal import Journal
 from lapel.devices.registry import Registry
-from lapel.devices.schema import touches_the_phone
+from lapel.devices.schema import may_call_or_send
 from lapel.dialogue.conversation import Conversation
 from lapel_bridge.events import CallState
 from lapel_bridge.outcome import Outcome, Reason
@@ -66,7 +66,7 @@ class Origin:
         device = session.device
         self.id, self.name, self.region = device.id, device.name, device.region
         self.commands: tuple[Command, ...] = tuple(
-            command for command in device.commands if not (read_only or touches_the_phone(command))
+            command for command in device.commands if not (read_only or may_call_or_send(command))
         )
         """What it advertises, except commands that might call or send."""
         self.battery = device.battery
