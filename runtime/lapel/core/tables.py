@@ -12,6 +12,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
+from lapel.core.decoding import decode
 from lapel.core.errors import LapelError
 
 T = TypeVar("T")
@@ -36,9 +37,8 @@ def read_toml(path: Path) -> dict[str, Any]:
     if len(raw) > MAX_BYTES:
         raise LapelError(f"{path} is larger than {MAX_BYTES >> 20} MB; check the path.")
     try:
-        encoding = "utf-16" if raw[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig"
-        return tomllib.loads(raw.decode(encoding))
-    except UnicodeDecodeError as error:
+        return tomllib.loads(decode(raw, ("utf_8", "utf_16")).text)
+    except UnicodeError as error:
         raise LapelError(f"{path} is not UTF-8 text; save it as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:
         raise LapelError(f"{path} is not valid TOML: {error}; correct that line.") from error
