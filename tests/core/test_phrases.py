@@ -1,5 +1,9 @@
+import importlib
+import pkgutil
+
 import pytest
 
+from lapel import locales
 from lapel.core.phrases import Frame, Phrase, Words
 
 CALL = Phrase("(make|place) [a] call", "ring [up]")
@@ -37,6 +41,16 @@ def test_phrases_nest_and_capture_slots():
     assert phrase.match(Words.of("ring up Bob Lee at WORK now")) == {
         6: {"who": "Bob Lee", "place": "work"}
     }
+
+
+def test_every_phrase_in_the_locales_is_well_formed():
+    """A phrase is compiled on first use, so a stray bracket would not fail at import."""
+    modules = pkgutil.walk_packages(locales.__path__, "lapel.locales.")
+    values = [v for each in modules for v in vars(importlib.import_module(each.name)).values()]
+    phrases = [value for value in values if isinstance(value, Phrase)]
+    assert len(phrases) > 100
+    for phrase in phrases:
+        phrase.match(Words.of(""))
 
 
 def test_a_frame_takes_the_shortest_name():

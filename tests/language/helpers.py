@@ -1,4 +1,4 @@
-"""A small address book and a few skills, as the language sees them."""
+"""A small address book and a few skills, for the parser."""
 
 import re
 

@@ -7,13 +7,13 @@ from lapel.locales.en.numbers import quantity
 from tests.support import public_data
 
 
-def replies(meanings):
-    """Each of the replies between bars, with what it means."""
-    cases = [(text, meaning) for meaning, texts in meanings.items() for text in texts.split("|")]
-    return pytest.mark.parametrize(("text", "meaning"), cases)
+def cases(meanings):
+    """Parametrise over the answers between bars, each with its meaning."""
+    rows = [(text, meaning) for meaning, texts in meanings.items() for text in texts.split("|")]
+    return pytest.mark.parametrize(("text", "meaning"), rows)
 
 
-@replies(
+@cases(
     {
         True: "yes|Yeah.|um, yes please|OK|sure, go ahead|that's right|yes, send it|of course"
         "|uh huh|yes, that's the one|please do|yes call her",
@@ -23,7 +23,7 @@ def replies(meanings):
         "|please|yes or no|no problem|yesterday|call Bob|okay cancel",
     }
 )
-def test_only_a_plain_yes_or_no_is_one(text, meaning):
+def test_only_an_unhedged_yes_or_no_counts(text, meaning):
     assert answers.yes_no(text) is meaning
 
 
@@ -36,7 +36,7 @@ def test_no_real_refusal_or_hedge_is_taken_for_a_yes():
     assert heard == {"yes": {True, None}, "no": {False, None}, "maybe": {None}}
 
 
-@replies(
+@cases(
     {
         1: "one|1|One.|won|first|call the first one|number one|the 1st|um, option one please",
         2: "two|to|Too.|number 2|#2|the second one|I'll take the second|send it to number two"
@@ -47,11 +47,11 @@ def test_no_real_refusal_or_hedge_is_taken_for_a_yes():
         "|one moment|wait a second|the second one no the first|call Bob",
     }
 )
-def test_an_option_is_picked_by_number_or_place(text, meaning):
+def test_an_option_is_picked_by_number_or_ordinal(text, meaning):
     assert answers.option(text) == meaning
 
 
-@replies(
+@cases(
     {
         "0101": "oh one oh one|0101|ending in 0101|the one ending oh one oh one|O, 1, O, 1.|٠١٠١",
         "2025550101": "(202) 555-0101|it's 202 555 0101|his number is 202.555.0101, thanks"
@@ -68,7 +68,7 @@ def test_digits_are_read_as_people_say_them(text, meaning):
     assert answers.digits(text) == meaning
 
 
-@replies(
+@cases(
     {
         "Sean": "S E A N|S-E-A-N|s.e.a.n.|S, E, A, N.|ess ee ay en|sierra echo alpha november"
         "|S as in Sam, E, A as in apple, N|Sean spelled S, E, A, N|Shawn, spelled S E A N"
@@ -84,7 +84,7 @@ def test_a_name_is_spelled_in_many_ways(text, meaning):
     assert answers.spelled(text) == meaning
 
 
-@replies(
+@cases(
     {
         "mobile": "mobile|her cell|on his cell phone|the mobile one please|call her mobile",
         "work": "the work one|Work.|at the office|call him at work|business number",
@@ -92,11 +92,11 @@ def test_a_name_is_spelled_in_many_ways(text, meaning):
         None: "|Sean|Sean at work|not work|home or work|the number|the one|the other one",
     }
 )
-def test_a_label_is_given_in_the_address_books_word(text, meaning):
+def test_a_label_is_read_as_its_standard_name(text, meaning):
     assert answers.label(text) == meaning
 
 
-@replies(
+@cases(
     {
         Recipient("Sean Murphy"): "Sean Murphy|um, Sean Murphy please|call Sean Murphy"
         "|to Sean Murphy|I meant Sean Murphy.",
@@ -115,11 +115,11 @@ def test_a_label_is_given_in_the_address_books_word(text, meaning):
         "|not M, A, R, I, A|not 202, 555, 0101",
     }
 )
-def test_a_reply_names_a_recipient_or_nobody(text, meaning):
+def test_an_answer_names_a_recipient_or_nobody(text, meaning):
     assert answers.recipient(text) == meaning
 
 
-@replies(
+@cases(
     {
         Control.CANCEL: "cancel|Never mind.|stop|no, forget it|please cancel that",
         Control.REPEAT: "repeat|say that again|sorry, what?"
@@ -127,22 +127,22 @@ def test_a_reply_names_a_recipient_or_nobody(text, meaning):
         None: "|cancel my dinner|stop the music|repeat after me|no|answer me this",
     }
 )
-def test_a_control_is_the_whole_reply(text, meaning):
+def test_a_control_is_the_whole_answer(text, meaning):
     assert answers.control(text) is meaning
 
 
-@replies(
+@cases(
     {
         Control.CANCEL: "cancel|Cancel.|cancel that",
         Control.REPEAT: "repeat|Repeat that?",
         None: 'stop|no|never mind|what?|cancel dinner|please cancel|"cancel"|hang up',
     }
 )
-def test_while_a_text_is_awaited_nearly_everything_is_that_text(text, meaning):
+def test_only_a_bare_cancel_or_repeat_interrupts_dictation(text, meaning):
     assert answers.bare_cancel_or_repeat(text) is meaning
 
 
-@replies(
+@cases(
     {
         "I'm late": "I'm late| I'm late |\"I'm late\"|'I'm late'|“I'm late”.",
         "that I'm late, please": "that I'm late, please",
@@ -153,12 +153,12 @@ def test_dictation_loses_only_its_enclosing_quotes(text, meaning):
     assert answers.dictation(text) == meaning
 
 
-@replies({"1": "one|press 1|dial one", "*12#": "star one two pound|*12#", None: "|press on|Bob"})
+@cases({"1": "one|press 1|dial one", "*12#": "star one two pound|*12#", None: "|press on|Bob"})
 def test_tones_are_digits_star_and_hash(text, meaning):
     assert answers.tones(text) == meaning
 
 
-@replies(
+@cases(
     {
         0: "zero|0",
         75: "seventy five|Seventy-five|75",

@@ -1,7 +1,7 @@
 import pytest
 
 from lapel.core.intents import Call, Control, Delegation, Negated, Other, Recipient, Tones
-from lapel.locales.en.calling import CALL_FRAMES
+from lapel.locales.en.phrasings import CALL_FRAMES
 from tests.language.helpers import call, intent, intents, table
 
 NAMED = """
@@ -111,7 +111,7 @@ def test_a_line_is_asked_for_by_its_label(text, name, label):
 
 
 @pytest.mark.parametrize("name", ["Sunrise Nursing Home", "Dad Work", "Stop and Shop", "Next Door"])
-def test_a_contact_whose_name_reads_as_something_else_is_called_whole(name):
+def test_a_contact_name_that_looks_like_grammar_is_kept_whole(name):
     assert intent(f"call {name}", name) == call(name)
 
 
@@ -204,7 +204,7 @@ def test_a_name_can_be_spelled(text):
     assert intent(text) == Call(Recipient("Tim", spelled=True))
 
 
-def test_spelling_a_surname_does_not_vouch_for_the_first_name():
+def test_spelling_only_the_surname_does_not_mark_the_name_as_spelled():
     assert intent("call Sean Murphey spelled M U R P H Y") == call("Sean Murphy")
 
 
@@ -257,7 +257,7 @@ DELEGATED = """
 
 
 @pytest.mark.parametrize(("text", "name"), table(DELEGATED))
-def test_asking_the_assistant_to_do_the_talking_is_not_a_plain_call(text, name):
+def test_asking_the_assistant_to_speak_on_the_call_is_a_delegation(text, name):
     assert intent(text) == Delegation(Recipient(name))
 
 
@@ -284,11 +284,11 @@ NEGATED = """
 
 
 @pytest.mark.parametrize("text", table(NEGATED))
-def test_a_negated_request_asks_for_nothing(text):
+def test_a_negated_or_withdrawn_request_is_parsed_as_negated(text):
     assert intent(text, "Tom", "Bob") == Negated()
 
 
-def test_a_call_that_is_cut_short_at_not_is_no_plain_call():
+def test_a_call_that_ends_in_not_is_not_a_plain_call():
     assert intent("Call Tom Baker, not.", "Tom Baker") != Call(Recipient("Tom Baker"))
 
 
@@ -331,7 +331,7 @@ NOT_CALLS = """
 
 
 @pytest.mark.parametrize("text", table(NOT_CALLS))
-def test_talk_of_calling_is_not_a_call(text):
+def test_a_mention_of_calling_is_not_a_call(text):
     assert set(intents(text, "Tom", "Joe")) == {Other()}
 
 
@@ -357,7 +357,7 @@ CONTROLS = """
 
 
 @pytest.mark.parametrize(("text", "name"), table(CONTROLS))
-def test_the_call_in_hand_is_controlled_in_a_word_or_two(text, name):
+def test_call_and_message_controls_are_recognised(text, name):
     assert intent(text, "Tom") is Control(name)
 
 

@@ -35,7 +35,7 @@ COMPOUND = """
 
 
 @pytest.mark.parametrize("row", table(COMPOUND), ids=lambda row: row[0])
-def test_a_compound_request_is_cut_into_its_clauses(row):
+def test_a_compound_request_is_split_into_its_clauses(row):
     text, *parts = row
     assert [clause.text for clause in clauses(text)] == parts
 
@@ -76,7 +76,7 @@ TAILS = """
 
 
 @pytest.mark.parametrize(("text", "body", "command"), table(TAILS))
-def test_a_tail_that_could_be_a_command_is_left_for_the_user_to_settle(text, body, command):
+def test_a_possible_command_after_a_message_is_offered_as_a_split(text, body, command):
     found = intent(text)
     assert text.endswith(found.text)
     assert found.text.startswith(body)
@@ -97,7 +97,7 @@ def test_an_order_is_reworded_to_say_what_cannot_be_done(text, order):
     assert plain_order(text) == order
 
 
-def test_silence_asks_for_nothing():
+def test_empty_input_has_no_clauses():
     assert understand("") == understand(" … ") == ()
 
 
@@ -131,7 +131,7 @@ speech = st.lists(st.sampled_from(WORDS.split()) | st.text(max_size=3), max_size
 
 
 @given(st.sampled_from(["", "text ", "call ", "tell Bob ", "send "]), speech)
-def test_whatever_is_said_clauses_and_texts_are_slices_of_it(opening, said):
+def test_clauses_and_texts_are_always_slices_of_the_input(opening, said):
     for clause in understand(opening + said, book("Bob Will", "Alice")):
         assert clause.text in opening + said
         if isinstance(clause.intent, Message):
@@ -141,7 +141,7 @@ def test_whatever_is_said_clauses_and_texts_are_slices_of_it(opening, said):
 
 
 @given(speech.filter(lambda said: said.strip() == said != "" and not set(said) & set('"“”„«»')))
-def test_whatever_is_quoted_is_the_text_and_nothing_else(said):
+def test_quoted_text_is_always_sent_verbatim(said):
     assert intent(f"text Bob “{said}”", "Bob Will", "Alice") == message("Bob", said)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from lapel.core.intents import Message, Other, Recipient
-from lapel.locales.en.texting import MESSAGE_FRAMES
+from lapel.locales.en.phrasings import MESSAGE_FRAMES
 from tests.language.helpers import intent, intents, message, table
 
 PLAIN = """
@@ -191,7 +191,7 @@ LABELLED = """
 
 
 @pytest.mark.parametrize(("text", "label", "body"), table(LABELLED))
-def test_a_label_counts_when_it_is_plainly_not_the_text(text, label, body):
+def test_a_label_counts_when_it_is_clearly_not_the_text(text, label, body):
     assert intent(text) == message("Sean", body, label)
 
 
@@ -217,7 +217,7 @@ INDIRECT = """
 
 
 @pytest.mark.parametrize(("text", "body"), table(INDIRECT))
-def test_words_that_may_not_be_meant_as_they_stand_are_read_back(text, body):
+def test_indirect_or_ambiguous_text_is_read_back(text, body):
     assert intent(text) == message("Sam", body, indirect=True)
 
 
@@ -270,7 +270,7 @@ def test_a_list_of_names_is_recipients_unless_the_text_is_about_them():
     assert intent("text Al, Bob and Carol are in", *names) == message("Al", "Bob and Carol are in")
 
 
-def test_nobody_gets_it_when_one_of_two_is_unknown():
+def test_two_names_stay_one_recipient_when_either_is_unknown():
     assert intent("text Alice and Bob hi", "Alice") == message("Alice and Bob", "hi")
 
 
@@ -334,7 +334,7 @@ def test_a_reply_needs_no_recipient(text, body):
 
 
 @pytest.mark.parametrize("text", ["tell my bank I need cheques", "let the garage know I'm late"])
-def test_telling_something_that_is_no_person_counts_only_if_it_is_a_contact(text):
+def test_telling_an_organisation_is_marked_loose_and_read_back(text):
     found = intent(text)
     assert found.loose
     assert found.indirect
@@ -362,7 +362,7 @@ NOT_MESSAGES = """
 
 
 @pytest.mark.parametrize("text", table(NOT_MESSAGES))
-def test_much_that_is_worded_like_a_message_is_none(text):
+def test_other_uses_of_message_verbs_are_not_messages(text):
     assert intent(text, "Bob") == Other()
 
 
@@ -382,5 +382,5 @@ def test_much_that_is_worded_like_a_message_is_none(text):
         ("text john park running late", message("john", "park running late", indirect=True)),
     ],
 )
-def test_roundabout_requests_are_read_back_where_they_leave_doubt(said, expected):
+def test_less_common_phrasings_are_read_back_when_ambiguous(said, expected):
     assert intent(said, "John Murphy") == expected

@@ -87,7 +87,7 @@ def test_a_tag_inside_a_name_is_text():
     assert untag(f"[voice-instruction] {said}") == Input(said, Source.INSTRUCTION)
 
 
-def test_input_far_past_any_real_request_is_refused():
+def test_overlong_tagged_input_is_refused():
     with pytest.raises(LapelError, match="too long"):
         untag("[transcript] " + "a" * 30_000)
 
@@ -115,15 +115,15 @@ def test_scrubbing_leaves_only_the_words():
 
 PIECES = ["[", "]", "HW:", "/a", ":{", "}", '"', "HANDLED", "[REPLY]", "[transcript]", " ", "\n"]
 PIECES += ["[voice-instruction]", "text Bob ", "call Al"]
-jumble = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
+tag_fragments = st.lists(st.sampled_from(PIECES), max_size=14).map("".join)
 
 
-@given(jumble)
+@given(tag_fragments)
 def test_no_tag_or_marker_survives_scrubbing(text):
     assert not re.search(r"\[HW:|\[(handled|reply|transcript|voice-\w+)\]", scrub(text), re.I)
 
 
-@given(jumble)
+@given(tag_fragments)
 def test_whatever_follows_the_handled_tag_is_history(text):
     assert untag(f"[HANDLED] {text}").source is Source.HISTORY
     assert untag(f"text Bob {text}") == Input(f"text Bob {text}".strip())

@@ -35,13 +35,18 @@ def test_a_phrasing_fits_a_whole_clause_and_fills_its_slots(text, slots):
     assert phrasings.fit(text) == slots
 
 
-@pytest.mark.parametrize("wording", ["(a", "a)", "[a)", "{a", "{a:b", "{a:{b}}", "{}", "a " * 6000])
-def test_a_badly_formed_phrasing_is_refused(wording):
+@pytest.mark.parametrize("pattern", ["(a", "a)", "[a)", "{a", "{a:b", "{a:{b}}", "{}", "a " * 6000])
+def test_a_malformed_phrasing_is_refused(pattern):
     with pytest.raises(ValueError, match="phrasing"):
-        Phrasings([wording])
+        Phrasings([pattern])
 
 
-def test_a_phrasing_that_would_backtrack_for_ever_comes_back():
+def test_a_phrasing_ignores_case_and_apostrophes_and_has_no_wildcard():
+    assert Phrasings(["Whats up?"]).fit("what's up") == {}
+    assert Phrasings(["roll _"]).fit("roll dice") is None
+
+
+def test_a_phrasing_cannot_backtrack_exponentially():
     assert Phrasings(["[a] [{any}] " * 60 + "b"]).fit("a " * 39 + "c") is None
 
 

@@ -1,4 +1,4 @@
-"""What a person can ask for."""
+"""The intents that the parser produces."""
 
 from dataclasses import dataclass
 from enum import StrEnum
@@ -9,11 +9,11 @@ class Recipient:
     """A name or a number, never both."""
 
     name: str = ""
-    """As it was said, less courtesy words; "my mother" keeps its "my"."""
+    """As it was said, without fillers; "my mother" keeps its "my"."""
     number: str = ""
     """ASCII digits, perhaps after a plus. Whether they are a whole number is not known yet."""
     label: str | None = None
-    """The line that was asked for, in the address book's word for it: "cell" is "mobile"."""
+    """The line that was asked for, under its standard name: "cell" is "mobile"."""
     spelled: bool = False
     """The name was spelled out, so its sound-alikes were not meant."""
     emergency: bool = False
@@ -36,11 +36,11 @@ class Message:
     via: str | None = None
     indirect: bool = False
     """`text` must be read back before it is sent: it is indirect speech ("ask when he is home"),
-    or it is in doubt where the name ends and the text begins."""
+    or it is unclear where the name ends and the text begins."""
     split: tuple[str, str] | None = None
     """`text` as (body, command), when its unquoted tail could be a command of its own."""
     loose: bool = False
-    """Worded like much that is no message ("tell X …"), so it is one only if X is in the book."""
+    """The wording is ambiguous ("tell X …"), so it is a message only if X is a contact."""
     answering: bool = False
     """"Reply …": it goes to whoever wrote or rang last."""
 
@@ -76,7 +76,7 @@ class Negated:
 
 @dataclass(frozen=True)
 class Other:
-    """Neither a call nor a message: it is for a skill, or for nobody."""
+    """Neither a call nor a message: a skill or the agent may take it."""
 
 
 Intent = Call | Message | Delegation | Tones | Control | Negated | Other

@@ -34,7 +34,7 @@ def split_markers(reply: str) -> tuple[tuple[Marker, ...], str]:
 
 
 def scrub(text: str) -> str:
-    """Text that is not the user's own, without any tag or marker."""
+    """Remove every tag and marker, for text that the user did not say."""
     # Removing one can join the halves of another, so go on until none is left.
     while True:
         if opening := _MARKER.search(text):

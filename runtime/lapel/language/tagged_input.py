@@ -10,9 +10,10 @@ from lapel.core.intents import Call, Message
 from lapel.core.tags import SPEAKER_LABEL, SPEAKER_TAG, TAG
 from lapel.language import quotes
 from lapel.language.clauses import MAX_CHARACTERS, check_length, understand
+from lapel.locales.en import grammar
 
 MAX_TAGGED_CHARACTERS = 10 * MAX_CHARACTERS
-"""An instruction comes with its transcript, and history with an agent's whole answer."""
+"""Leaves room for a transcript, or for an agent's whole answer."""
 _MOST_TAGS = 16  # any more are text
 
 
@@ -23,9 +24,6 @@ class Source(StrEnum):
     """A transcript alone, which never calls or sends without a yes."""
     HISTORY = "history"
     """Already handled by the agent: nothing is to be said or done."""
-
-
-VOICE, INSTRUCTION, TRANSCRIPT, HISTORY = Source
 
 
 @dataclass(frozen=True)
@@ -42,15 +40,12 @@ _SPEAKERS = re.compile(
     rf"[\s\ufeff]*(?:(?:{SPEAKER_TAG}|{SPEAKER_LABEL}|{_SPEAKER_ASIDE}):?\s*)*", re.IGNORECASE
 )
 _LAST_SPEAKER = re.compile(rf"(?:{SPEAKER_TAG}|{_SPEAKER_ASIDE})\Z", re.IGNORECASE)
-# "The [transcript] flag" speaks of a tag.
-_BEFORE_MENTION = re.compile(r"\b(?:the|an?|my|your|our|their|word|tag)\Z", re.IGNORECASE)
-_AFTER_MENTION = re.compile(r" (?:tag|flag|label|marker|field)s?\b", re.IGNORECASE)
 
 
 def untag(text: str) -> Input:
-    """What the user said, and how it got here.
+    """What the user said, and its source.
 
-    Only input that opens with a tag is tagged. In any other, a tag is just text.
+    Tags count only in input that opens with one. Otherwise they are text.
     """
     check_length(text, MAX_TAGGED_CHARACTERS)
     text = _without_speaker(text)
@@ -73,10 +68,10 @@ def _without_speaker(text: str) -> str:
 
 
 def _parts(text: str) -> Iterator[tuple[str, str]]:
-    """Each routing tag's name, with the text that it governs."""
+    """Each routing tag's name, with the text that follows it."""
     current, *later = islice(TAG.finditer(text), _MOST_TAGS)
     for index, tag in enumerate(later, 1):
-        if _routes(text, current, tag, later[index:]):
+        if _starts_part(text, current, tag, later[index:]):
             yield _name(current), _said(text[current.end() : tag.start()])
             current = tag
     yield _name(current), _said(text[current.end() :])
@@ -93,13 +88,13 @@ def _said(part: str) -> str:
 
 def _without_last_speaker(said: str) -> str:
     speaker = _LAST_SPEAKER.search(said)
-    if speaker and (_starts_line(said, speaker) or not _is_open(said[: speaker.start()])):
+    if speaker and (_starts_line(said, speaker) or not _expects_more(said[: speaker.start()])):
         return said[: speaker.start()].rstrip()
     return said
 
 
-def _routes(text: str, current: _Tag, tag: _Tag, later: list[_Tag]) -> bool:
-    """Whether a tag starts a new part, as against being among the user's words."""
+def _starts_part(text: str, current: _Tag, tag: _Tag, later: list[_Tag]) -> bool:
+    """Whether a tag starts a new part, as opposed to being among the user's words."""
     said = _without_speaker(text[current.end() : tag.start()])
     if not said or _name(current) in ("handled", "reply"):
         return True
@@ -107,16 +102,16 @@ def _routes(text: str, current: _Tag, tag: _Tag, later: list[_Tag]) -> bool:
         return False
     if _starts_line(text, tag):
         return True
-    if _AFTER_MENTION.match(text, tag.end()):
+    if grammar.AFTER_TAG_MENTION.match(text, tag.end()):
         return False
     to_come = {_name(other) for other in later}
     # A transcript may break off after any word, but an instruction does not end in "the".
     whole = _name(current) == "instruction" or _name(tag) in to_come
-    if whole and _BEFORE_MENTION.search(said[-10:]):
+    if whole and grammar.BEFORE_TAG_MENTION.search(said[-10:]):
         return False
-    if not _is_open(said):
+    if not _expects_more(said):
         return True
-    # A message goes on through any tag but the other half of its pair.
+    # Inside a message a tag is text, unless it completes an instruction-transcript pair.
     seen = {_name(other) for other in TAG.finditer(text, 0, current.end())}
     if _name(tag) in {"instruction", "transcript"} - seen:
         echoes = text[tag.end() :].lower().split()[:2] == said.lower().split()[:2]
@@ -134,7 +129,7 @@ def _is_quoted(text: str, start: int, position: int) -> bool:
     return start > position
 
 
-def _is_open(said: str) -> bool:
+def _expects_more(said: str) -> bool:
     """Whether what comes next would be a message's text, or a name."""
     clauses = understand(said[:MAX_CHARACTERS])
     return bool(clauses) and (

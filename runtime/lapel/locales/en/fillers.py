@@ -39,18 +39,18 @@ _FAVOUR = Phrase(
     "let's|let me|why don't you|how about [you]",
 )
 OPENING = Phrase(
-    str(HESITATION),
-    str(_WISH),
-    str(_FAVOUR),
+    HESITATION,
+    _WISH,
+    _FAVOUR,
     "hey|hi|hello|yo|ok|okay|alright|all right|oh|well|so|now|and|then|also|next|first|finally",
     "lapel|assistant|computer|somebody|someone|please|pls|kindly|just|actually|possibly",
     "quick|quickly|immediately|urgently|right now|(be|make) sure (to|you)",
     "(using|by|via|in) [a] text [message]",
     "yes|yeah|no|[i'm] sorry|oops|wait|hold on|excuse me|instead",
 )
-THANKS = Phrase(str(HESITATION), "please|pls|thanks|thank you [very much]|lapel")
+THANKS = Phrase(HESITATION, "please|pls|thanks|thank you [very much]|lapel")
 CLOSING = Phrase(
-    str(THANKS),
+    THANKS,
     "for (me|us)",
     "[right] now|right away|straight away|immediately|at once|asap|as soon as (possible|you can)",
     "quickly|[real] quick|instead|then|too|as well|ok|okay",
@@ -60,5 +60,5 @@ CLOSING = Phrase(
 
 
 def request(words: Words) -> Words:
-    """Without the courtesy before and after it."""
+    """Without the fillers before and after it."""
     return words.skip(OPENING).trim(CLOSING)

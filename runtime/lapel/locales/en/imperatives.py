@@ -1,10 +1,10 @@
-"""Imperatives, whether or not anything here can carry them out."""
+"""Imperatives, whether or not Lapel supports them."""
 
 from lapel.core.phrases import Words
 
 from . import fillers, lexicon
 
-_LONGEST_ORDER = 60
+_LONGEST_ORDER = 60  # characters
 _OBJECT_OPENERS = lexicon.vocabulary("the my our a an some me")
 _TO_THE_USER = {
     "i": "you",
@@ -30,7 +30,7 @@ def is_imperative(words: Words) -> bool:
         return True
     if verb in lexicon.VERBS:
         return len(words) > 1 and words.word(1) not in ("is", "was", "are", "has")
-    # An unlisted verb shows by its object: "refill my prescription".
+    # An unlisted verb is recognised by its object: "refill my prescription".
     unlisted = verb in lexicon.NOUNS | {"do"} or not (
         lexicon.is_everyday(verb) or words.capitalised
     )

@@ -26,13 +26,15 @@ SPOKEN = {
 }
 """Each standard label, and the ways to say it."""
 LINE = Phrase("[phone|telephone] number|phone|telephone|line")
-_LABEL = Phrase(*map(str, SPOKEN.values()))
+_LABEL = Phrase(*SPOKEN.values())
 LABELLED_LINE = Phrase(f"{_LABEL} [cell|mobile] [{LINE}]")
 OWNED_LINE = Phrase(f"(at|on|using|via|to) (his|her|their) ({LABELLED_LINE}|{LINE}|_ {LINE})")
 PLACED_LINE = Phrase(f"(at|on|in) [the] {LABELLED_LINE}")
-ANY_LINE = Phrase(*map(str, (OWNED_LINE, PLACED_LINE, LABELLED_LINE, LINE)))
+ANY_LINE = Phrase(OWNED_LINE, PLACED_LINE, LABELLED_LINE, LINE)
 LINE_OF = Phrase(f"[the] ({LABELLED_LINE}|{LINE}) (of|for)")
 BEFORE_LABEL = Phrase("at|on|in|using|via|to|his|her|their|the")
+UNAMBIGUOUS_LINE = Phrase(PLACED_LINE, "(mobile|cell) [phone]|_ (number|line)")
+ALSO_ENDS_NAME = Phrase("house|school")  # "Waffle House"
 ENDINGS = (
     "'s mobile", "'s cell", " mobile", " on mobile", " on his cell", " on the mobile",
     " on her cell", " on his mobile", " on her mobile", " home", " at home", " work", " at work",

@@ -1,4 +1,4 @@
-"""Everyday English, by which a name is told from the words around it.
+"""Common English words, used to tell a name from the words around it.
 
 A word that is in none of these lists may be a name. So words that are as likely to be somebody's
 name (Mark, Bill, Brown, King, Young) are left out on purpose.
@@ -11,7 +11,9 @@ def vocabulary(words: str) -> frozenset[str]:
     return frozenset(words.split())
 
 
+POSSESSIVE_ENDING = "'s"
 POSSESSIVES = vocabulary("my our your his her their")
+INDEFINITE_ARTICLES = vocabulary("a an")
 DETERMINERS = POSSESSIVES | vocabulary("the a an this that these those some any every each another")
 SUBJECTS = vocabulary("""
     i i'm im i'll ill i've ive i'd we we're we'll we've weve we'd you you're youre you'll youll
@@ -99,7 +101,7 @@ TITLES = vocabulary("""
     grandma granny nana grandpa imam father brother sister aunt auntie aunty uncle cousin coach
     captain officer nurse judge
 """)
-# Names in several languages, though only the address book or a capital can vouch for one.
+# Function words that are also names. They count as one only if capitalised or a contact's.
 SHORT_NAMES = vocabulary("an he do so can")
 # Enough to tell "Sean Sarah can't come", about Sarah, from "Sean Murphy can't come", to him.
 GIVEN_NAMES = vocabulary("""
@@ -190,8 +192,25 @@ def is_everyday(word: str) -> bool:
     return not _INFLECTING.isdisjoint(stems(word, "s", "'s", "ing", "ed"))
 
 
+def is_possessive(word: str) -> bool:
+    return word.endswith(POSSESSIVE_ENDING)
+
+
+def without_possessive(name: str) -> str:
+    return name.removesuffix("'s").removesuffix("’s")
+
+
+def is_gerund(word: str) -> bool:
+    return word.endswith("ing")
+
+
+def is_participle(word: str) -> bool:
+    """Whether the word looks like one, and is too long to be a name such as King or Ahmed."""
+    return len(word) > 6 and word.endswith(("ing", "ed"))
+
+
 def is_third_person(word: str) -> bool:
-    """Whether the word is a verb that cannot do without a subject: "is", "says"."""
+    """Whether the word is a verb form that needs a subject: "is", "says"."""
     if word in vocabulary("is isn't isnt was wasn't has hasn't doesn't says said sounds seems"):
         return True
     return not (VERBS - NOUNS).isdisjoint(stems(word, "s", "es"))

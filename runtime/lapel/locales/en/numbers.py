@@ -104,7 +104,7 @@ def _pieces(words: Words) -> list[str]:
 
 
 def _digits(pieces: list[str]) -> str | None:
-    # A recogniser may write "to" for "two". Only between number words is that beyond doubt.
+    # A recogniser may write "to" for "two". Correct that only between number words.
     pieces = [
         HOMOPHONES.get(piece, piece)
         if 0 < index < len(pieces) - 1 and {pieces[index - 1], pieces[index + 1]} <= _VALUES.keys()
@@ -125,7 +125,7 @@ def _digits(pieces: list[str]) -> str | None:
 
 
 def _take_number(pieces: list[str]) -> int:
-    """Remove the number that the pieces start with, and give its value."""
+    """Remove the number that the pieces start with, and return its value."""
     value = _VALUES[pieces.pop(0)]
     if value >= 20 and pieces and 0 < _VALUES.get(pieces[0], 0) < 10:
         value += _VALUES[pieces.pop(0)]

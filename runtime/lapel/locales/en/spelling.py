@@ -40,12 +40,13 @@ _LETTERS = {word: word[0] for word in _NATO.split()}
 _LETTERS |= {name: letter for letter, names in _LETTER_NAMES.items() for name in names.split()}
 _MARKS = {"space": " ", "hyphen": "-", "dash": "-", "apostrophe": "'"}
 
+ALSO_PRONOUN = "i"
 SPELLED = Phrase("[it's|that's|which is] (spelled|spelt) [as|like|with]", "spelling")
 _EXAMPLE = Phrase("(as in|as for|for|like|like in) _")
-_CASE = Phrase("capital", "small", "letter")
+_CASE = Phrase("capital|small|letter")
 
 
-def spelling(words: Words) -> str | None:
+def read(words: Words) -> str | None:
     """The name, when the words spell one and are nothing else."""
     rest = Words.of(re.sub(r"[.-]", " ", " ".join(words).replace("x-ray", "xray")))
     letters, plain = "", True
@@ -61,5 +62,5 @@ def spelling(words: Words) -> str | None:
         example = rest.after(_EXAMPLE)
         plain &= letter == word
         rest = rest if example is None else example
-    # "Mike" and "Kay Dee" are names as they stand.
+    # "Mike" and "Kay Dee" are names, not spellings.
     return letters.title() if len(letters) >= (2 if plain else 3) else None

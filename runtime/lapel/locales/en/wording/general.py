@@ -57,6 +57,14 @@ def cannot(request: str) -> Reply:
     return Reply(f"I can't {wish}.") if wish else CANNOT
 
 
+def too_long(limit: int) -> str:
+    return f"That is too long for one request; keep it within {limit:,} characters."
+
+
+def too_many_clauses(limit: int) -> str:
+    return f"That is too much at once; ask for up to {limit} things."
+
+
 def contacts_unreadable(name: str) -> Reply:
     return paged(Reply(f"I couldn't look up {scrub(name)}: the contacts can't be read."))
 

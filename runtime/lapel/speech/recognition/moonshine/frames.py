@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from lapel.locales.en import calling, labels, recognition, texting
+from lapel.locales.en import labels, phrasings, recognition
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.name_tree import NameTree
 from lapel.speech.recognition.moonshine.network import Floats
@@ -60,7 +60,7 @@ def _by_opening(frames: tuple[str, ...]) -> dict[str, list[str]]:
     return endings
 
 
-_CALLS, _MESSAGES = _by_opening(calling.CALL_FRAMES), _by_opening(texting.MESSAGE_FRAMES)
+_CALLS, _MESSAGES = _by_opening(phrasings.CALL_FRAMES), _by_opening(phrasings.MESSAGE_FRAMES)
 
 
 def pronounce_ending(ending: str) -> Sounds:

@@ -11,7 +11,7 @@ import numpy as np
 from lapel.contacts.store import ContactStore
 from lapel.contacts.words import romanise
 from lapel.core.hearing import Expectation, Expecting, Reading
-from lapel.locales.en import calling, recognition, texting
+from lapel.locales.en import phrasings, recognition
 from lapel.speech.recognition.base import Recogniser, Utterance
 from lapel.speech.recognition.names import EMERGENCY_NUMBERS, spoken_names
 from lapel.speech.recognition.transcripts import expected_replies, unexpected_replies
@@ -21,7 +21,7 @@ from lapel.speech.recognition.vosk.reader import Reader
 from lapel.speech.wav import MAX_SECONDS, RATE, Samples
 
 _UNKNOWN = "[unk]"
-_FRAMES = (*calling.CALL_FRAMES, *texting.MESSAGE_FRAMES)
+_FRAMES = (*phrasings.CALL_FRAMES, *phrasings.MESSAGE_FRAMES)
 _FRAME_PARTS = [part.strip() for frame in _FRAMES for part in frame.split("{name}")]
 
 

@@ -1,14 +1,16 @@
-"""The words between a recipient and the text, which are not sent."""
+"""The words between a message's recipient and its text, which are not sent.
+
+The parser may rely on a phrase that lists only single words to match exactly one word.
+"""
 
 from lapel.core.phrases import Phrase, Words
-from lapel.language import quotes
-from lapel.locales.en import lexicon
-from lapel.locales.en.fillers import HESITATION
+
+from . import lexicon
 
 _THEM = Phrase("him|her|them")
 _AND = Phrase("and [then] [please|just]")
 _THE_MESSAGE = Phrase("(the|this) [following] (message|text|words)|the following [_]")
-_SAYING = Phrase(
+SAYING = Phrase(
     f"saying [to {_THEM}]|stating",
     f"({_AND}|to) say [to {_THEM}]",
     f"{_AND} (write|type|put)",
@@ -16,29 +18,40 @@ _SAYING = Phrase(
     f"(with|{_AND} (send|give) [{_THEM}]) {_THE_MESSAGE}",
     "as follows|the following [message|text]|[and] the (message|text) (is|says|should (be|say))",
 )
-_TELLING = Phrase(
+TELLING = Phrase(
     f"[{_AND}|to] tell {_THEM}",
     f"(telling|informing|reminding) {_THEM}",
     f"({_AND}|to) (inform|remind|warn|notify) {_THEM}",
     f"([{_AND}|to] let|letting) {_THEM} know",
 )
-_ASKING = Phrase(f"({_AND}|to) (ask [{_THEM}]|find out)|ask {_THEM}|asking [{_THEM}]|{_AND} see")
+ASKING = Phrase(f"({_AND}|to) (ask [{_THEM}]|find out)|ask {_THEM}|asking [{_THEM}]|{_AND} see")
 # "… and invite him to dinner" has no words of its own to send.
-_PARAPHRASE = Phrase(f"({_AND}|to) (invite|thank|wish|congratulate|apologise|apologize)")
-PLAIN_LEAD_IN = Phrase(*map(str, (_SAYING, _TELLING, _ASKING, _PARAPHRASE)))
+PARAPHRASE = Phrase(f"({_AND}|to) (invite|thank|wish|congratulate|apologise|apologize)")
+ANY = Phrase(SAYING, TELLING, ASKING, PARAPHRASE)
+BARE_SAYING = Phrase("say")  # a lead-in only before `FIRST_PERSON`
+BEFORE_REPLY = Phrase("with")
+SUBORDINATOR = Phrase("that")
+TOPIC = Phrase("about|of|regarding")
 
 BY_TEXT = Phrase(
     "(by|via|in|as|over|with|through|in the form of) [a|an] (text [message]|sms|message)",
 )
-_SPEAKER = Phrase("i|i'm|i'll|i've|i'd|we|we're|we'll|we've")
+COURTESY = Phrase("please")
+SHORT_ASIDE = Phrase(BY_TEXT, "for me|back")
+ASIDE = Phrase(SHORT_ASIDE, COURTESY, "a (text|message)|[right] now|again|[real] quick")
+"""May stand between the recipient and a lead-in: "text Bob for me saying …"."""
+COMMON_TEXT = Phrase("on my way")
+NAMELESS_TEXT = Phrase("i'm|i'll|that i")  # straight after the verb: "text I'm late"
+FIRST_PERSON = Phrase("i|i'm|i'll|i've|i'd|we|we're|we'll|we've")
 _PERSON = Phrase("i|you|u|we|he|she|it|they|there|this|that|anyone|anybody|everything|everyone")
 _OTHER_SERVICE = Phrase("(on|via|using|over) (whatsapp|signal|telegram|messenger|slack|email)")
+_NOT_A_TOPIC = Phrase("to|five|ten|twenty|half|an")
 _IDIOM_WITH_TO = Phrase("to (be (honest|fair|clear|safe)|the|my|your|a|an)")
 _DEMONSTRATIVE = Phrase("that (one|way|much|too|time|works|sucks|rocks|really|just|totally)")
 
 
 def starts_sentence(words: Words) -> bool:
-    """Whether a sentence plainly begins here: "I'm …", "are you …", "happy …"."""
+    """Whether a sentence clearly begins here: "I'm …", "are you …", "happy …"."""
     first = words.word()
     if first in lexicon.AUXILIARIES:
         return words[1:].start_with(_PERSON) or first in ("don't", "dont")
@@ -49,49 +62,27 @@ def starts_sentence(words: Words) -> bool:
     return first in lexicon.SUBJECTS | lexicon.QUESTION_WORDS | lexicon.GREETINGS
 
 
-def after_lead_in(words: Words) -> tuple[Words, bool]:
-    """The text, and whether it is indirect speech."""
-    if words.literal:
-        return words, False
-    if (rest := words.skip(HESITATION)).start_with(_SPEAKER) or rest.start_with(PLAIN_LEAD_IN):
-        words = rest
-    if words.start_with(_PARAPHRASE):
-        return words[1:], True
-    if (text := words.after(_ASKING)) is not None:
-        return _without_link(text), not quotes.opens(text.verbatim)
-    if (text := words.after(_SAYING)) is not None:
-        return _without_link(text), False
-    if (text := words.after(_TELLING)) is not None:
-        return _without_link(text), is_described(text)
-    if words.word() == "say" and words[1:].start_with(_SPEAKER):
-        return words[1:], False
-    if _says_when_or_how(words):
-        return words, True
-    # After a full stop, "That dog is yours" is a sentence of its own.
-    if words.after_pause and words.capitalised:
-        return words, False
-    return _without_link(words), words.word() in ("about", "regarding") and not _counts(words[1:])
-
-
 def is_described(text: Words) -> bool:
-    """Whether what someone is to be told is not given word for word: "a joke", "where I am"."""
+    """Whether the text is described instead of dictated: "a joke", "where I am"."""
     described = text.word() in lexicon.QUESTION_WORDS | {"a", "an", "about", "of", "regarding"}
     return described and not text.literal
 
 
-def _says_when_or_how(words: Words) -> bool:
-    """Whether the words may ask for what a text message cannot do: "tomorrow saying …"."""
+def says_when_or_how(words: Words) -> bool:
+    """Whether the words may ask for a later time or another service: "tomorrow saying …"."""
     if words.start_with(_OTHER_SERVICE):
         return True
     timed = words.word() in lexicon.TIMES or words.word() in ("at", "in", "on")
-    return timed and (words[:7].contain(PLAIN_LEAD_IN) or words[:6].contain(Phrase("that (i|i'm)")))
+    return timed and (words[:7].contain(ANY) or words[:6].contain(Phrase("that (i|i'm)")))
 
 
-def _counts(words: Words) -> bool:
-    return words.word()[:1].isdecimal() or words.start_with(Phrase("to|five|ten|twenty|half|an"))
+def names_topic(words: Words) -> bool:
+    """True of "about the party", but not of "about ten minutes" or "about to leave"."""
+    amount = words.word(1)[:1].isdecimal() or words[1:].start_with(_NOT_A_TOPIC)
+    return words.word() in ("about", "regarding") and not amount
 
 
-def _without_link(words: Words) -> Words:
+def without_link(words: Words) -> Words:
     """Without the "that" of "that I'm late" or the "to" of "to hurry"."""
     if words.literal or not words[1:].verbatim:
         return words
