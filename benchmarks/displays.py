@@ -98,7 +98,7 @@ async def bridge(stack: AsyncExitStack, link: str) -> Subject:
     wearable.on_change = lambda change: drawn_at.append(time.perf_counter())
     radios = [WearableRadio(wearable)] if link == "ble" else []
     if radios:
-        wire = BleTransport(ble.Choice.parse(radios[0].address), TIMING)
+        wire = BleTransport(ble.DeviceFilter.parse(radios[0].address), TIMING)
     else:
         wire = SerialTransport(wearable.port, retry=0.002)
     return Subject(

@@ -1,1 +1,1 @@
-"""Bytes on wires: links, modem and display drivers, the bridge protocol, and their simulators."""
+"""Hardware drivers (links, modems, displays, the bridge protocol) and their simulators."""

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from lapel_bridge.displays.setting import Setting
 from lapel_bridge.errors import LapelError, needs_extra
 from lapel_bridge.modem.base import Modem
-from lapel_bridge.modem.spec import read_options
+from lapel_bridge.modem.options import read_options
 from lapel_bridge.wearable import Wearable
 
 if TYPE_CHECKING:
@@ -44,11 +44,11 @@ def open_display(spec: str, *, timing: Timing | None = None) -> Wearable:
 
     from lapel_bridge.displays.ble import BleDisplay
     from lapel_bridge.displays.models import BLE_MODELS
-    from lapel_bridge.links.ble import Choice
+    from lapel_bridge.links.ble import DeviceFilter
 
     if model in BLE_MODELS and setting.link in ("", "ble"):
         setting.allow(["address", "name"])
-        return BleDisplay(BLE_MODELS[model], Choice.parse(**setting.options), timing)
+        return BleDisplay(BLE_MODELS[model], DeviceFilter.parse(**setting.options), timing)
     known = ["console", *(f"{name}:ble" for name in BLE_MODELS), "ssd1306:i2c", "ssd1306:spi"]
     raise LapelError(
         f"There is no display {spec!r}; use {', '.join(known)}, bridge:PORT, bridge:ble or sim, "
@@ -74,14 +74,15 @@ def bridge_transport(spec: str) -> Transport:
         )
     option, _, value = query.partition("=")
     if place == "ble":
-        from lapel_bridge.links.ble import Choice
+        from lapel_bridge.links.ble import DeviceFilter
         from lapel_bridge.protocol.ble_transport import BleTransport
 
         if query and not (option in ("address", "name") and value):
             raise LapelError(
                 f"{spec!r} may only give an address or a name; 'lapel scan' shows what to write."
             )
-        return BleTransport(Choice.parse(**{option: unquote(value)}) if query else Choice())
+        options = {option: unquote(value)} if query else {}
+        return BleTransport(DeviceFilter.parse(**options))
     if query and not (option == "baud" and re.fullmatch("[0-9]{4,8}", value)):
         raise LapelError(f"{spec!r} may only give a baud rate; write {target}?baud=115200.")
     return SerialTransport(place, int(value or DEFAULT_BAUD))

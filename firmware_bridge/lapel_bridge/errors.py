@@ -1,11 +1,11 @@
-"""The errors a user may meet."""
+"""User-facing errors."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 
 class LapelError(Exception):
-    """Something the user can put right. The message is one sentence: the cause, then the fix."""
+    """An error that the user can fix. The message is one sentence: the cause, then the fix."""
 
 
 class LinkError(LapelError):

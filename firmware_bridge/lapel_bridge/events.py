@@ -1,4 +1,4 @@
-"""What a modem or a wearable reports without being asked."""
+"""Events from a modem or a wearable."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ class TextReceived:
     text: str
     sent_at: datetime | None
     key: str
-    """The same each time this message is offered, as it is again after a crash."""
+    """Stable across redeliveries of this message, as after a crash."""
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ class Sound:
 
 @dataclass(frozen=True)
 class Described:
-    """The wearable's `commands` and `profile` were read anew."""
+    """The wearable's `commands` and `profile` were updated."""
 
 
 @dataclass(frozen=True)

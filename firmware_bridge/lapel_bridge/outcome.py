@@ -1,4 +1,4 @@
-"""How an action on a wire ended."""
+"""The result of an action on a modem or a wearable."""
 
 from __future__ import annotations
 

@@ -35,7 +35,7 @@ def identify(adverts: Sequence[ble.Advert]) -> list[ScanResult]:
     return found + [ScanResult(advert.name, (advert.address,), advert.rssi) for advert in adverts]
 
 
-def _of_kind(kind: ble.Kind, model: str, adverts: Sequence[ble.Advert]) -> list[ScanResult]:
+def _of_kind(kind: ble.DeviceKind, model: str, adverts: Sequence[ble.Advert]) -> list[ScanResult]:
     devices = kind.devices(adverts)
     arms_in_use = [arm for arms in devices for arm in arms]
     found = []

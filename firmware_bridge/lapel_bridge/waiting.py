@@ -1,4 +1,4 @@
-"""Waiting for something that may not happen."""
+"""asyncio helpers."""
 
 import asyncio
 from collections.abc import Coroutine
@@ -14,8 +14,8 @@ async def wait(event: asyncio.Event, seconds: float | None) -> bool:
     return event.is_set()
 
 
-async def together(*jobs: Coroutine[Any, Any, None]) -> None:
-    """Run jobs that never end of their own accord. The first error stops them all."""
+async def run_together(*jobs: Coroutine[Any, Any, None]) -> None:
+    """Run endless jobs concurrently. The first error cancels the rest, and is raised."""
     tasks = [asyncio.create_task(job) for job in jobs]
     try:
         # Not gather, which drops a cancellation that arrives together with a job's error.

@@ -1,4 +1,4 @@
-"""What every display driver does. A wearable that speaks the bridge protocol does the rest too."""
+"""The interface of a display driver. Only a bridge wearable has commands."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
@@ -35,7 +35,7 @@ class Wearable(ABC):
     commands: tuple[Command, ...] = ()
     """What the wearable itself can do. It may change with each `Described` event."""
     profile: Mapping[str, Any] | None = None
-    """The wearable's account of its own screen, with the keys of a profile's `[hud]` table."""
+    """The screen as the wearable describes it, with the keys of a profile's `[hud]` table."""
     has_microphone: bool = False
 
     @abstractmethod

@@ -5,7 +5,7 @@ import sys
 
 import micropython
 
-_MOST = 256  # bytes in one read, so that a flood cannot starve the button
+_MAX_READ = 256  # bytes in one read, so that a flood cannot starve the button
 
 
 class UsbLink:
@@ -18,7 +18,7 @@ class UsbLink:
 
     def read(self, wait_ms):
         data = bytearray()
-        while len(data) < _MOST and self._poll.poll(0 if data else wait_ms):
+        while len(data) < _MAX_READ and self._poll.poll(0 if data else wait_ms):
             data.extend(sys.stdin.buffer.read(1))
         return bytes(data)
 

@@ -2,7 +2,7 @@ import json
 from contextlib import aclosing, asynccontextmanager
 
 from lapel_bridge.events import Linked
-from lapel_bridge.links.ble import Choice
+from lapel_bridge.links.ble import DeviceFilter
 from lapel_bridge.links.ble import Timing as BleTiming
 from lapel_bridge.protocol.ble_transport import BleTransport
 from lapel_bridge.protocol.conformance import check_device
@@ -28,24 +28,26 @@ def packed(**message):
 class Host(BridgeWearable):
     """The real driver, with a record of its events."""
 
-    def __init__(self, wire, timing):
-        super().__init__(wire, timing)
+    def __init__(self, transport, timing):
+        super().__init__(transport, timing)
         self.events = []
 
-    def heard(self, kind):
+    def events_of(self, kind):
         return [event for event in self.events if isinstance(event, kind)]
 
     @property
     def linked(self):
-        return self.heard(Linked)[-1:] == [Linked(True)]
+        return self.events_of(Linked)[-1:] == [Linked(True)]
 
     async def linked_again(self, times=1):
         await until(lambda: self.events.count(Linked(True)) > times and self.linked)
 
 
 @asynccontextmanager
-async def host_on(wire, timing=QUICK, listener=None):
-    host = Host(SerialTransport(wire, retry=0.01) if isinstance(wire, str) else wire, timing)
+async def host_on(transport, timing=QUICK, listener=None):
+    host = Host(
+        SerialTransport(transport, retry=0.01) if isinstance(transport, str) else transport, timing
+    )
     await host.open(listener or host.events.append)
     try:
         yield host
@@ -81,17 +83,17 @@ async def call(host, key="key"):
     return await host.invoke("wearables.comms.provider.call", {"number": NUMBER}, key)
 
 
-def radio_wire(choice=None):
+def ble_transport(device_filter=None):
     return BleTransport(
-        choice or Choice(), BleTiming(scan=0.05, first_retry=0.01, longest_retry=0.05)
+        device_filter or DeviceFilter(), BleTiming(scan=0.05, first_retry=0.01, longest_retry=0.05)
     )
 
 
-async def findings(wire, patience=2.0, watch=0.1, until_fault=None):
+async def findings(transport, timeout=2.0, watch=0.1, until_fault=None):
     """What the conformance check says, by status and then by title."""
     found = {"pass": {}, "fail": {}, "skip": {}}
-    wire = SerialTransport(wire) if isinstance(wire, str) else wire
-    async with aclosing(check_device(wire, patience, watch)) as checks:
+    transport = SerialTransport(transport) if isinstance(transport, str) else transport
+    async with aclosing(check_device(transport, timeout, watch)) as checks:
         async for finding in checks:
             found[finding.status][finding.title] = finding.detail
             if until_fault and until_fault in finding.detail:

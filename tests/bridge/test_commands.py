@@ -21,7 +21,7 @@ async def conform(device):
     return await asyncio.to_thread(CliRunner().invoke, command, [device], standalone_mode=False)
 
 
-async def test_a_good_device_gives_0(wearable, monkeypatch):
+async def test_a_good_device_exits_with_0(wearable, monkeypatch):
     monkeypatch.setattr(conformance, "check_device", partial(conformance.check_device, watch=0.05))
     result = await conform(f"bridge:{wearable.port}")
     assert result.return_value == 0
@@ -29,7 +29,7 @@ async def test_a_good_device_gives_0(wearable, monkeypatch):
     assert result.stdout.endswith("13 passed, 0 failed, 1 skipped\n")
 
 
-async def test_a_broken_device_gives_1():
+async def test_a_broken_device_exits_with_1():
     async with SimulatedWearable(profile={"lines": 0}) as wearable:
         result = await conform(f"bridge:{wearable.port}")
     assert result.return_value == 1
@@ -39,14 +39,14 @@ async def test_a_broken_device_gives_1():
     ]
 
 
-def test_a_missing_port_gives_2_and_one_sentence(tmp_path):
+def test_a_missing_port_exits_with_2_and_one_sentence(tmp_path):
     result = lapel("conform", f"bridge:{tmp_path}/tty")
     assert (result.returncode, result.stdout) == (2, "")
     (sentence,) = result.stderr.splitlines()
     assert "does not exist" in sentence
 
 
-async def test_the_simulator_prints_what_reaches_it_takes_orders_and_stops_cleanly(tmp_path):
+async def test_the_simulator_prints_its_input_runs_console_commands_and_stops_cleanly(tmp_path):
     port, sound = tmp_path / "tty", tmp_path / "a sound.wav"
     soundfile.write(sound, [0.25] * 800, 16_000)
     arguments = "-m", "lapel", "sim", "wearable", "--phone", "--port", port
@@ -62,7 +62,7 @@ async def test_the_simulator_prints_what_reaches_it_takes_orders_and_stops_clean
             process.stdin.write(
                 f"battery 101\nsay {port}.wav\nsay {sound}\ntap\nbattery 7\n".encode()
             )
-            await until(lambda: host.heard(Battery))
+            await until(lambda: host.events_of(Battery))
     finally:
         process.terminate()
     output, errors = map(bytes.decode, await process.communicate())
@@ -70,10 +70,10 @@ async def test_the_simulator_prints_what_reaches_it_takes_orders_and_stops_clean
     assert not port.is_symlink()
     assert f'│ Calling\n│ Alice\n└\n{CALL.name} {{"number": "{NUMBER}"}}\nThe orders are' in output
     assert len(errors.splitlines()) == 1
-    assert host.heard(Button | Tapped | Battery) == [
+    assert host.events_of(Button | Tapped | Battery) == [
         Button(True),
         Button(False),
         Tapped(),
         Battery(7),
     ]
-    assert sum(len(each.pcm) for each in host.heard(Sound)) == 1600
+    assert sum(len(each.pcm) for each in host.events_of(Sound)) == 1600

@@ -15,7 +15,7 @@ from tests.bridge.helpers import NUMBER, card, findings
 class Good(Device):
     """Conforms. Each subclass below has one mistake that a port might make."""
 
-    says = None
+    expected_fault = None
     commands = ({"name": SEARCH.name, "schema": SEARCH.schema, "timeout": 1},)
     version = 1
     listening = False
@@ -39,26 +39,26 @@ class Good(Device):
             self.sound(bytes(2 * self.samples_each_ms * elapsed_ms))
 
 
-class Mute(Good):
-    says = "HELLO got no ACK"
+class NeverAnswers(Good):
+    expected_fault = "HELLO got no ACK"
 
     def receive(self, data): ...
 
 
-class FromTheFuture(Good):
-    says = "description.version must be 1"
+class NewerVersion(Good):
+    expected_fault = "description.version must be 1"
     version = 2
 
 
-class Blind(Good):
-    says = "SHOW, sent twice"
+class BrokenScreen(Good):
+    expected_fault = "SHOW, sent twice"
 
     def show(self, page):
         raise OSError
 
 
 class SmallBuffer(Good):
-    says = "max_payload bytes got no ACK"
+    expected_fault = "max_payload bytes got no ACK"
 
     def __init__(self, write):
         super().__init__(write)
@@ -66,22 +66,22 @@ class SmallBuffer(Good):
 
 
 class TextMode(Good):
-    says = "did not come back intact"
+    expected_fault = "did not come back intact"
 
     def _send(self, frame):
         self._write(frame.encode().replace(b"\r\n", b"\n"))
 
 
 class WholeFramesOnly(Good):
-    says = "a byte at a time"
+    expected_fault = "a byte at a time"
 
     def receive(self, data):
         self._decoder = Decoder()
         super().receive(data)
 
 
-class Trusting(Good):
-    says = "a damaged frame was answered"
+class IgnoresChecksum(Good):
+    expected_fault = "a damaged frame was answered"
 
     def __init__(self, write):
         super().__init__(write)
@@ -93,7 +93,7 @@ class Trusting(Good):
 
 
 class Overflowing(Good):
-    says = "after an oversized frame"
+    expected_fault = "after an oversized frame"
     crashed = False
 
     def receive(self, data):
@@ -102,22 +102,22 @@ class Overflowing(Good):
             super().receive(data)
 
 
-class Agreeable(Good):
-    says = "not answered with REFUSE"
+class NeverRefuses(Good):
+    expected_fault = "not answered with REFUSE"
 
     def _answer(self, request, kind):
         super()._answer(request, frames.ACK)
 
 
-class Boastful(Good):
-    says = 'the reason "unsupported"'
+class RunsUnknownCommands(Good):
+    expected_fault = 'the reason "unsupported"'
 
     def _invoke(self, request, command, arguments):
         super()._invoke(request, SEARCH.name, arguments)
 
 
-class Forgetful(Good):
-    says = "it ran again"
+class RunsDuplicates(Good):
+    expected_fault = "it ran again"
 
     def _handle(self, frame):
         self._last_answer = Frame(frames.ACK, 0, 0)
@@ -125,7 +125,7 @@ class Forgetful(Good):
 
 
 class RemembersOnlyTheLast(Good):
-    says = "it ran again"
+    expected_fault = "it ran again"
 
     def _handle(self, frame):
         if frame.kind == frames.INVOKE and frame.number < self._last_answer.number:
@@ -134,7 +134,7 @@ class RemembersOnlyTheLast(Good):
 
 
 class IgnoresSessions(Good):
-    says = "a reset could dial twice"
+    expected_fault = "a reset could dial twice"
 
     def receive(self, data):
         for frame in self._decoder.feed(data):
@@ -145,30 +145,30 @@ class IgnoresSessions(Good):
 
 
 class NeverResends(Good):
-    says = "was not sent again"
+    expected_fault = "was not sent again"
     resend_ms = 10**9
 
 
 class AlwaysResends(Good):
-    says = "sent again after its ACK"
+    expected_fault = "sent again after its ACK"
 
     def _answered(self, answer): ...
 
 
-class Eavesdrops(Good):
-    says = "SOUND went on"
+class KeepsListening(Good):
+    expected_fault = "SOUND went on"
 
     def listen(self, on):
         self.listening = True
 
 
 class Slow(Good):
-    says = "samples a second, not 16000"
+    expected_fault = "samples a second, not 16000"
     samples_each_ms = 1
 
 
 class Lossy(Good):
-    says = "SOUND frames were lost"
+    expected_fault = "SOUND frames were lost"
 
     def sound(self, samples):
         self._sounds += 1
@@ -176,34 +176,34 @@ class Lossy(Good):
 
 
 class FindsNames(Good):
-    says = "result.data.contacts[0] must be an object"
+    expected_fault = "result.data.contacts[0] must be an object"
 
     def run(self, command, arguments, finish):
         finish({"verdict": "succeeded", "data": {"contacts": ["Alice"]}})
 
 
 class FailsWhenNobodyFits(Good):
-    says = "found or not"
+    expected_fault = "found or not"
 
     def run(self, command, arguments, finish):
         finish({"verdict": "failed"})
 
 
-class Overcharged(Good):
-    says = "battery must be one byte from 0 to 100"
+class BatteryOutOfRange(Good):
+    expected_fault = "battery must be one byte from 0 to 100"
 
     def connected(self):
         self.battery(255)
 
 
-class HalfABook(Good):
-    says = "stopped short"
+class IncompletePush(Good):
+    expected_fault = "stopped short"
 
     def connected(self):
         self._post(frames.CONTACTS, b'{"first":0,"total":2,"contacts":[{"display_name":"Al"}]}')
 
 
-async def checked(model, patience):
+async def checked(model, timeout):
     loop = asyncio.get_running_loop()
     port = Pty(lambda data: device.receive(data))
     device = model(port.write)
@@ -216,7 +216,7 @@ async def checked(model, patience):
 
     ticking = asyncio.create_task(tick())
     try:
-        return await findings(port.path, patience, watch=0.15, until_fault=model.says)
+        return await findings(port.path, timeout, watch=0.15, until_fault=model.expected_fault)
     finally:
         ticking.cancel()
         port.close()
@@ -230,7 +230,7 @@ async def test_each_mistake_is_named_and_each_check_can_fail():
     assert (good["fail"], good["skip"]) == ({}, {})
     caught_by = set()
     for model, result in zip(broken, found, strict=True):
-        titles = {title for title, fault in result["fail"].items() if model.says in fault}
+        titles = {title for title, fault in result["fail"].items() if model.expected_fault in fault}
         assert titles, (model.__name__, result["fail"])
         caught_by |= titles
     assert caught_by > {check.__doc__ for check in CHECKS}

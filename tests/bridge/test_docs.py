@@ -13,7 +13,7 @@ from tests.support import ROOT
 PAGE = (ROOT / "docs" / "bridge-protocol.md").read_text()
 
 
-def test_the_table_of_kinds_is_the_code_s():
+def test_the_table_of_kinds_matches_the_code():
     table = {name: int(code, 16) for code, name in re.findall(r"\| `(\w\w)` \| ([A-Z]+) \|", PAGE)}
     constants = {
         name: value for name, value in vars(frames).items() if name.isalpha() and name.isupper()

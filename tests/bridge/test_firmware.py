@@ -15,7 +15,7 @@ from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.sim.bluez import BlueZ
 from lapel_bridge.sim.peripheral import Peripheral
 from lapel_bridge.sim.pty import Pty
-from tests.bridge.helpers import FIRMWARE, NUMBER, call, findings, host_on, radio_wire
+from tests.bridge.helpers import FIRMWARE, NUMBER, ble_transport, call, findings, host_on
 from tests.support import program, until
 
 HERE = Path(__file__).parent
@@ -75,7 +75,7 @@ class BoardRadio(Peripheral):
 
 
 @pytest.fixture(params=["usb", "ble"])
-async def wire(request, tmp_path):
+async def transport(request, tmp_path):
     if request.param == "usb":
         async with on_usb(tmp_path) as port:
             yield port
@@ -83,7 +83,7 @@ async def wire(request, tmp_path):
     radio = BoardRadio("Lapel ABCD", mtu=65)
     async with running(tmp_path, radio.relay, "power_up", "ble") as radio.board:
         async with BlueZ(request.getfixturevalue("bus"), radio):
-            yield radio_wire()
+            yield ble_transport()
         advert = bytes.fromhex(await until(lambda: read(tmp_path / "advert")))
         assert b"\x0b\x09Lapel ABCD" in advert
         assert bytes.fromhex(UART.replace("-", ""))[::-1] in advert
@@ -102,8 +102,8 @@ def test_the_vectors_hold_on_micropython(tmp_path):
     assert subprocess.check_output(command, **settings) == b"42\n"
 
 
-async def test_the_firmware_conforms(wire):
-    found = await findings(wire)
+async def test_the_firmware_conforms(transport):
+    found = await findings(transport)
     assert found["fail"] == {}
     assert list(found["skip"].values()) == [
         "no microphone",
@@ -111,8 +111,8 @@ async def test_the_firmware_conforms(wire):
     ]
 
 
-async def test_the_screen_the_button_and_the_commands_work(wire, tmp_path):
-    async with host_on(wire) as host:
+async def test_the_screen_the_button_and_the_commands_work(transport, tmp_path):
+    async with host_on(transport) as host:
         await until(lambda: host.linked)
         fullest = "\n".join(["W" * host.profile["columns"]] * host.profile["lines"])
         assert len(fullest) == host.profile["budget"]
@@ -122,9 +122,9 @@ async def test_the_screen_the_button_and_the_commands_work(wire, tmp_path):
             await host.show(fullest + "W")
 
         (tmp_path / "grounded-15").touch()
-        await until(lambda: host.heard(Button))
+        await until(lambda: host.events_of(Button))
         (tmp_path / "grounded-15").unlink()
-        await until(lambda: host.heard(Button) == [Button(True), Button(False)])
+        await until(lambda: host.events_of(Button) == [Button(True), Button(False)])
 
         assert (await host.invoke("light.set", {"on": True}, "a")).ok
         assert (await host.invoke("display.brightness", {"level": 40}, "b")).ok
@@ -149,9 +149,9 @@ async def test_the_readme_s_walkie_conforms_dials_and_streams(tmp_path):
             assert await call(host) == Outcome.succeeded()
             failed = await host.invoke(host.commands[0].name, {"number": "0"}, "another")
             await host.set_microphone(True)
-            await until(lambda: host.heard(Sound) and host.heard(ContactsPushed))
+            await until(lambda: host.events_of(Sound) and host.events_of(ContactsPushed))
     assert failed == Outcome.failed(Reason.NO_SIGNAL)
     assert read(tmp_path / "dialled") == f"{NUMBER}\n0\n"
-    assert host.heard(CallChanged)[0].number == NUMBER
-    assert host.heard(Sound)[0].pcm == b"\xc0\xdb" * 16
-    assert host.heard(ContactsPushed)[0].cards[59]["display_name"] == 'Zoë "59"'
+    assert host.events_of(CallChanged)[0].number == NUMBER
+    assert host.events_of(Sound)[0].pcm == b"\xc0\xdb" * 16
+    assert host.events_of(ContactsPushed)[0].cards[59]["display_name"] == 'Zoë "59"'

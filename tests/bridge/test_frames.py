@@ -39,14 +39,14 @@ def test_frames_survive_any_noise_between_them_and_any_cutting(sent, size):
 
 
 def test_a_damaged_frame_is_never_taken_for_another():
-    chance = random.Random(1)
+    rng = random.Random(1)
     decoder = Decoder()
     for number in range(10_000):
-        frame = Frame(frames.INVOKE, 0xC0DB, number, chance.randbytes(chance.randrange(40)))
+        frame = Frame(frames.INVOKE, 0xC0DB, number, rng.randbytes(rng.randrange(40)))
         data = bytearray(frame.encode())
-        for _ in range(chance.randint(1, 4)):
-            at = chance.randrange(len(data))
-            data[at : at + chance.randrange(3)] = chance.randbytes(chance.randrange(3))
+        for _ in range(rng.randint(1, 4)):
+            at = rng.randrange(len(data))
+            data[at : at + rng.randrange(3)] = rng.randbytes(rng.randrange(3))
         found = decoder.feed(bytes(data) + frame.encode())
         assert found
         assert all(vars(other) == vars(frame) for other in found)

@@ -18,7 +18,7 @@ from tests.voices import spoken
 ALICE, SEAN, SHAWN = "+12025550101", "+12025550102", "+12025550103"
 BOOK = [card("Alice Johnson", ALICE), card("Sean", SEAN), card("Shawn", SHAWN, "work")]
 SCREEN = {"budget": 60, "lines": 4, "columns": 20, "glyphs": "ascii"}
-HEARS = {"microphone": "wearable", "button": "wearable"}
+WEARABLE_INPUTS = {"microphone": "wearable", "button": "wearable"}
 
 
 @asynccontextmanager
@@ -48,7 +48,7 @@ async def say(wearable, words):
 
 
 async def clarify_and_call(wearable, display):
-    async with loop_for(wearable, display, **HEARS) as (lapel, events):
+    async with loop_for(wearable, display, **WEARABLE_INPUTS) as (lapel, events):
         await say(wearable, "Call Sean")
         (asked,) = await until(lambda: named(events, "turn"), timeout=60)
         assert await lapel.presented()
@@ -76,14 +76,14 @@ async def test_a_request_spoken_over_ble_is_clarified_and_placed_by_the_wearable
         radio = WearableRadio(wearable)
         async with BlueZ(bus, radio):
             await clarify_and_call(wearable, f"bridge:ble?address={radio.address}")
-        assert radio.complaints == []
+        assert radio.violations == []
 
 
 async def test_half_an_utterance_cut_off_by_a_reset_is_not_acted_on():
     samples, _ = soundfile.read(spoken("Call Alice Johnson", "awb"), dtype="int16")
     async with (
         SimulatedWearable([CALL], BOOK) as wearable,
-        loop_for(wearable, **HEARS) as (_, events),
+        loop_for(wearable, **WEARABLE_INPUTS) as (_, events),
     ):
         wearable.press()
         await wearable.speak(samples.tobytes())
@@ -154,7 +154,7 @@ async def test_a_new_push_replaces_the_old_book():
     assert wearable.invoked == [(CALL.name, {"number": "+12025550199"})]
 
 
-async def test_the_wearer_hears_the_truth_about_a_failure_and_a_lost_reply():
+async def test_a_failure_and_a_lost_reply_are_reported_as_such():
     async with (
         SimulatedWearable([CALL], BOOK, {"budget": 240}) as wearable,
         loop_for(wearable) as (lapel, _),

@@ -27,7 +27,7 @@ from lapel_bridge.sim.wearable import DEFAULT_COMMANDS, SimulatedWearable
 from tests.bridge.helpers import NUMBER, call, flushed, host_on, lose
 from tests.support import until
 
-IMPATIENT = Timing(answer=0.1, heartbeat=0.02, retry=0.01)
+SHORT_TIMEOUTS = Timing(answer=0.1, heartbeat=0.02, retry=0.01)
 
 
 async def test_the_device_is_known_as_soon_as_the_port_is_open():
@@ -77,7 +77,7 @@ async def test_a_missing_port_is_named(tmp_path):
 @pytest.mark.parametrize("echoes", [False, True])
 async def test_a_port_with_no_firmware_on_it_is_reported_and_shows_nothing(echoes):
     port = Pty(lambda data: echoes and port.write(data))
-    async with host_on(port.path, IMPATIENT) as host:
+    async with host_on(port.path, SHORT_TIMEOUTS) as host:
         await until(lambda: host.events)
         with pytest.raises(LinkError, match="does not answer"):
             await host.show("Hello")
@@ -130,7 +130,7 @@ async def test_sound_streams_intact_while_the_microphone_is_on(host, wearable):
     await host.set_microphone(True)
     await wearable.speak(pcm)
     await host.set_microphone(False)
-    assert b"".join(sound.pcm for sound in host.heard(Sound)) == pcm
+    assert b"".join(sound.pcm for sound in host.events_of(Sound)) == pcm
     with pytest.raises(LapelError, match="Nothing listens"):
         await wearable.speak(pcm, timeout=0.01)
 
@@ -141,12 +141,12 @@ async def test_a_wearable_without_a_microphone_says_so():
             await host.set_microphone(True)
 
 
-async def test_noise_costs_nothing(host, wearable):
+async def test_line_noise_loses_no_page(host, wearable):
     for number in range(20):
         wearable.noise()
         await host.show(f"page {number}")
     assert wearable.pages == [f"page {number}" for number in range(20)]
-    assert host.heard(Linked) == [Linked(True)]
+    assert host.events_of(Linked) == [Linked(True)]
 
 
 @pytest.mark.parametrize("announced", [True, False])
@@ -172,8 +172,8 @@ async def test_the_latest_page_is_drawn_when_the_cable_comes_back(host, wearable
     assert wearable.pages == ["old", "new"]
 
 
-async def test_a_device_that_hangs_is_noticed_and_welcomed_back(wearable):
-    async with host_on(wearable.port, IMPATIENT) as host:
+async def test_a_device_that_hangs_is_noticed_and_reconnected(wearable):
+    async with host_on(wearable.port, SHORT_TIMEOUTS) as host:
         await until(lambda: host.linked)
         wearable.lose = lambda frame: True
         await until(lambda: not host.linked)
@@ -202,7 +202,7 @@ async def test_an_answer_may_queue_behind_a_large_frame_on_a_slow_line(wearable,
         wearable.text_received(NUMBER, "x" * 16_000)
         await host.show("Hello")
         line.cancel()
-        assert len(host.heard(TextReceived)) == 1
+        assert len(host.events_of(TextReceived)) == 1
 
 
 async def test_a_device_that_never_describes_itself_is_reported(wearable):
@@ -219,7 +219,9 @@ async def test_closing_blanks_the_screen_and_stops_the_microphone(host, wearable
     assert (wearable.screen, wearable.listening) == ("", False)
 
 
-async def test_so_does_a_host_that_falls_silent(host, wearable, monkeypatch):
+async def test_a_silent_host_blanks_the_screen_and_stops_the_microphone(
+    host, wearable, monkeypatch
+):
     await host.show("Private")
     await host.set_microphone(True)
     monkeypatch.setattr(Device, "silence_ms", 20)
@@ -231,7 +233,7 @@ async def test_commands_may_change_during_a_session(host, wearable):
     wearable.describe()
     await flushed(wearable)
     assert host.commands == DEFAULT_COMMANDS
-    assert len(host.heard(Described)) == 2
+    assert len(host.events_of(Described)) == 2
 
 
 async def test_a_call_is_reported_again_in_a_new_session_and_ends_with_a_reset(host, wearable):
@@ -241,10 +243,10 @@ async def test_a_call_is_reported_again_in_a_new_session_and_ends_with_a_reset(h
     with pytest.raises(LinkError):
         await host.show("Calling")
     await host.linked_again()
-    assert host.heard(CallChanged) == [CallChanged(CallState.DIALLING, NUMBER, False)] * 2
+    assert host.events_of(CallChanged) == [CallChanged(CallState.DIALLING, NUMBER, False)] * 2
     wearable.reset()
     await host.linked_again(2)
-    assert host.heard(CallChanged)[2:] == [CallChanged(CallState.ENDED, NUMBER, False)]
+    assert host.events_of(CallChanged)[2:] == [CallChanged(CallState.ENDED, NUMBER, False)]
 
 
 async def test_a_text_stays_on_the_device_until_a_host_has_stored_it(wearable, caplog):

@@ -29,7 +29,7 @@ async def test_a_key_runs_once_however_often_it_is_given(host, wearable):
 
 
 @pytest.mark.parametrize("kind", [frames.ACK, frames.RESULT])
-async def test_a_lost_frame_is_made_good_without_dialling_again(host, wearable, kind):
+async def test_a_lost_frame_is_resent_without_dialling_again(host, wearable, kind):
     lost = lose(wearable, kind, times=1)
     assert (await call(host)).ok
     assert lost
@@ -133,20 +133,20 @@ async def test_a_slow_command_holds_up_neither_pages_nor_other_commands(host, we
 class LossyTransport(Transport):
     """Loses and damages frames both ways, and now and then reboots the device."""
 
-    name, instant = "a bad wire", True
+    name, opens_synchronously = "a bad wire", True
 
-    def __init__(self, wearable, chance):
+    def __init__(self, wearable, rng):
         super().__init__()
-        self.wearable, self.chance = wearable, chance
+        self.wearable, self.rng = wearable, rng
         wearable.transmit = lambda data: self.carry(data, self.on_data)
 
     def carry(self, data, deliver):
-        loop, roll = asyncio.get_running_loop(), self.chance.random()
+        loop, roll = asyncio.get_running_loop(), self.rng.random()
         if roll < 0.1:
-            loop.call_soon(deliver, data[: self.chance.randrange(len(data))])
+            loop.call_soon(deliver, data[: self.rng.randrange(len(data))])
         elif roll > 0.2:
             loop.call_soon(deliver, data)
-        if self.chance.random() < 0.03:
+        if self.rng.random() < 0.03:
             loop.call_soon(self.wearable.reset)
 
     async def write(self, data):
@@ -160,10 +160,10 @@ class LossyTransport(Transport):
 
 
 async def test_on_a_bad_wire_with_reboots_every_verdict_is_true():
-    async def day(seed):
+    async def trial(seed):
         async with SimulatedWearable([CALL]) as wearable:
-            wire = LossyTransport(wearable, random.Random(seed))
-            async with host_on(wire, Timing(answer=0.05, heartbeat=0.02, retry=0.001)) as host:
+            transport = LossyTransport(wearable, random.Random(seed))
+            async with host_on(transport, Timing(answer=0.05, heartbeat=0.02, retry=0.001)) as host:
                 verdicts = {}
                 for number in map(str, range(25)):
                     await until(lambda: host.linked)
@@ -172,7 +172,7 @@ async def test_on_a_bad_wire_with_reboots_every_verdict_is_true():
         runs = Counter(arguments["number"] for _, arguments in wearable.invoked)
         return {(verdict, runs[number]) for number, verdict in verdicts.items()}
 
-    seen = set().union(*await asyncio.gather(*map(day, range(20))))
+    seen = set().union(*await asyncio.gather(*map(trial, range(20))))
     assert seen - {(Verdict.FAILED, 0)} == {
         (Verdict.SUCCEEDED, 1),
         (Verdict.UNCERTAIN, 1),

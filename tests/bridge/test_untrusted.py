@@ -60,7 +60,7 @@ FAULTY = {
 
 
 @pytest.mark.parametrize(("payload", "fault"), FAULTY.values(), ids=FAULTY)
-def test_a_faulty_description_is_refused_with_the_place(payload, fault):
+def test_a_faulty_description_is_refused_naming_the_field(payload, fault):
     with pytest.raises(Malformed, match=fault):
         read_description(payload)
 
@@ -137,7 +137,7 @@ async def test_a_device_with_a_faulty_description_is_not_used_and_the_user_is_to
     assert host.commands == ()
 
 
-async def test_a_faulty_event_is_dropped_and_the_link_lives_on(host, wearable, caplog):
+async def test_a_faulty_event_is_dropped_and_the_link_stays_up(host, wearable, caplog):
     for _ in range(3):
         post(wearable, frames.BATTERY, b"\xff")
     post(wearable, 0x7F, b"from a later version")
@@ -160,7 +160,7 @@ async def test_a_large_book_arrives_whole_and_does_not_hold_up_the_button(host, 
 async def test_an_empty_book_can_be_pushed(host, wearable):
     wearable.push_contacts()
     await flushed(wearable)
-    assert host.heard(ContactsPushed) == [ContactsPushed(())]
+    assert host.events_of(ContactsPushed) == [ContactsPushed(())]
 
 
 @pytest.mark.parametrize(
@@ -170,12 +170,12 @@ async def test_one_bad_card_spoils_the_push_but_not_the_next(host, wearable, bad
     wearable.contacts = [*[card("Alice")] * 20, bad, *[card("Bob")] * 20]
     wearable.push_contacts()
     await flushed(wearable)
-    assert host.heard(ContactsPushed) == []
+    assert host.events_of(ContactsPushed) == []
     assert "555" not in caplog.text
     wearable.contacts.remove(bad)
     wearable.push_contacts()
     await flushed(wearable)
-    assert [len(book.cards) for book in host.heard(ContactsPushed)] == [40]
+    assert [len(book.cards) for book in host.events_of(ContactsPushed)] == [40]
 
 
 async def test_a_push_does_not_carry_on_across_a_reset(host, wearable):
@@ -186,7 +186,7 @@ async def test_a_push_does_not_carry_on_across_a_reset(host, wearable):
     await until(lambda: wearable.linked)
     post(wearable, frames.CONTACTS, packed(first=1, total=2, contacts=[card("Bob")]))
     await flushed(wearable)
-    assert host.heard(ContactsPushed) == []
+    assert host.events_of(ContactsPushed) == []
 
 
 def test_a_push_past_the_limits_is_refused():

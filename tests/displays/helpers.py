@@ -6,13 +6,13 @@ from lapel_bridge.displays.models import BLE_MODELS
 from lapel_bridge.errors import LapelError
 from lapel_bridge.events import Battery, Linked, Sound
 from lapel_bridge.links.ble import Timing
-from lapel_bridge.sim.displays import Simulated, simulate
+from lapel_bridge.sim.displays import SimulatedDisplay, simulate
 from lapel_bridge.wearable import Wearable
 from tests.support import until
 
 MODELS = list(BLE_MODELS)
 QUESTION = "1 Sean mobile\n2 Shawn work\nCall which?"
-CODE = [
+CODE_LIKE_TEXTS = [
     '"); boom=1 --',
     "]] boom=1 --[[",
     '"});reset();(',
@@ -20,7 +20,7 @@ CODE = [
     "\\x03\\n\\u0000",
     "${x}`'%s%n",
 ]
-ANYTHING = [
+ODD_TEXTS = [
     "\x02",
     "\x03\x04\x05\x06\x07",
     "a\0b\r\nc\x10\x11\x13\x1b[2J\x7f\x85\u2028",
@@ -33,17 +33,17 @@ ANYTHING = [
 ]
 
 # Pauses are short, and limits are long enough for a loaded machine.
-QUICK = Timing(
+FAST = Timing(
     scan=0.05, answer=20, show=30, heartbeat=60, settle=0, first_retry=0.002, longest_retry=0.02
 )
 
 
 @dataclass
-class Worn:
-    """A shipped driver, the simulated device at its far end, and the events that it has sent."""
+class Harness:
+    """A real driver, its simulated device, and the events that it has sent."""
 
     display: Wearable
-    device: Simulated | None
+    device: SimulatedDisplay | None
     events: list = field(default_factory=list)
 
     @property
@@ -78,7 +78,7 @@ class Worn:
         except LapelError as error:
             assert "only part of the page" in str(error)
 
-    async def sees(self, page):
+    async def wait_for_screen(self, page):
         await until(lambda: self.device.screen == page)
 
 
@@ -87,19 +87,19 @@ class Bench(AsyncExitStack):
         super().__init__()
         self.bluez = bluez
 
-    def place(self, model, mtu=None):
+    def add_device(self, model, mtu=None):
         device = simulate(model, mtu)
         self.bluez.add(*device.arms)
         return device
 
     async def open(self, setting, device=None, **timing):
-        worn = Worn(open_display(setting, timing=replace(QUICK, **timing)), device)
-        await worn.display.open(worn.events.append)
-        self.push_async_callback(worn.display.close)
-        return worn
+        harness = Harness(open_display(setting, timing=replace(FAST, **timing)), device)
+        await harness.display.open(harness.events.append)
+        self.push_async_callback(harness.display.close)
+        return harness
 
-    async def wear(self, model, mtu=None, **timing):
-        device = self.place(model, mtu)
-        worn = await self.open(device.setting, device, **timing)
-        await worn.up()
-        return worn
+    async def connect(self, model, mtu=None, **timing):
+        device = self.add_device(model, mtu)
+        harness = await self.open(device.setting, device, **timing)
+        await harness.up()
+        return harness

@@ -51,9 +51,9 @@ async def emulated(bench, tmp_path):
     bench.bluez.add(halo)
     bench.callback(halo.repl.shutdown)
     bench.callback(halo.emulator.stop)
-    worn = await bench.open(f"halo:ble?address={halo.address}")
-    await worn.up()
-    return halo, worn
+    harness = await bench.open(f"halo:ble?address={halo.address}")
+    await harness.up()
+    return halo, harness
 
 
 def ink(lit):
@@ -62,9 +62,9 @@ def ink(lit):
 
 
 async def test_the_picture_is_the_emulators_own_drawing_of_the_text(emulated, tmp_path):
-    halo, worn = emulated
-    await worn.display.show("An older page\nthat must go")
-    await worn.display.show('1 Zoë "Z" \\\n2 Shawn work')
+    halo, harness = emulated
+    await harness.display.show("An older page\nthat must go")
+    await harness.display.show('1 Zoë "Z" \\\n2 Shawn work')
     with HaloEmulator(sandbox_dir=tmp_path) as reference:
         reference.connect()
         reference.execute_lua(
@@ -74,25 +74,25 @@ async def test_the_picture_is_the_emulators_own_drawing_of_the_text(emulated, tm
         )
         expected = np.asarray(reference.get_framebuffer().convert("L")) > 0
     assert np.array_equal(ink(halo.lit), ink(expected))
-    await worn.display.show("")
+    await harness.display.show("")
     assert not halo.lit.any()
 
 
 @pytest.mark.parametrize(("lines", "columns", "font"), [(5, 14, 16), (10, 29, 8)])
 async def test_the_fullest_page_lies_inside_the_round_panel(emulated, lines, columns, font):
-    halo, worn = emulated
-    await worn.display.show("\n".join([("W@g|" * 8)[: columns - 1] + "W"] * lines))
+    halo, harness = emulated
+    await harness.display.show("\n".join([("W@g|" * 8)[: columns - 1] + "W"] * lines))
     rows, across = np.nonzero(halo.lit)
     assert np.hypot(rows - 127.5, across - 127.5).max() < 128
     assert np.ptp(across) > (columns - 1) * font
 
 
 async def test_taps_the_button_and_sound_come_back_from_the_emulator(emulated):
-    halo, worn = emulated
+    halo, harness = emulated
     halo.emulator.inject_imu_tap()
     halo.emulator.inject_button_single()
-    await until(lambda: worn.inputs == [Tapped(), Button(True), Button(False)])
-    await worn.display.set_microphone(True)
+    await until(lambda: harness.inputs == [Tapped(), Button(True), Button(False)])
+    await harness.display.set_microphone(True)
     sound = bytes(range(256)) * 8
     halo.emulator.inject_microphone_data(sound)
-    await until(lambda: worn.sound == sound)
+    await until(lambda: harness.sound == sound)

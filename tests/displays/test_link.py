@@ -26,27 +26,27 @@ def untouched(*devices):
 
 
 @pytest.mark.parametrize("setting", ["even-g1:ble", "pinetime:ble", "pinetime:ble?name=InfiniTime"])
-async def test_two_wearers_are_never_guessed_between(bench, setting):
-    devices = [bench.place(setting.partition(":")[0]) for _ in range(2)]
-    worn = await bench.open(setting, scan=0.3)
-    assert "run 'lapel scan'" in await worn.down("More than one")
+async def test_neither_of_two_matching_devices_is_picked(bench, setting):
+    devices = [bench.add_device(setting.partition(":")[0]) for _ in range(2)]
+    harness = await bench.open(setting, scan=0.3)
+    assert "run 'lapel scan'" in await harness.down("More than one")
     assert untouched(*devices)
 
 
-async def test_a_lone_arm_beside_a_whole_pair_is_a_second_wearer(bench):
-    mine, theirs = bench.place("even-g1"), bench.place("even-g1")
+async def test_a_lone_arm_beside_a_whole_pair_counts_as_a_second_device(bench):
+    mine, theirs = bench.add_device("even-g1"), bench.add_device("even-g1")
     mine.arm.leave()
-    worn = await bench.open("even-g1:ble", scan=0.3)
-    await worn.down("More than one")
+    harness = await bench.open("even-g1:ble", scan=0.3)
+    await harness.down("More than one")
     assert untouched(mine, theirs)
 
 
 @pytest.mark.parametrize("option", ["address", "name"])
 async def test_either_arm_picks_its_pair_by_address_or_name(bench, option):
-    theirs, mine = bench.place("even-g1"), bench.place("even-g1")
-    worn = await bench.open(f"even-g1:ble?{option}={getattr(mine.arm, option).lower()}", mine)
-    await worn.up()
-    await worn.display.show("Hello")
+    theirs, mine = bench.add_device("even-g1"), bench.add_device("even-g1")
+    harness = await bench.open(f"even-g1:ble?{option}={getattr(mine.arm, option).lower()}", mine)
+    await harness.up()
+    await harness.display.show("Hello")
     assert mine.screen == "Hello"
     assert untouched(theirs)
 
@@ -63,16 +63,16 @@ async def test_pairs_that_share_a_number_take_both_addresses(bench):
     assert untouched(theirs)
 
 
-async def test_a_stranger_does_not_take_the_place_of_a_wearer_who_walks_off(bench):
-    mine = bench.place("banglejs")
-    worn = await bench.open("banglejs:ble", mine)
-    await worn.up()
-    await worn.display.show("A private message")
+async def test_reconnecting_never_picks_another_device(bench):
+    mine = bench.add_device("banglejs")
+    harness = await bench.open("banglejs:ble", mine)
+    await harness.up()
+    await harness.display.show("A private message")
     mine.arm.leave()
-    theirs = bench.place("banglejs")
-    await worn.down("not in range")
+    theirs = bench.add_device("banglejs")
+    await harness.down("not in range")
     mine.arm.come_back()
-    await worn.up(2)
+    await harness.up(2)
     assert mine.screen == "A private message"
     assert untouched(theirs)
 
@@ -85,39 +85,41 @@ async def test_a_frame_in_its_bootloader_is_left_alone(bench):
 
 
 async def test_a_page_shown_straight_after_opening_waits_for_the_first_connection(bench):
-    watch = bench.place("pinetime")
-    worn = await bench.open(watch.setting, scan=20)
-    await worn.display.show("Hello")
+    watch = bench.add_device("pinetime")
+    harness = await bench.open(watch.setting, scan=20)
+    await harness.display.show("Hello")
     assert watch.arm.writes == [b"\0\1\0Hello"]
 
 
 async def test_a_device_that_bluez_still_holds_after_a_crash_is_found(bench):
-    watch = bench.place("banglejs")
-    link = ble.BleLink(ble.Kind("watch", lambda advert: True), ble.Choice.parse(watch.arm.address))
+    watch = bench.add_device("banglejs")
+    link = ble.BleLink(
+        ble.DeviceKind("watch", lambda advert: True), ble.DeviceFilter.parse(watch.arm.address)
+    )
     async with link.connect():
-        worn = await bench.open("banglejs:ble", watch)
-        await worn.up()
-        await worn.display.show("Hello")
+        harness = await bench.open("banglejs:ble", watch)
+        await harness.up()
+        await harness.display.show("Hello")
         assert watch.screen == "Hello"
 
 
 async def test_several_displays_share_the_adapter(bench):
-    devices = [bench.place(model) for model in ("pinetime", "banglejs", "activelook")]
-    for worn in [await bench.open(device.setting, scan=20) for device in devices]:
-        await worn.up()
-        assert worn.links == [Linked(True)]
+    devices = [bench.add_device(model) for model in ("pinetime", "banglejs", "activelook")]
+    for harness in [await bench.open(device.setting, scan=20) for device in devices]:
+        await harness.up()
+        assert harness.links == [Linked(True)]
 
 
 async def test_a_refused_pairing_says_what_to_press_and_is_tried_again(bench):
-    halo = bench.place("brilliant-halo")
+    halo = bench.add_device("brilliant-halo")
     halo.arm.accepts_pairing = False
-    worn = await bench.open(halo.setting)
-    assert "hold its button for 5 seconds" in await worn.down("refused to pair")
+    harness = await bench.open(halo.setting)
+    assert "hold its button for 5 seconds" in await harness.down("refused to pair")
     halo.arm.accepts_pairing = True
-    await worn.up()
+    await harness.up()
 
 
-async def test_a_namesake_without_the_service_is_reported(bench):
+async def test_a_device_with_the_name_but_not_the_service_is_reported(bench):
     bench.bluez.add(Peripheral("InfiniTime"))
     await (await bench.open("pinetime:ble")).down("lacks the expected Bluetooth service")
 
@@ -127,19 +129,19 @@ async def test_a_missing_bluez_or_adapter_is_explained_and_waited_for(monkeypatc
     with private_bus() as address:
         monkeypatch.setenv("DBUS_SYSTEM_BUS_ADDRESS", address)
         async with Bench() as bench:
-            worn = await bench.open(watch.setting, watch)
-            await worn.down("install bluez")
+            harness = await bench.open(watch.setting, watch)
+            await harness.down("install bluez")
             with pytest.raises(LinkError, match="install bluez"):
-                await worn.display.show("Hello")
+                await harness.display.show("Hello")
             async with BlueZ(address, *watch.arms) as bluez:
-                await worn.up()
+                await harness.up()
                 assert watch.screen == "Hello"
                 bluez.power(False)
-                await worn.down("bluetoothctl power on")
+                await harness.down("bluetoothctl power on")
                 bluez.unplug_adapter()
-                await worn.down("no Bluetooth LE adapter")
+                await harness.down("no Bluetooth LE adapter")
                 bluez.plug_adapter()
-                await worn.up(2)
+                await harness.up(2)
 
 
 async def test_a_board_without_d_bus_is_explained(monkeypatch, tmp_path):
@@ -168,83 +170,83 @@ def delays(monkeypatch):
     return delays
 
 
-async def test_retries_back_off_and_say_the_same_thing_once(bench, delays):
-    worn = await bench.open("halo", scan=0.001, first_retry=1, longest_retry=6)
+async def test_retries_back_off_and_report_the_problem_once(bench, delays):
+    harness = await bench.open("halo", scan=0.001, first_retry=1, longest_retry=6)
     await until(lambda: len(delays) >= 5)
     assert delays[:5] == [1, 2, 4, 6, 6]
-    assert len(worn.links) == 1
+    assert len(harness.links) == 1
 
 
-async def test_a_link_that_falls_as_soon_as_it_is_up_backs_off_too(bench, delays):
-    worn = await bench.wear("pinetime", first_retry=1, longest_retry=600)
+async def test_a_link_that_drops_at_once_backs_off_too(bench, delays):
+    harness = await bench.connect("pinetime", first_retry=1, longest_retry=600)
     for times in range(2, 5):
-        worn.arm.drop()
-        await worn.up(times)
+        harness.arm.drop()
+        await harness.up(times)
     assert delays == [1, 2, 4]
 
 
 @pytest.mark.parametrize("model", ["even-g1", "even-g2"])
 async def test_heartbeats_keep_coming_between_pages(bench, model):
-    worn = await bench.wear(model, heartbeat=0.005)
+    harness = await bench.connect(model, heartbeat=0.005)
     async with asyncio.timeout(15):
-        while worn.arm.heartbeats < 4:
-            await worn.display.show("Hello")
-    assert worn.device.complaints == []
+        while harness.arm.heartbeats < 4:
+            await harness.display.show("Hello")
+    assert harness.device.violations == []
 
 
 @pytest.mark.parametrize("model", ["even-g1", "brilliant-frame", "activelook"])
-async def test_a_heartbeat_finds_out_firmware_that_has_gone_deaf(bench, model):
-    worn = await bench.wear(model, heartbeat=0.005, answer=0.4)
-    worn.arm.fail(Fault.DEAF)
-    await worn.down("stopped answering")
-    await worn.up(2)
+async def test_a_heartbeat_detects_unresponsive_firmware(bench, model):
+    harness = await bench.connect(model, heartbeat=0.005, answer=0.4)
+    harness.arm.fail(Fault.DEAF)
+    await harness.down("stopped answering")
+    await harness.up(2)
 
 
 async def test_a_refused_write_is_a_lost_link_and_no_fault_of_the_driver(bench, caplog):
-    worn = await bench.wear("pinetime")
-    worn.arm.fail(Fault.REFUSE)
+    harness = await bench.connect("pinetime")
+    harness.arm.fail(Fault.REFUSE)
     with pytest.raises(LinkError, match="was disconnected"):
-        await worn.display.show("Hello")
-    await worn.up(2)
-    assert worn.device.screen == "Hello"
+        await harness.display.show("Hello")
+    await harness.up(2)
+    assert harness.device.screen == "Hello"
     assert "driver failed" not in caplog.text
 
 
 async def test_a_page_has_a_time_limit_of_its_own(bench):
-    worn = await bench.wear("pinetime", show=0.05)
-    worn.arm.fail(Fault.HANG)
+    harness = await bench.connect("pinetime", show=0.05)
+    harness.arm.fail(Fault.HANG)
     with pytest.raises(LinkError, match="slow to answer"):
-        await worn.display.show("Hello")
+        await harness.display.show("Hello")
 
 
 async def test_closing_is_prompt_and_final_even_with_a_write_stuck(bench):
-    worn = await bench.wear("pinetime", answer=0.4)
-    worn.arm.fail(Fault.HANG)
+    harness = await bench.connect("pinetime", answer=0.4)
+    harness.arm.fail(Fault.HANG)
     tasks = asyncio.all_tasks()
-    stuck = asyncio.create_task(worn.display.show("Hello"))
+    stuck = asyncio.create_task(harness.display.show("Hello"))
     await asyncio.sleep(0)
-    await worn.display.close()
+    await harness.display.close()
     with pytest.raises(LinkError):
         await stuck
     with pytest.raises(LinkError, match="not open"):
-        await worn.display.show("Hello")
-    await until(lambda: not worn.arm.connected and asyncio.all_tasks() < tasks)
+        await harness.display.show("Hello")
+    await until(lambda: not harness.arm.connected and asyncio.all_tasks() < tasks)
 
 
 async def test_reconnecting_leaks_neither_sockets_nor_tasks(bench):
     def held():
         return psutil.Process().num_fds(), len(asyncio.all_tasks())
 
-    worn = await bench.wear("even-g1")
+    harness = await bench.connect("even-g1")
     sockets, tasks = held()
     for times in range(2, 12):
-        worn.arm.drop()
-        await worn.up(times)
+        harness.arm.drop()
+        await harness.up(times)
     await until(lambda: held()[0] <= sockets and held()[1] <= tasks)
 
 
 async def test_a_listener_that_raises_does_not_end_the_link(bench, caplog):
-    watch = bench.place("pinetime")
+    watch = bench.add_device("pinetime")
     display = open_display(watch.setting)
     await display.open(lambda event: 1 / 0)
     bench.push_async_callback(display.close)
@@ -255,15 +257,15 @@ async def test_a_listener_that_raises_does_not_end_the_link(bench, caplog):
 
 async def test_traffic_is_logged_only_on_the_wire_logger(bench, caplog):
     caplog.set_level(logging.INFO, "lapel_bridge")
-    worn = await bench.wear("even-g1")
-    await worn.display.show("Secret")
+    harness = await bench.connect("even-g1")
+    await harness.display.show("Secret")
     assert "Secret" not in caplog.text
 
     caplog.set_level(logging.DEBUG, "lapel.wire")
     wire.addHandler(caplog.handler)
     bench.callback(wire.removeHandler, caplog.handler)
-    await worn.display.show("Hi")
-    left = worn.device.arms[0]
+    await harness.display.show("Hi")
+    left = harness.device.arms[0]
     taps = [(record.port, record.direction, record.data) for record in caplog.records]
     assert list(dict.fromkeys(taps))[:2] == [
         (left.address, "out", left.writes[-1]),
@@ -272,7 +274,7 @@ async def test_traffic_is_logged_only_on_the_wire_logger(bench, caplog):
 
 
 async def test_a_scan_that_is_given_up_as_it_starts_leaves_the_next_one_working(bench):
-    mine = bench.place("banglejs")
+    mine = bench.add_device("banglejs")
     scanning = asyncio.create_task(scan(10))
     while not bench.bluez._scanners:  # BlueZ has begun, and its answer is still on the way
         await asyncio.sleep(0)

@@ -33,77 +33,77 @@ def tone_in_lc3():
 @brilliant_models
 @pytest.mark.parametrize("mtu", [None, 64])
 async def test_sound_arrives_unchanged_while_pages_are_drawn(bench, model, mtu):
-    worn = await bench.wear(model, mtu)
-    await worn.display.set_microphone(True)
-    worn.arm.hear(TONE[:4000])
-    await worn.display.show("Listening")
-    worn.arm.hear(TONE[4000:])
-    await until(lambda: len(worn.sound) >= len(TONE))
-    assert worn.sound == TONE
-    assert worn.device.screen == "Listening"
-    assert worn.device.complaints == []
+    harness = await bench.connect(model, mtu)
+    await harness.display.set_microphone(True)
+    harness.arm.hear(TONE[:4000])
+    await harness.display.show("Listening")
+    harness.arm.hear(TONE[4000:])
+    await until(lambda: len(harness.sound) >= len(TONE))
+    assert harness.sound == TONE
+    assert harness.device.screen == "Listening"
+    assert harness.device.violations == []
 
 
 async def test_no_sound_is_lost_while_the_bus_is_held_up(bench, bus):
-    worn = await bench.wear("brilliant-frame", 64)
-    await worn.display.set_microphone(True)
+    harness = await bench.connect("brilliant-frame", 64)
+    await harness.display.set_microphone(True)
     with held_up(bus, seconds=0.3):
-        worn.arm.hear(TONE * 2)  # more packets than a socket holds
-    await until(lambda: worn.sound == TONE * 2)
+        harness.arm.hear(TONE * 2)  # more packets than a socket holds
+    await until(lambda: harness.sound == TONE * 2)
 
 
 async def test_no_sound_is_lost_while_the_radio_is_busy(bench):
-    worn = await bench.wear("brilliant-frame", heartbeat=60)
-    await worn.display.set_microphone(True)
-    worn.arm.busy = 2
+    harness = await bench.connect("brilliant-frame", heartbeat=60)
+    await harness.display.set_microphone(True)
+    harness.arm.busy = 2
     for start in range(0, 3000, 1000):
-        worn.arm.hear(TONE[start : start + 1000])
-    await until(lambda: worn.sound == TONE[:3000])
+        harness.arm.hear(TONE[start : start + 1000])
+    await until(lambda: harness.sound == TONE[:3000])
 
 
 @pytest.mark.parametrize("model", ["brilliant-frame", "brilliant-halo", "even-g1"])
 async def test_the_microphone_is_off_until_asked_and_the_choice_outlives_a_drop(
     bench, model, tone_in_lc3
 ):
-    worn = await bench.wear(model)
-    assert worn.display.has_microphone
-    assert not worn.arm.listening
+    harness = await bench.connect(model)
+    assert harness.display.has_microphone
+    assert not harness.arm.listening
     for times, on in enumerate([True, False], 2):
-        await worn.display.set_microphone(on)
-        assert worn.arm.listening == on
-        worn.arm.drop()
-        await worn.up(times)
-        assert worn.arm.listening == on
+        await harness.display.set_microphone(on)
+        assert harness.arm.listening == on
+        harness.arm.drop()
+        await harness.up(times)
+        assert harness.arm.listening == on
 
 
 @brilliant_models
 async def test_the_microphone_may_be_asked_for_before_the_glasses_are_in_range(bench, model):
-    device = bench.place(model)
+    device = bench.add_device(model)
     device.arm.leave()
-    worn = await bench.open(device.setting, device)
-    await worn.display.set_microphone(True)
+    harness = await bench.open(device.setting, device)
+    await harness.display.set_microphone(True)
     device.arm.come_back()
-    await worn.up()
+    await harness.up()
     assert device.arm.listening
 
 
 async def test_the_g1s_lc3_comes_out_as_the_sound_that_went_in(bench, tone_in_lc3):
-    worn = await bench.wear("even-g1")
-    await worn.display.set_microphone(True)
-    worn.arm.hear(tone_in_lc3)
-    await until(lambda: len(worn.sound) == len(TONE))
+    harness = await bench.connect("even-g1")
+    await harness.display.set_microphone(True)
+    harness.arm.hear(tone_in_lc3)
+    await until(lambda: len(harness.sound) == len(TONE))
     delay = 40  # the codec's, 2.5 ms
-    heard = np.frombuffer(worn.sound, "<i2")[1000 + delay :].astype(float)
+    heard = np.frombuffer(harness.sound, "<i2")[1000 + delay :].astype(float)
     said = np.frombuffer(TONE, "<i2")[1000:-delay].astype(float)
     assert np.std(heard - said) < 0.2 * np.std(said)  # it has only 16 kbit/s
 
 
 async def test_a_g1_long_press_asks_for_the_microphone_again(bench, tone_in_lc3):
-    worn = await bench.wear("even-g1")
-    await worn.display.set_microphone(True)
-    worn.arm.listening = False  # the glasses stop by themselves after 30 s
-    worn.device.arms[0].hold()
-    await until(lambda: worn.arm.listening)
+    harness = await bench.connect("even-g1")
+    await harness.display.set_microphone(True)
+    harness.arm.listening = False  # the glasses stop by themselves after 30 s
+    harness.device.arms[0].hold()
+    await until(lambda: harness.arm.listening)
 
 
 async def test_a_board_without_liblc3_is_told_what_to_install(monkeypatch):

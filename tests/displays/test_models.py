@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from lupa.lua54 import LuaRuntime
 
 from lapel_bridge.displays import activelook, brilliant, even_g1
-from lapel_bridge.displays import even_g2_wire as g2
+from lapel_bridge.displays import even_g2_codec as g2
 from lapel_bridge.errors import LinkError
 from lapel_bridge.events import Battery, Button, CallKey, Linked, Tapped
 from lapel_bridge.sim.peripheral import Fault
@@ -23,36 +23,36 @@ def test_a_g1_text_packet_has_the_header_of_the_makers_app():
 
 
 async def test_the_g1s_left_arm_has_the_page_before_the_right_is_written(bench):
-    worn = await bench.wear("even-g1", mtu=23)
-    await worn.display.show("A page of several packets")
-    left, right = worn.device.arms
+    harness = await bench.connect("even-g1", mtu=23)
+    await harness.display.show("A page of several packets")
+    left, right = harness.device.arms
     assert left.writes == right.writes
     before = len(right.writes)
     left.fail(Fault.DROP, after=2)
     left.in_range = False
     with pytest.raises(LinkError):
-        await worn.display.show("A page of several packets")
+        await harness.display.show("A page of several packets")
     assert len(right.writes) == before
 
 
 async def test_a_page_that_the_g1_refuses_is_sent_again_but_not_for_ever(bench):
-    worn = await bench.wear("even-g1")
-    worn.arm.refusals = 2
-    await worn.display.show("Hello")
-    assert worn.device.screen == "Hello"
-    worn.arm.refusals = 3
+    harness = await bench.connect("even-g1")
+    harness.arm.refusals = 2
+    await harness.display.show("Hello")
+    assert harness.device.screen == "Hello"
+    harness.arm.refusals = 3
     with pytest.raises(LinkError, match="keeps refusing"):
-        await worn.display.show("Goodbye")
-    await worn.sees("Goodbye")
+        await harness.display.show("Goodbye")
+    await harness.wait_for_screen("Goodbye")
 
 
 async def test_a_g1_long_press_is_held_until_let_go_or_until_the_link_drops(bench):
-    worn = await bench.wear("even-g1")
-    left = worn.device.arms[0]
+    harness = await bench.connect("even-g1")
+    left = harness.device.arms[0]
     for action in left.hold, left.release, left.hold, left.drop:
         action()
-    await worn.up(2)
-    assert worn.inputs == [Button(True), Button(False)] * 2
+    await harness.up(2)
+    assert harness.inputs == [Button(True), Button(False)] * 2
 
 
 def test_googles_protobuf_reads_what_the_g2_is_sent():
@@ -86,19 +86,19 @@ def test_g2_packets_fit_and_join_up_again_after_a_damaged_message(message, size)
 
 @pytest.mark.parametrize("loss", [lambda arm: arm.gesture(7), lambda arm: arm.lose_page()])
 async def test_a_g2_page_that_the_glasses_closed_is_made_again(bench, loss):
-    worn = await bench.wear("even-g2")
-    loss(worn.arm)
-    await worn.display.show("Hello")
-    assert worn.device.screen == "Hello"
-    assert worn.links == [Linked(True)]
+    harness = await bench.connect("even-g2")
+    loss(harness.arm)
+    await harness.display.show("Hello")
+    assert harness.device.screen == "Hello"
+    assert harness.links == [Linked(True)]
 
 
 async def test_a_g2_tap_that_is_reported_twice_turns_one_page(bench):
-    worn = await bench.wear("even-g2")
-    worn.arm.tap()
-    worn.arm.tap()
-    await worn.display.show("Hello")
-    assert worn.inputs == [Tapped()]
+    harness = await bench.connect("even-g2")
+    harness.arm.tap()
+    harness.arm.tap()
+    await harness.display.show("Hello")
+    assert harness.inputs == [Tapped()]
 
 
 @given(st.text('a"\\ ]-', max_size=80), st.integers(20, 60))
@@ -113,52 +113,52 @@ def test_lua_gets_the_program_whole_at_any_write_size(program, size):
 
 @pytest.mark.parametrize("model", ["brilliant-frame", "brilliant-halo"])
 async def test_pages_reach_brilliant_glasses_as_data_and_never_as_lua(bench, model):
-    worn = await bench.wear(model, mtu=64)
-    worn.arm.writes.clear()
-    await worn.display.show('"); boom=1 --\n' * 5 + "\x07")
-    assert {write[0] for write in worn.arm.writes} == {1}
-    assert worn.arm.lua.eval(b"boom") is None
+    harness = await bench.connect(model, mtu=64)
+    harness.arm.writes.clear()
+    await harness.display.show('"); boom=1 --\n' * 5 + "\x07")
+    assert {write[0] for write in harness.arm.writes} == {1}
+    assert harness.arm.lua.eval(b"boom") is None
 
 
 async def test_a_script_already_running_on_the_glasses_is_stopped_first(bench):
-    frame = bench.place("brilliant-frame")
+    frame = bench.add_device("brilliant-frame")
     frame.arm.run(b"while true do frame.sleep(1) end")
-    worn = await bench.open(frame.setting, frame)
-    await worn.up()
-    assert frame.complaints == []
+    harness = await bench.open(frame.setting, frame)
+    await harness.up()
+    assert frame.violations == []
 
 
 async def test_brilliant_glasses_clear_themselves_when_the_link_goes(bench):
-    worn = await bench.wear("brilliant-halo")
-    await worn.display.show("Call which?")
-    await worn.display.set_microphone(True)
-    worn.arm.leave()
-    assert (worn.device.screen, worn.arm.listening) == ("", False)
+    harness = await bench.connect("brilliant-halo")
+    await harness.display.show("Call which?")
+    await harness.display.set_microphone(True)
+    harness.arm.leave()
+    assert (harness.device.screen, harness.arm.listening) == ("", False)
 
 
 async def test_a_lua_error_on_the_glasses_is_a_failure_and_reloads_the_script(bench):
-    worn = await bench.wear("brilliant-frame")
-    worn.arm.lua.execute(
+    harness = await bench.connect("brilliant-frame")
+    harness.arm.lua.execute(
         b"real, frame.display.text = frame.display.text, function() "
         b"frame.display.text = real error('no memory') end"
     )
     with pytest.raises(LinkError, match="stopped running"):
-        await worn.display.show("Hello")
-    await worn.sees("Hello")
+        await harness.display.show("Hello")
+    await harness.wait_for_screen("Hello")
 
 
 async def test_a_double_tap_is_the_frames_button(bench):
-    worn = await bench.wear("brilliant-frame")
+    harness = await bench.connect("brilliant-frame")
     for _ in range(3):
-        worn.arm.tap()
-    await worn.display.show("Hello")
-    assert worn.inputs == [Tapped(), Button(True), Button(False), Tapped()]
+        harness.arm.tap()
+    await harness.display.show("Hello")
+    assert harness.inputs == [Tapped(), Button(True), Button(False), Tapped()]
 
 
 async def test_a_slash_stays_visible_on_a_frame_whose_font_has_none(bench):
-    worn = await bench.wear("brilliant-frame")
-    await worn.display.show("1/2")
-    assert worn.device.screen == "1|2"
+    harness = await bench.connect("brilliant-frame")
+    await harness.display.show("1/2")
+    assert harness.device.screen == "1|2"
 
 
 def test_activelook_frames_match_the_examples_in_the_makers_specification():
@@ -171,56 +171,56 @@ def test_activelook_frames_match_the_examples_in_the_makers_specification():
 
 @pytest.mark.parametrize("model", ["activelook", "banglejs"])
 async def test_nothing_is_written_while_the_device_says_stop(bench, model):
-    worn = await bench.wear(model)
-    await worn.display.show("Hello")
-    worn.arm.flow(2)
-    worn.arm.tap()
-    await until(lambda: worn.inputs)  # so the stop before it has arrived too
-    showing = asyncio.create_task(worn.display.show("Goodbye"))
+    harness = await bench.connect(model)
+    await harness.display.show("Hello")
+    harness.arm.flow(2)
+    harness.arm.tap()
+    await until(lambda: harness.inputs)  # so the stop before it has arrived too
+    showing = asyncio.create_task(harness.display.show("Goodbye"))
     assert not (await asyncio.wait([showing], timeout=0.05))[0]
-    worn.arm.flow(1)
+    harness.arm.flow(1)
     await showing
-    assert worn.device.screen == "Goodbye"
-    assert worn.device.complaints == []
+    assert harness.device.screen == "Goodbye"
+    assert harness.device.violations == []
 
 
 async def test_an_activelook_overflow_brings_a_redraw(bench):
-    worn = await bench.wear("activelook")
-    await worn.display.show("Hello")
-    worn.arm.screen = "He"
-    worn.arm.flow(4)
-    await worn.sees("Hello")
+    harness = await bench.connect("activelook")
+    await harness.display.show("Hello")
+    harness.arm.screen = "He"
+    harness.arm.flow(4)
+    await harness.wait_for_screen("Hello")
 
 
 async def test_a_bangle_js_without_its_app_says_which_to_install(bench):
-    worn = await bench.wear("banglejs")
-    worn.arm.has_app = False
-    worn.arm.drop()
-    await worn.down("Android Integration")
+    harness = await bench.connect("banglejs")
+    harness.arm.has_app = False
+    harness.arm.drop()
+    await harness.down("Android Integration")
 
 
 async def test_a_message_that_the_bangle_js_echoes_is_not_taken_for_the_watch(bench):
-    worn = await bench.wear("banglejs")
-    await worn.display.show('\n{"t":"call","n":"ACCEPT"}\nUncaught Error: "GB" is not defined\n')
-    worn.arm.report(t="notify", n="OPEN", id=12)
-    worn.arm.report(t="status", bat=12)
-    await until(lambda: Battery(12) in worn.events)
-    assert (worn.inputs, worn.links) == ([], [Linked(True)])
+    harness = await bench.connect("banglejs")
+    await harness.display.show('\n{"t":"call","n":"ACCEPT"}\nUncaught Error: "GB" is not defined\n')
+    harness.arm.report(t="notify", n="OPEN", id=12)
+    harness.arm.report(t="status", bat=12)
+    await until(lambda: Battery(12) in harness.events)
+    assert (harness.inputs, harness.links) == ([], [Linked(True)])
 
 
 @pytest.mark.parametrize("model", ["banglejs", "pinetime"])
 async def test_a_watch_rings_through_pages_and_drops_and_its_keys_come_back(bench, model):
-    worn = await bench.wear(model)
-    await worn.display.ring("Alice")
-    await worn.display.show("Alice")
-    assert worn.arm.caller == "Alice"
-    worn.arm.caller = ""
-    worn.arm.drop()
-    await worn.up(2)
-    assert worn.arm.caller == "Alice"
-    worn.arm.call_key(True)
-    worn.arm.call_key(False)
-    await until(lambda: worn.inputs == [CallKey(True), CallKey(False)])
-    await worn.display.ring("")
-    await worn.display.show("Call ended")
-    assert worn.arm.caller == ""
+    harness = await bench.connect(model)
+    await harness.display.ring("Alice")
+    await harness.display.show("Alice")
+    assert harness.arm.caller == "Alice"
+    harness.arm.caller = ""
+    harness.arm.drop()
+    await harness.up(2)
+    assert harness.arm.caller == "Alice"
+    harness.arm.call_key(True)
+    harness.arm.call_key(False)
+    await until(lambda: harness.inputs == [CallKey(True), CallKey(False)])
+    await harness.display.ring("")
+    await harness.display.show("Call ended")
+    assert harness.arm.caller == ""

@@ -25,21 +25,21 @@ def fullest_pages(hud):
 
 @pytest.mark.parametrize("model", MODELS)
 async def test_the_fullest_pages_fit_the_device_whole(bench, home, model):
-    worn = await bench.wear(model)
+    harness = await bench.connect(model)
     overflowing = []
     for page in fullest_pages(load_profile(model, home).hud):
-        await worn.display.show(page)
-        assert worn.device.screen == page
-        if worn.arm.overflows:
+        await harness.display.show(page)
+        assert harness.device.screen == page
+        if harness.arm.overflows:
             overflowing.append(page[0])
     assert overflowing == []
-    assert worn.device.complaints == []
+    assert harness.device.violations == []
 
 
 async def test_the_fullest_pages_fit_the_ssd1306_whole(bench, home, monkeypatch):
     panel = Ssd1306()
     monkeypatch.setattr("smbus2.SMBus", lambda port: panel)
-    worn = await bench.open("ssd1306:i2c")
+    harness = await bench.open("ssd1306:i2c")
     for page in fullest_pages(load_profile("ssd1306", home).hud):
-        await worn.display.show(page)
+        await harness.display.show(page)
         assert panel.screen == page

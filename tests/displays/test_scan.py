@@ -9,7 +9,7 @@ from tests.support import lapel
 
 
 async def test_every_model_is_listed_with_the_setting_that_picks_it(bench):
-    devices = [bench.place(model) for model in MODELS]
+    devices = [bench.add_device(model) for model in MODELS]
     bench.bluez.add(bridge := Peripheral("Lapel Pico"), Peripheral("Kettle"))
     found = await scan(0.3)
     assert [(device.profile, device.setting) for device in found] == [
@@ -29,7 +29,7 @@ def test_arms_that_make_no_pair_or_several_come_with_a_warning():
     assert all("two pairs" in device.note for device in doubtful)
 
 
-async def test_the_command_prints_lines_to_paste_and_nothing_that_a_terminal_obeys(bench):
+async def test_the_command_prints_settings_and_no_control_characters(bench):
     bench.bluez.add(halo := Peripheral("Halo \x1b[2J4F"), Peripheral("Kettle"))
     result = await asyncio.to_thread(lapel, "scan", "--seconds", 0.3)
     assert result.stdout == (

@@ -46,7 +46,7 @@ def test_choosing_a_display_loads_no_heavy_library():
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "\n"
 
 
-async def test_the_console_frames_a_page_on_standard_error_and_obeys_no_escape(capsys):
+async def test_the_console_frames_a_page_on_standard_error_without_escapes(capsys):
     console, events = open_display("console"), []
     await console.open(events.append)
     await console.show("李明\n\x1b[2J ok")

@@ -9,7 +9,7 @@ import pytest
 from lapel_bridge.backends import open_display
 from lapel_bridge.errors import LapelError, LinkError
 from lapel_bridge.sim.displays.ssd1306 import Ssd1306
-from tests.displays.helpers import ANYTHING, CODE, QUESTION, Bench
+from tests.displays.helpers import CODE_LIKE_TEXTS, ODD_TEXTS, QUESTION, Bench
 
 
 @pytest.fixture
@@ -27,39 +27,39 @@ async def wire_up(monkeypatch):
 
 @pytest.mark.parametrize("setting", ["ssd1306:i2c", "ssd1306:spi"])
 async def test_each_page_replaces_the_last_and_closing_darkens_the_panel(wire_up, setting):
-    worn = await wire_up(setting, panel := Ssd1306())
-    for page in QUESTION, "Zoë Müller", "", *CODE:
-        await worn.display.show(page)
+    harness = await wire_up(setting, panel := Ssd1306())
+    for page in QUESTION, "Zoë Müller", "", *CODE_LIKE_TEXTS:
+        await harness.display.show(page)
         assert panel.screen == page
-    await worn.display.close()
+    await harness.display.close()
     assert panel.picture.getbbox() is None
 
 
 async def test_any_text_is_safe_though_the_font_knows_only_latin_1(wire_up):
-    worn = await wire_up("ssd1306:i2c", panel := Ssd1306())
-    for page in *ANYTHING, "Šimek Иван":
-        await worn.show_or_cut(page)
+    harness = await wire_up("ssd1306:i2c", panel := Ssd1306())
+    for page in *ODD_TEXTS, "Šimek Иван":
+        await harness.show_or_cut(page)
     assert panel.screen == "Simek Ivan"
 
 
 async def test_another_size_and_address_make_another_grid(wire_up):
     panel = Ssd1306(128, 32, address=0x3D)
-    worn = await wire_up("ssd1306:i2c?port=3&address=0x3D&size=128x32", panel)
-    assert worn.display.profile == {"lines": 3, "columns": 21}
+    harness = await wire_up("ssd1306:i2c?port=3&address=0x3D&size=128x32", panel)
+    assert harness.display.profile == {"lines": 3, "columns": 21}
     page = "\n".join(["Quickly jumping pygmy"] * 3)
-    await worn.display.show(page)
+    await harness.display.show(page)
     assert panel.screen == page
 
 
 async def test_a_loose_wire_is_reported_and_the_newest_page_comes_back(wire_up):
-    worn = await wire_up("ssd1306:i2c", panel := Ssd1306())
-    await worn.display.show(QUESTION)
+    harness = await wire_up("ssd1306:i2c", panel := Ssd1306())
+    await harness.display.show(QUESTION)
     panel.unplug()
-    await worn.down("I2C bus 1 at address 0x3c")
+    await harness.down("I2C bus 1 at address 0x3c")
     with pytest.raises(LinkError, match="check its wiring"):
-        await worn.display.show("Calling Sean")
+        await harness.display.show("Calling Sean")
     panel.plug()
-    await worn.up(2)
+    await harness.up(2)
     assert panel.screen == "Calling Sean"
 
 

@@ -11,7 +11,7 @@ from unittest import mock
 from lapel_bridge.backends import open_modem
 from lapel_bridge.events import CallChanged, Linked, TextReceived
 from lapel_bridge.modem.at.driver import AtModem
-from lapel_bridge.modem.spec import Options
+from lapel_bridge.modem.options import Options
 from lapel_bridge.modem.timing import Timing
 from lapel_bridge.sim.modem import SimulatedModem
 from tests.buses import private_bus
@@ -20,7 +20,7 @@ from tests.support import program, until
 ALICE, BOB = "+12025550101", "+12025550102"
 
 # The simulator shares the test's event loop, so even on a loaded machine it answers in time.
-HASTY = Timing(
+FAST = Timing(
     command=0.4,
     dial=0.4,
     confirm=0.2,
@@ -75,8 +75,8 @@ class Phone:
 
 
 @asynccontextmanager
-async def opened(modem, sim, **traits):
-    phone = Phone(modem, sim, **traits)
+async def opened(modem, sim, **options):
+    phone = Phone(modem, sim, **options)
     await modem.open(phone.listen)
     try:
         yield phone
@@ -85,7 +85,7 @@ async def opened(modem, sim, **traits):
 
 
 def driver(port, send_timeout=5, timing=None, **options):
-    timing = replace(HASTY, **timing or {})
+    timing = replace(FAST, **timing or {})
     return AtModem(port, Options(timing=timing, send_timeout=send_timeout, **options))
 
 

@@ -30,7 +30,7 @@ async def test_sound_passes_both_ways_for_the_length_of_the_call(model):
         await until(lambda: not phone.sim.state.is_on(phone.sim.model.pcm))
 
 
-async def test_sound_that_nobody_takes_does_not_pile_up():
+async def test_unsent_audio_is_bounded():
     modem = open_modem("sim:sim7600")
     async with opened(modem, modem.simulator) as phone:
         await phone.in_call()
@@ -52,10 +52,10 @@ async def test_the_analogue_path_is_chosen_at_start(model, audio, command):
 
 
 @pytest.mark.parametrize(
-    ("model", "complaint"), [("sim800", "no audio over USB"), ("sim7600", "not found")]
+    ("model", "message"), [("sim800", "no audio over USB"), ("sim7600", "not found")]
 )
-async def test_a_call_without_sound_says_why(model, complaint, caplog):
+async def test_a_call_without_sound_says_why(model, message, caplog):
     async with at_phone(model=model, audio="usb") as phone:
         await phone.in_call()
         assert await phone.modem.open_audio() is None
-        assert complaint in caplog.text
+        assert message in caplog.text

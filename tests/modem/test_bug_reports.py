@@ -45,7 +45,7 @@ async def test_a_unicode_text_does_not_spoil_a_later_long_one():
         assert len(phone.sim.texts.submitted) == 3
 
 
-async def test_a_notice_inside_a_message_is_set_aside():
+async def test_a_urc_inside_a_message_is_handled_separately():
     """https://github.com/babca/python-gsmmodem/issues/47"""
     async with at_phone("notice +CSQ: 14,99 on AT+CMGR") as phone:
         phone.sim.text(BOB, "hi")

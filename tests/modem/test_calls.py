@@ -11,7 +11,7 @@ from tests.support import until
 @pytest.mark.parametrize(
     ("far_end", "state"), [("busy", "busy"), ("no_answer", "unanswered"), ("hang_up", "unanswered")]
 )
-async def test_a_call_that_nobody_takes_says_how_it_ended(far_end, state):
+async def test_an_unanswered_call_reports_how_it_ended(far_end, state):
     async with at_phone() as phone:
         await phone.modem.dial(ALICE)
         await phone.reaches("ringing")
@@ -59,7 +59,7 @@ async def test_only_an_emergency_call_goes_out_without_service(fault, problem):
         assert phone.written("ATD") == ["ATD112;"]
 
 
-async def test_trouble_that_has_passed_does_not_stop_a_call():
+async def test_a_call_succeeds_once_the_signal_is_back():
     async with at_phone("no-signal") as phone:
         assert await phone.modem.dial(ALICE) == Outcome.failed(Reason.NO_SIGNAL)
         phone.sim.fault("clear")
@@ -111,7 +111,7 @@ async def test_a_caller_who_withholds_the_number_and_gives_up_was_missed():
         assert [event.number for event in phone.all(CallChanged)] == ["", ""]
 
 
-async def test_a_waiting_caller_never_disturbs_the_call_in_front():
+async def test_a_waiting_caller_does_not_disturb_the_active_call():
     async with at_phone(model="sim7600") as phone:
         await phone.in_call()
         phone.sim.ring(BOB)
@@ -130,8 +130,8 @@ async def test_a_stray_ok_does_not_end_a_call():
     async with at_phone() as phone:
         await phone.in_call()
         phone.sim.fault("bare-ok on calls")
-        looks = len(phone.written("AT+CLCC"))
-        await until(lambda: len(phone.written("AT+CLCC")) > looks + 3)
+        polls = len(phone.written("AT+CLCC"))
+        await until(lambda: len(phone.written("AT+CLCC")) > polls + 3)
         assert "ended" not in phone.states
 
 

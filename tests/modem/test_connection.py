@@ -17,7 +17,7 @@ from tests.support import until
 
 @pytest.fixture
 def usb(monkeypatch, tmp_path):
-    """Plug a port into a made-up USB, which is the one thing a pty cannot show."""
+    """Add a port to a fake list of USB devices, which a pty never appears in."""
     plugged = []
     monkeypatch.setattr(ports.list_ports, "comports", lambda: plugged)
     monkeypatch.setattr(ports, "BY_ID", tmp_path)
@@ -30,7 +30,7 @@ def usb(monkeypatch, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("spec", "complaint"),
+    ("spec", "message"),
     [
         ("/dev/ttyUSB2", "at:PORT"),
         ("at:", "at:PORT"),
@@ -43,8 +43,8 @@ def usb(monkeypatch, tmp_path):
         ("modemmanager?baud=9600", "no option 'baud'"),
     ],
 )
-def test_a_wrong_setting_is_explained_without_repeating_the_pin(spec, complaint):
-    with pytest.raises(LapelError, match=complaint) as raised:
+def test_a_wrong_setting_is_explained_without_repeating_the_pin(spec, message):
+    with pytest.raises(LapelError, match=message) as raised:
         open_modem(spec)
     assert "9876" not in str(raised.value)
 

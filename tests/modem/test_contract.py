@@ -9,7 +9,7 @@ from tests.modem.helpers import ALICE, BOB, at_phone, managed_phone
 from tests.support import until
 
 LONG = "The quick brown fox {jumps} over the lazy dog for 5€. " * 6
-HAZARDS = [
+BAD_NUMBERS = [
     "*#06#",
     "**21*2025550102#",
     "2025550101;+CFUN=0",
@@ -94,10 +94,10 @@ async def test_a_text_stays_on_the_modem_until_the_listener_has_it(backend):
 async def test_only_a_plain_number_reaches_the_modem(backend):
     async with backend() as phone:
         refused = Outcome.failed(Reason.BAD_NUMBER)
-        for hazard in HAZARDS:
-            assert await phone.modem.dial(hazard) == refused
-            assert await phone.modem.dial(hazard, emergency=True) == refused
-            assert await phone.modem.send_text(hazard, "hi") == refused
+        for number in BAD_NUMBERS:
+            assert await phone.modem.dial(number) == refused
+            assert await phone.modem.dial(number, emergency=True) == refused
+            assert await phone.modem.send_text(number, "hi") == refused
         assert await phone.modem.send_tones("1;+CFUN=0") == refused
         assert await phone.modem.send_text(ALICE, "x" * 4000) == Outcome.failed(Reason.TOO_LONG)
         assert not phone.written("ATD") + phone.written("AT+CMGS") + phone.written("AT+VTS")

@@ -70,7 +70,7 @@ async def test_ok_alone_is_not_a_call_but_it_can_be_hung_up(minimal):
         assert (phone.sim.count("ATD"), phone.sim.count("AT+CHUP")) == (1, 1)
 
 
-async def test_a_notice_shows_a_call_that_is_never_listed(minimal):
+async def test_a_urc_confirms_a_call_that_is_never_listed(minimal):
     async with minimal(ATD="OK|VOICE CALL: BEGIN") as phone:
         assert (await phone.modem.dial(ALICE)).ok
         assert await phone.modem.dial(BOB) == Outcome.failed(Reason.IN_CALL)

@@ -92,11 +92,11 @@ def test_we_and_an_independent_decoder_read_what_the_simulator_delivers(text):
     written = smsc.deliver(NUMBER, text, 9, NOON)
     assert_spells(text, map(read_incoming_sms, written))
     [message] = assemble(map(pdu.decode, written[::-1] + written[:1]))
-    assert (message.whole, message.received().text) == (True, text)
+    assert (message.complete, message.received().text) == (True, text)
 
 
 @given(st.one_of(st.text(), st.binary().map(bytes.hex)), st.integers(0, 50), st.integers(0, 50))
-def test_a_spoilt_pdu_is_refused_or_read_and_never_crashes(junk, start, end):
+def test_a_corrupt_pdu_is_refused_or_read_and_never_crashes(junk, start, end):
     for written in (junk, HELLO[:start] + junk + HELLO[end:], "0044" + HELLO[4:start] + junk):
         try:
             content = pdu.decode(written)
@@ -120,7 +120,7 @@ def test_messages_for_programs_are_not_shown():
     assert [assemble([pdu.decode(each)])[0].received() for each in (silent, binary)] == [None] * 2
 
 
-def test_an_emoji_that_the_sender_cut_in_two_is_mended():
+def test_an_emoji_split_between_parts_is_rejoined():
     head = "00440B912120550521F30008621070210000000805000301"
     [message] = assemble([pdu.decode(head + "0201D83D"), pdu.decode(head + "0202DE00")])
     assert message.received().text == "😀"

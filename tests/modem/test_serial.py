@@ -26,7 +26,7 @@ async def test_more_than_the_kernel_holds_passes_unaltered(echo):
     link.close()
 
 
-async def test_unplugging_is_told_once_and_the_same_path_comes_back(echo):
+async def test_unplugging_is_reported_once_and_the_same_path_comes_back(echo):
     lost = []
     link = await SerialLink.open(echo.path, 9600, print, lost.append)
     echo.unplug()
@@ -59,7 +59,7 @@ async def test_a_file_is_not_taken_for_a_port_or_replaced_by_one(tmp_path):
     assert notes.read_text() == "keep"
 
 
-async def test_the_wire_can_be_tapped(echo):
+async def test_traffic_is_logged_at_debug(echo):
     records, tap = [], logging.Handler()
     tap.emit = records.append
     wire.addHandler(tap)

@@ -51,7 +51,7 @@ async def test_gammu_can_use_it(tmp_path):
     assert BOB in read.output
 
 
-async def test_the_command_serves_a_port_and_takes_orders(tmp_path):
+async def test_the_command_serves_a_port_and_reads_console_input(tmp_path):
     port = tmp_path / "modem"
     arguments = ["-m", "lapel", "sim", "modem", "--personality", "ec25", "--port", port]
     process = await asyncio.create_subprocess_exec(
@@ -99,6 +99,6 @@ def test_faults_are_short_strings(written, fault):
     "order",
     ["answer", "hangup", "ring Bob", "text Bob", "fault late", "fault silence on fire", "wait x"],
 )
-async def test_an_order_that_makes_no_sense_is_refused(order):
+async def test_an_invalid_console_command_is_refused(order):
     with pytest.raises(LapelError):
         run_command(SimulatedModem(), order)

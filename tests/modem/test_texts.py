@@ -78,7 +78,7 @@ async def test_delivery_reports_can_be_switched_off():
         assert not phone.sim.texts.submitted[0].wants_report
 
 
-async def test_urgent_things_do_not_wait_for_a_confirmation_that_never_comes():
+async def test_urgent_actions_do_not_wait_for_an_unconfirmed_text():
     async with at_phone("silence on send", send_timeout=100) as phone:
         sending = asyncio.create_task(phone.modem.send_text(ALICE, "hi"))
         await until(lambda: phone.sim.sent)
@@ -92,7 +92,7 @@ async def test_urgent_things_do_not_wait_for_a_confirmation_that_never_comes():
     assert await sending == Outcome.uncertain()
 
 
-async def test_an_emergency_call_outlasts_a_modem_that_is_deaf_while_it_sends():
+async def test_an_emergency_call_waits_for_a_modem_that_is_busy_sending():
     async with at_phone("late 1 on send") as phone:
         sending = asyncio.create_task(phone.modem.send_text(ALICE, "hi"))
         await until(lambda: phone.sim.sent)
@@ -101,7 +101,7 @@ async def test_an_emergency_call_outlasts_a_modem_that_is_deaf_while_it_sends():
         assert phone.links == [True]
 
 
-async def test_texts_that_came_while_we_were_away_are_collected_from_either_store():
+async def test_texts_stored_before_start_are_collected_from_either_store():
     async with SimulatedModem() as sim:
         sim.texts.storage('="SM","SM","ME"')
         sim.text(BOB, "in the module")

@@ -3,7 +3,7 @@ import asyncio
 import pytest
 
 from lapel_bridge.errors import LinkError
-from lapel_bridge.waiting import together
+from lapel_bridge.waiting import run_together
 
 
 @pytest.mark.parametrize("steps", range(10))
@@ -15,7 +15,7 @@ async def test_a_stop_is_not_lost_when_a_job_fails_at_the_same_moment(steps):
         await unplugged.wait()
         raise LinkError("unplugged")
 
-    running = asyncio.create_task(together(watch(), asyncio.Event().wait()))
+    running = asyncio.create_task(run_together(watch(), asyncio.Event().wait()))
     await asyncio.sleep(0.001)
     unplugged.set()
     for _ in range(steps):

@@ -6,7 +6,7 @@ from itertools import count
 from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.text import Limits
 from lapel_bridge.events import Battery, Tapped
-from lapel_bridge.links.ble import Kind
+from lapel_bridge.links.ble import DeviceKind
 
 SERVICE, REPLIES, FLOW, WRITE, GESTURE, TOUCH = (
     f"0783b03e-8535-b5a0-7140-a304d2495c{end}" for end in ("b7", "b8", "b9", "ba", "bb", "bc")
@@ -39,7 +39,7 @@ def screen(page: str) -> bytes:
 
 
 class ActiveLook(Driver):
-    kind = Kind(
+    kind = DeviceKind(
         "ActiveLook",
         # Brands rename the glasses, but keep the mark in their manufacturer data.
         lambda advert: advert.name.startswith("A.Look") or _MARK in advert.maker_data,
@@ -48,10 +48,10 @@ class ActiveLook(Driver):
 
     async def start(self) -> None:
         self._queries = count()
-        await self.arm.subscribe(REPLIES, self._replied)
-        await self.arm.subscribe(FLOW, self._flow)
-        await self.arm.subscribe(GESTURE, lambda data: self.emit(Tapped()))
-        await self.arm.subscribe(TOUCH, lambda data: self.click())
+        await self.connection.subscribe(REPLIES, self._replied)
+        await self.connection.subscribe(FLOW, self._flow)
+        await self.connection.subscribe(GESTURE, lambda data: self.emit(Tapped()))
+        await self.connection.subscribe(TOUCH, lambda data: self.click())
         await self._send(command(_POWER, b"\1") + command(_GESTURES, b"\1"))
 
     async def draw(self, page: str) -> None:
@@ -64,7 +64,7 @@ class ActiveLook(Driver):
         """Drawing has no reply, but commands run in order: a battery query after it stands in."""
         query = bytes([next(self._queries) % 256])
         expected = bytes([0xFF, _BATTERY, 1, 7]) + query
-        reply = await self.arm.ask(
+        reply = await self.connection.request(
             WRITE,
             commands + command(_BATTERY, query=query),
             lambda reply: reply.startswith(expected) and len(reply) == 7,
@@ -74,12 +74,12 @@ class ActiveLook(Driver):
 
     def _replied(self, data: bytes) -> None:
         if data[:2] == bytes([0xFF, _ERROR]):
-            self.arm.fail("refused a command; update its firmware")
+            self.connection.fail("refused a command; update its firmware")
 
     def _flow(self, value: bytes) -> None:
         if value == _STOP:
-            self.arm.pause()
+            self.connection.pause()
         elif value == _GO:
-            self.arm.resume()
+            self.connection.resume()
         elif value in (_CORRUPT, _OVERFLOW):
-            self.arm.fail("lost part of a page; move it closer")
+            self.connection.fail("lost part of a page; move it closer")

@@ -7,7 +7,7 @@ from typing import Any
 from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.text import Limits
 from lapel_bridge.events import Battery, CallKey, Tapped
-from lapel_bridge.links.ble import UART_NOTIFY, UART_WRITE, Kind
+from lapel_bridge.links.ble import UART_NOTIFY, UART_WRITE, DeviceKind
 
 _DISCARD_LINE, _NO_ECHO, _RESUME, _PAUSE = b"\x03", b"\x10", 0x11, 0x13
 _NOTIFICATION = 0x4C41  # always the same, so that each page replaces the last
@@ -16,17 +16,17 @@ _NO_APP = re.compile(rb'>?Uncaught .*"GB"')
 
 
 def message(**fields: str | int) -> bytes:
-    """JSON in pure ASCII is a JavaScript literal, and leaves the console nothing to obey."""
+    """ASCII-only JSON is a JavaScript literal, with no control code for the console."""
     return _NO_ECHO + f"GB({json.dumps(fields, separators=(',', ':'))})\n".encode("ascii")
 
 
 class BangleJs(Driver):
-    kind = Kind("Bangle.js", lambda advert: advert.name.startswith("Bangle.js"))
+    kind = DeviceKind("Bangle.js", lambda advert: advert.name.startswith("Bangle.js"))
     limits = Limits(glyphs=None, max_bytes=800)
 
     async def start(self) -> None:
         self._line = bytearray()
-        await self.arm.subscribe(UART_NOTIFY, self._notified)
+        await self.connection.subscribe(UART_NOTIFY, self._notified)
         # Half a line from before a drop would turn the next message into a syntax error.
         await self._send(_DISCARD_LINE)
         await self.settle()
@@ -42,24 +42,24 @@ class BangleJs(Driver):
         await self._send(message(t="call", cmd=state, name=caller, number=""))
 
     async def _send(self, data: bytes) -> None:
-        await self.arm.stream(UART_WRITE, data, response=True)
+        await self.connection.stream(UART_WRITE, data, response=True)
 
     def _notified(self, data: bytes) -> None:
         for byte in data:
             if byte == _PAUSE:
-                self.arm.pause()
+                self.connection.pause()
             elif byte == _RESUME:
-                self.arm.resume()
+                self.connection.resume()
             elif byte in b"\r\n":
-                self._heard(bytes(self._line))
+                self._on_line(bytes(self._line))
                 self._line.clear()
             elif len(self._line) < _LONGEST_LINE:
                 self._line.append(byte)
 
-    def _heard(self, line: bytes) -> None:
+    def _on_line(self, line: bytes) -> None:
         if _NO_APP.match(line):
-            self.arm.fail("cannot show messages; install its Android Integration app")
-        match _report(line):
+            self.connection.fail("cannot show messages; install its Android Integration app")
+        match _parse_json(line):
             case {"t": "notify", "n": "OPEN", "id": which} if which == _NOTIFICATION:
                 self.click()
             case {"t": "notify", "n": "DISMISS", "id": which} if which == _NOTIFICATION:
@@ -70,7 +70,7 @@ class BangleJs(Driver):
                 self.emit(Battery(percent))
 
 
-def _report(line: bytes) -> Any:
+def _parse_json(line: bytes) -> Any:
     """The watch's JSON, among the other things that its console prints."""
     try:
         return json.loads(line.decode("latin-1")) if line.startswith(b"{") else None

@@ -1,4 +1,4 @@
-"""What every Bluetooth display shares: one writer, heartbeats, and a redraw after each drop."""
+"""The base of the Bluetooth displays: one writer, heartbeats, and a redraw after each drop."""
 
 import asyncio
 import logging
@@ -8,32 +8,32 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from typing import ClassVar, NoReturn
 
-from lapel_bridge.displays.text import Limits, was_cut
+from lapel_bridge.displays.text import Limits, truncation_error
 from lapel_bridge.errors import LinkError
 from lapel_bridge.events import Battery, Button, Event, Linked, Listener, Sound
-from lapel_bridge.links.ble import BleLink, Choice, Connection, Kind, Timing
+from lapel_bridge.links.ble import BleLink, Connection, DeviceFilter, DeviceKind, Timing
 from lapel_bridge.waiting import wait
 from lapel_bridge.wearable import Wearable
 
 log = logging.getLogger(__name__)
 
-Later = Callable[[Callable[[], Awaitable[None]]], None]
+Defer = Callable[[Callable[[], Awaitable[None]]], None]
 """Queues one of a driver's methods, for a notification that calls for a write."""
 
 
 class Driver(ABC):
     """One model's protocol, for the life of one connection. Its methods never overlap."""
 
-    kind: ClassVar[Kind]
+    kind: ClassVar[DeviceKind]
     limits: ClassVar[Limits]
     has_microphone: ClassVar[bool] = False
 
-    def __init__(self, arms: Sequence[Connection], emit: Listener, later: Later) -> None:
-        self.arms = arms
-        self.arm = arms[-1]
-        """The only arm, or the right one."""
+    def __init__(self, connections: Sequence[Connection], emit: Listener, defer: Defer) -> None:
+        self.connections = connections
+        self.connection = connections[-1]
+        """The only connection, or the right arm's."""
         self.emit = emit
-        self.later = later
+        self.defer = defer
 
     @classmethod  # noqa: B027
     def check_microphone(cls) -> None:
@@ -58,19 +58,21 @@ class Driver(ABC):
         self.emit(Button(False))
 
     async def settle(self) -> None:
-        await asyncio.sleep(self.arm.timing.settle)
+        await asyncio.sleep(self.connection.timing.settle)
 
 
 _Step = Callable[[Driver], Awaitable[None]]
 
 
 class BleDisplay(Wearable):
-    """One task does all the writing, so a caller who gives up never leaves half a page behind."""
+    """One task does all the writing, so a cancelled caller never leaves half a page."""
 
-    def __init__(self, driver: type[Driver], choice: Choice, timing: Timing | None = None) -> None:
+    def __init__(
+        self, driver: type[Driver], target: DeviceFilter, timing: Timing | None = None
+    ) -> None:
         self.has_microphone = driver.has_microphone
         self._driver = driver
-        self._link = BleLink(driver.kind, choice, timing)
+        self._link = BleLink(driver.kind, target, timing)
         self._listener: Listener | None = None
         self._steps: deque[tuple[_Step, asyncio.Future[LinkError | None]]] = deque()
         self._work = asyncio.Event()
@@ -88,17 +90,17 @@ class BleDisplay(Wearable):
         if self._link.state == Linked(True):
             with suppress(LinkError, TimeoutError):
                 async with asyncio.timeout(self._link.timing.answer):
-                    await self._leave_nothing_on()
+                    await self._switch_all_off()
         self._listener = None
         await self._link.stop()
-        self._refuse_all(self._closed())
+        self._fail_pending(self._closed())
 
     async def show(self, page: str) -> None:
         page, whole = self._driver.limits.fit(page)
         self._page = page
         await self._run(lambda driver: driver.draw(page))
         if not whole:
-            raise was_cut(self._link.kind.title)
+            raise truncation_error(self._link.kind.title)
 
     async def ring(self, caller: str) -> None:
         self._caller = caller = self._driver.limits.fit(caller)[0]
@@ -111,10 +113,10 @@ class BleDisplay(Wearable):
             self._driver.check_microphone()
         self._listening = on
         if self._link.state == Linked(True):
-            with suppress(LinkError):  # the next connection will see to it
+            with suppress(LinkError):  # applied on the next connection
                 await self._run(lambda driver: driver.set_microphone(on))
 
-    async def _leave_nothing_on(self) -> None:
+    async def _switch_all_off(self) -> None:
         if self._listening:
             await self.set_microphone(False)
         if self._caller:
@@ -143,14 +145,14 @@ class BleDisplay(Wearable):
         self._work.set()
         return done
 
-    def _later(self, method: Callable[[], Awaitable[None]]) -> None:
+    def _defer(self, method: Callable[[], Awaitable[None]]) -> None:
         if self._link.state == Linked(True):
             self._queue(lambda driver: method())
 
-    async def _session(self, arms: Sequence[Connection]) -> NoReturn:
-        driver = self._driver(arms, self._emit, self._later)
+    async def _session(self, connections: Sequence[Connection]) -> NoReturn:
+        driver = self._driver(connections, self._emit, self._defer)
         await driver.start()
-        await self._catch_up(driver)
+        await self._restore_state(driver)
         self._link.ready()
         clock, interval = asyncio.get_running_loop().time, self._link.timing.heartbeat
         next_beat = clock() + interval
@@ -168,7 +170,7 @@ class BleDisplay(Wearable):
                 self._work.clear()
                 await wait(self._work, next_beat - clock())
 
-    async def _catch_up(self, driver: Driver) -> None:
+    async def _restore_state(self, driver: Driver) -> None:
         """Bring a new connection up to date, with whatever changes meanwhile too."""
         page: str | None = None
         caller, listening = "", False
@@ -185,7 +187,7 @@ class BleDisplay(Wearable):
 
     def _linked(self, state: Linked) -> None:
         if not state.up:
-            self._refuse_all(LinkError(state.problem))
+            self._fail_pending(LinkError(state.problem))
             if self._held:
                 self._emit(Button(False))
         self._emit(state)
@@ -208,7 +210,7 @@ class BleDisplay(Wearable):
         except Exception:
             log.exception("A listener failed")
 
-    def _refuse_all(self, error: LinkError) -> None:
+    def _fail_pending(self, error: LinkError) -> None:
         while self._steps:
             _, done = self._steps.popleft()
             if not done.done():

@@ -11,7 +11,7 @@ from typing import ClassVar
 from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.text import LATIN_1_LETTERS, Limits
 from lapel_bridge.events import Battery, Sound, Tapped
-from lapel_bridge.links.ble import Kind
+from lapel_bridge.links.ble import DeviceKind
 
 SERVICE = "7a230001-5475-a6a4-654c-8431f6ad49c4"
 WRITE = "7a230002-5475-a6a4-654c-8431f6ad49c4"
@@ -60,36 +60,36 @@ class _Brilliant(Driver):
     def lay_out(page: str) -> bytes: ...
 
     async def start(self) -> None:
-        await self.arm.subscribe(NOTIFY, self._notified)
-        await self.arm.write(WRITE, _BREAK)  # a running script would keep ours out
+        await self.connection.subscribe(NOTIFY, self._notified)
+        await self.connection.write(WRITE, _BREAK)  # a running script would keep ours out
         await self.settle()
-        for statement in upload(_PROGRAM, self.arm.write_size(WRITE)):
-            await self.arm.ask(WRITE, statement, lambda reply: reply.strip() == b"1")
+        for statement in upload(_PROGRAM, self.connection.write_size(WRITE)):
+            await self.connection.request(WRITE, statement, lambda reply: reply.strip() == b"1")
         self._running = True
-        await self.arm.ask(WRITE, self._run, _is_acknowledgement)
+        await self.connection.request(WRITE, self._run, _is_acknowledgement)
 
     async def draw(self, page: str) -> None:
         rest = self.lay_out(page) if page else b""
-        room = self.arm.write_size(WRITE) - 2
+        room = self.connection.write_size(WRITE) - 2
         while len(rest) > room:
-            await self._tell(b"+" + rest[:room])
+            await self._send(b"+" + rest[:room])
             rest = rest[room:]
-        await self._tell(b"=" + rest)
+        await self._send(b"=" + rest)
 
     async def heartbeat(self) -> None:
-        await self._tell(b"?")
+        await self._send(b"?")
 
     async def set_microphone(self, on: bool) -> None:
-        await self._tell(b"m1" if on else b"m0")
+        await self._send(b"m1" if on else b"m0")
 
-    async def _tell(self, message: bytes) -> None:
-        await self.arm.ask(WRITE, _DATA + message, _is_acknowledgement)
+    async def _send(self, message: bytes) -> None:
+        await self.connection.request(WRITE, _DATA + message, _is_acknowledgement)
 
     def _notified(self, data: bytes) -> None:
         if not data.startswith(_DATA):
-            # The program prints nothing, so any words are Lua's own report of its death.
+            # The program prints nothing, so any text is a Lua error.
             if self._running and data.strip():
-                self.arm.fail("stopped running Lapel's script; update its firmware")
+                self.connection.fail("stopped running Lapel's script; update its firmware")
             return
         kind, body = data[1:2], data[2:]
         if kind == b"a" and len(body) > 1:
@@ -110,7 +110,7 @@ def _is_acknowledgement(reply: bytes) -> bool:
 
 
 class Frame(_Brilliant):
-    kind = Kind(
+    kind = DeviceKind(
         "Brilliant Frame",
         lambda advert: advert.name.startswith("Frame ") and advert.name != "Frame Update",
         pairing="press the pinhole button on its dock to make it forget its last host",
@@ -136,7 +136,7 @@ class Frame(_Brilliant):
 
 
 class Halo(_Brilliant):
-    kind = Kind(
+    kind = DeviceKind(
         "Brilliant Halo",
         lambda advert: advert.name.startswith("Halo "),
         pairing="hold its button for 5 seconds to let a new host in",

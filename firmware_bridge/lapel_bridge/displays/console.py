@@ -15,7 +15,7 @@ class Console(Wearable):
         listener(Linked(True))
 
     async def close(self) -> None:
-        """There is nothing to let go of."""
+        """Nothing to close."""
 
     async def show(self, page: str) -> None:
         if not page:

@@ -5,9 +5,9 @@ from itertools import count
 
 from lapel_bridge.displays import lc3
 from lapel_bridge.displays.ble import Driver
-from lapel_bridge.displays.text import LATIN_1_LETTERS, Limits, pieces
+from lapel_bridge.displays.text import LATIN_1_LETTERS, Limits, split_utf8
 from lapel_bridge.events import Button, Sound, Tapped
-from lapel_bridge.links.ble import UART_NOTIFY, UART_WRITE, Connection, Kind
+from lapel_bridge.links.ble import UART_NOTIFY, UART_WRITE, Connection, DeviceKind
 
 _MICROPHONE, _EXIT, _HEARTBEAT, _TEXT, _AUDIO, _EVENT = 0x0E, 0x18, 0x25, 0x4E, 0xF1, 0xF5
 _HELLO = b"\x4d\x01"
@@ -23,7 +23,7 @@ _LC3_FRAME = 20
 
 def text_packets(page: str, sequence: int, write_size: int) -> list[bytes]:
     size = min(_TEXT_PER_PACKET, write_size - _HEADER)
-    parts = list(pieces(page, size))
+    parts = list(split_utf8(page, size))
     return [
         # From character 0 of page 1 of 1.
         bytes([_TEXT, sequence, len(parts), index, _NEW_PLAIN_TEXT, 0, 0, 1, 1]) + part
@@ -32,7 +32,7 @@ def text_packets(page: str, sequence: int, write_size: int) -> list[bytes]:
 
 
 class EvenG1(Driver):
-    kind = Kind(
+    kind = DeviceKind(
         "Even G1",
         lambda advert: advert.name.startswith("Even G1_"),
         two_arms=True,
@@ -49,26 +49,28 @@ class EvenG1(Driver):
         self._pages = count()
         self._beats = count()
         self._decoder: lc3.Decoder | None = None
-        for arm in self.arms:
+        for arm in self.connections:
             await arm.subscribe(UART_NOTIFY, self._notified)
             await arm.write(UART_WRITE, _HELLO)
 
     async def draw(self, page: str) -> None:
         sequence = next(self._pages) % 256
-        for arm in self.arms:
+        for arm in self.connections:
             if page:
-                await _insist(arm, text_packets(page, sequence, arm.write_size(UART_WRITE)))
+                await _send_with_retries(
+                    arm, text_packets(page, sequence, arm.write_size(UART_WRITE))
+                )
             else:
-                await _ask(arm, bytes([_EXIT]))  # which may be refused if nothing is showing
+                await _request(arm, bytes([_EXIT]))  # which may be refused if nothing is showing
 
     async def heartbeat(self) -> None:
         beat = next(self._beats) % 255
-        for arm in self.arms:
-            await _ask(arm, bytes([_HEARTBEAT, 6, 0, beat, 4, beat]))
+        for arm in self.connections:
+            await _request(arm, bytes([_HEARTBEAT, 6, 0, beat, 4, beat]))
 
     async def set_microphone(self, on: bool) -> None:
         self._decoder = lc3.Decoder() if on else None
-        await _insist(self.arm, [bytes([_MICROPHONE, on])])
+        await _send_with_retries(self.connection, [bytes([_MICROPHONE, on])])
 
     async def _reopen_microphone(self) -> None:
         if self._decoder:
@@ -85,20 +87,20 @@ class EvenG1(Driver):
                 self.emit(Tapped())
             elif data[1:2] == _LONG_PRESS:
                 self.emit(Button(True))
-                self.later(self._reopen_microphone)  # the glasses now wait to be asked
+                self.defer(self._reopen_microphone)  # the glasses now wait to be asked
             elif data[1:2] == _RELEASE:
                 self.emit(Button(False))
 
 
-async def _ask(arm: Connection, packet: bytes) -> bytes:
-    return await arm.ask(UART_WRITE, packet, lambda reply: reply[:1] == packet[:1])
+async def _request(arm: Connection, packet: bytes) -> bytes:
+    return await arm.request(UART_WRITE, packet, lambda reply: reply[:1] == packet[:1])
 
 
-async def _insist(arm: Connection, packets: Sequence[bytes]) -> None:
+async def _send_with_retries(arm: Connection, packets: Sequence[bytes]) -> None:
     """Send all the packets again if the arm refuses one."""
     for _ in range(_ATTEMPTS):
         for packet in packets:
-            if (await _ask(arm, packet))[1:2] not in _ACCEPTED:
+            if (await _request(arm, packet))[1:2] not in _ACCEPTED:
                 break
         else:
             return

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import count
 
 from lapel_bridge.displays.ble import Driver
-from lapel_bridge.displays.even_g2_wire import (
+from lapel_bridge.displays.even_g2_codec import (
     PAGES,
     SETTINGS,
     TO_GLASSES,
@@ -18,7 +18,7 @@ from lapel_bridge.displays.even_g2_wire import (
 )
 from lapel_bridge.displays.text import LATIN_1, Limits
 from lapel_bridge.events import Tapped
-from lapel_bridge.links.ble import Connection, Kind
+from lapel_bridge.links.ble import Connection, DeviceKind
 
 SERVICE = "00002760-08c2-11e1-9073-0e8ac72e0000"
 WRITE = "00002760-08c2-11e1-9073-0e8ac72e5401"
@@ -43,20 +43,20 @@ _BOX = 1
 # The lower right of the 576 x 288 panel, without a border, and taking the wearer's input.
 _TEXT_BOX: Fields = {1: 144, 2: 68, 3: 432, 4: 220, 8: 4, 9: _BOX, 10: "lapel", 11: 1, 12: " "}
 _PACKET_GAP = 0.008
-_ECHO_SECONDS = 0.25  # one touch may be reported twice
+_DEBOUNCE_SECONDS = 0.25  # one touch may be reported twice
 _GLYPHS = "".join(char for char in LATIN_1 if char not in "¨¯´µ¸") + "…←↑→↓"
 
 
 class EvenG2(Driver):
-    kind = Kind("Even G2", lambda advert: advert.name.startswith("Even G2_"), two_arms=True)
+    kind = DeviceKind("Even G2", lambda advert: advert.name.startswith("Even G2_"), two_arms=True)
     limits = Limits(_GLYPHS, max_bytes=300)  # about what the box holds
 
     async def start(self) -> None:
         self._counter = count()
         self._next_page: _Command | None = _CREATE_PAGE
         """What must be sent before there is a page to write on."""
-        self._touched_at = -_ECHO_SECONDS
-        for arm in self.arms:
+        self._touched_at = -_DEBOUNCE_SECONDS
+        for arm in self.connections:
             await arm.subscribe(NOTIFY, partial(self._notified, Reassembler()))
             await self._send(_AUTHENTICATE, {1: True, 2: 4}, arm)
             await self.settle()
@@ -76,7 +76,7 @@ class EvenG2(Driver):
             if await self._replace(text):
                 return
             self._next_page = repair
-        raise self.arm.fail(
+        raise self.connection.fail(
             "will not show text; restart it, and report its firmware version if that fails"
         )
 
@@ -94,12 +94,12 @@ class EvenG2(Driver):
             return any(results)
 
         body: Fields = {1: _BOX, 3: 0, 4: len(text.encode()), 5: text}
-        last = await self._send_all_but_last(_REPLACE_TEXT, body, self.arm)
-        await self.arm.ask(WRITE, last, is_result)
+        last = await self._send_all_but_last(_REPLACE_TEXT, body, self.connection)
+        await self.connection.request(WRITE, last, is_result)
         return _TEXT_SHOWN in results
 
     async def _send(self, command: _Command, body: Fields, arm: Connection | None = None) -> None:
-        arm = arm or self.arm
+        arm = arm or self.connection
         await arm.write(WRITE, await self._send_all_but_last(command, body, arm))
 
     async def _send_all_but_last(self, command: _Command, body: Fields, arm: Connection) -> bytes:
@@ -119,7 +119,7 @@ class EvenG2(Driver):
         gesture = _gesture(message)
         if gesture in _PAGE_KILLED or find(message, 1) in _PAGE_CLOSED:
             self._next_page = _CREATE_PAGE
-        elif gesture is not None and time.monotonic() - self._touched_at >= _ECHO_SECONDS:
+        elif gesture is not None and time.monotonic() - self._touched_at >= _DEBOUNCE_SECONDS:
             self._touched_at = time.monotonic()
             if gesture in _TAP_OR_SWIPE:
                 self.emit(Tapped())

@@ -37,7 +37,7 @@ class Decoder:
         self._library.lc3_setup_decoder(FRAME_MICROSECONDS, RATE, 0, self._state)
 
     def decode(self, frame: bytes) -> bytes:
-        """16-bit PCM. The library covers a damaged frame over."""
+        """16-bit PCM. The library conceals a damaged frame."""
         pcm = ctypes.create_string_buffer(2 * SAMPLES)
         self._library.lc3_decode(self._state, frame, len(frame), SIGNED_16, pcm, 1)
         return pcm.raw

@@ -3,7 +3,7 @@
 from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.text import Limits
 from lapel_bridge.events import Battery, CallKey
-from lapel_bridge.links.ble import Kind
+from lapel_bridge.links.ble import DeviceKind
 
 NEW_ALERT = "00002a46-0000-1000-8000-00805f9b34fb"
 BATTERY = "00002a19-0000-1000-8000-00805f9b34fb"
@@ -15,12 +15,12 @@ _CYRILLIC = "".join(map(chr, range(0x410, 0x450)))
 
 
 class PineTime(Driver):
-    kind = Kind("PineTime", lambda advert: advert.name == "InfiniTime")
+    kind = DeviceKind("PineTime", lambda advert: advert.name == "InfiniTime")
     limits = Limits(_CYRILLIC + "°", max_bytes=99)
     _ringing = False
 
     async def start(self) -> None:
-        await self.arm.subscribe(CALL_KEYS, self._key)
+        await self.connection.subscribe(CALL_KEYS, self._key)
         await self.heartbeat()
 
     async def draw(self, page: str) -> None:
@@ -28,14 +28,15 @@ class PineTime(Driver):
             # A plain alert would hide the keys that answer the call.
             category = _CALL if self._ringing else _PLAIN
             # It has no title, which would share the 99 bytes with the page.
-            await self.arm.write(NEW_ALERT, bytes([category, 1, 0]) + page.encode(), response=True)
+            alert = bytes([category, 1, 0]) + page.encode()
+            await self.connection.write(NEW_ALERT, alert, response=True)
 
     async def ring(self, caller: str) -> None:
         self._ringing = bool(caller)
         await self.draw(caller)
 
     async def heartbeat(self) -> None:
-        if self.arm.has(BATTERY) and (level := await self.arm.read(BATTERY)):
+        if self.connection.has(BATTERY) and (level := await self.connection.read(BATTERY)):
             self.emit(Battery(level[0]))
 
     def _key(self, key: bytes) -> None:

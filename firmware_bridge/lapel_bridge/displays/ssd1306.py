@@ -7,7 +7,7 @@ from contextlib import suppress
 from typing import Any
 
 from lapel_bridge.displays.setting import Setting
-from lapel_bridge.displays.text import LATIN_1, Limits, was_cut
+from lapel_bridge.displays.text import LATIN_1, Limits, truncation_error
 from lapel_bridge.errors import LapelError, LinkError, needs_extra
 from lapel_bridge.events import Linked, Listener
 from lapel_bridge.links.ble import Timing
@@ -40,36 +40,36 @@ class Ssd1306(Wearable):
         self._thread = ThreadPoolExecutor(1, "ssd1306")
         self._listener: Listener = lambda event: None
         self._state: Linked | None = None
-        self._watcher: asyncio.Task[None] | None = None
+        self._health_task: asyncio.Task[None] | None = None
         self._page = ""
 
     async def open(self, listener: Listener) -> None:
         await asyncio.wrap_future(self._thread.submit(self._panel.open))
         self._listener = listener
-        self._watcher = asyncio.create_task(self._watch())
+        self._health_task = asyncio.create_task(self._check_health())
 
     async def close(self) -> None:
-        if self._watcher:
-            self._watcher.cancel()
-            await asyncio.wait([self._watcher])
-            self._watcher, self._state, self._listener = None, None, lambda event: None
+        if self._health_task:
+            self._health_task.cancel()
+            await asyncio.wait([self._health_task])
+            self._health_task, self._state, self._listener = None, None, lambda event: None
             with suppress(LinkError):
                 await self._on_bus(self._panel.close)
 
     async def show(self, page: str) -> None:
-        if not self._watcher:
+        if not self._health_task:
             raise LinkError("The SSD1306 is not open; open it first.")
         page, whole = self._limits.fit(page)
         self._page = page
         await self._on_bus(lambda: self._panel.draw(page))
         if not whole:
-            raise was_cut("SSD1306")
+            raise truncation_error("SSD1306")
 
-    async def _watch(self) -> None:
-        """Notice a loose wire, and put the page back once it is mended."""
+    async def _check_health(self) -> None:
+        """Detect a loose wire, and redraw the page once it is fixed."""
         while True:
             with suppress(LinkError):
-                await self._on_bus(lambda: self._panel.keep(self._page))
+                await self._on_bus(lambda: self._panel.check(self._page))
             await asyncio.sleep(self._timing.heartbeat)
 
     async def _on_bus(self, work: Callable[[], None]) -> None:
@@ -83,13 +83,13 @@ class Ssd1306(Wearable):
         self._report(Linked(True))
 
     def _report(self, state: Linked) -> None:
-        if self._watcher and state != self._state:
+        if self._health_task and state != self._state:
             self._state = state
             self._listener(state)
 
 
 class _Panel:
-    """The blocking side."""
+    """The blocking luma calls, which run on the bus thread."""
 
     def __init__(self, setting: Setting) -> None:
         self._bus = setting.link or "i2c"
@@ -157,7 +157,7 @@ class _Panel:
                 picture.text((0, self._top + index * CELL_HEIGHT), row, "white", self._font)
         self._device, self._shown = device, page
 
-    def keep(self, page: str) -> None:
+    def check(self, page: str) -> None:
         device, self._device = self._device, None
         if device:
             self._interface.command(_NO_OPERATION)

@@ -1,4 +1,4 @@
-"""The drivers' last defence. Pages normally arrive fitted, and then pass through unchanged."""
+"""Enforces a device's limits on a page. A page that was fitted passes through unchanged."""
 
 import re
 from collections.abc import Iterator
@@ -27,7 +27,7 @@ class Limits:
 
     def fit(self, page: str) -> tuple[str, bool]:
         """Text that is safe to send, and whether it is the whole page. If not, it ends in dots."""
-        text = self._spell(printable(page[: self.max_bytes]))
+        text = self._transliterate(printable(page[: self.max_bytes]))
         whole = len(page) <= self.max_bytes and len(text.encode()) <= self.max_bytes
         if not whole:
             text = text.encode()[: self.max_bytes - len(_DOTS)].decode(errors="ignore") + _DOTS
@@ -43,14 +43,14 @@ class Limits:
             rows[lines - 1 :], whole = [rows[lines - 1][: columns - len(_DOTS)] + _DOTS], False
         return "\n".join(rows), whole
 
-    def _spell(self, text: str) -> str:
+    def _transliterate(self, text: str) -> str:
         if self.glyphs is None or text.isascii():
             return text
         return "".join(char if char in self.glyphs else anyascii(char) for char in text)
 
 
-def was_cut(device: str) -> LapelError:
-    """So that half a list of options never counts as shown."""
+def truncation_error(device: str) -> LapelError:
+    """A truncated page is an error, so that half a list of options never counts as shown."""
     return LapelError(f"The {device} could show only part of the page; use its own profile.")
 
 
@@ -59,7 +59,7 @@ def printable(page: str) -> str:
     return _CONTROLS.sub(" ", page).encode(errors="replace").decode()
 
 
-def pieces(text: str, size: int) -> Iterator[bytes]:
+def split_utf8(text: str, size: int) -> Iterator[bytes]:
     """UTF-8 in pieces of at most `size` bytes, none of which ends inside a character."""
     data = text.encode()
     while data:

@@ -1,4 +1,4 @@
-"""A serial port on the event loop. It sleeps until the port has something to say."""
+"""A non-blocking serial port on the event loop."""
 
 from __future__ import annotations
 
@@ -67,13 +67,13 @@ class SerialLink:
             rest = memoryview(data)
             while rest:
                 if not self.is_open:
-                    raise self._gone()
+                    raise self._disconnected()
                 try:
                     count = os.write(self._fd, rest)
                 except BlockingIOError:
-                    await self._wait_for_room(timeout)
+                    await self._wait_writable(timeout)
                 except OSError as error:
-                    raise self._lose(self._gone()) from error
+                    raise self._fail(self._disconnected()) from error
                 else:
                     self._stalled = False
                     trace(self.path, "out", bytes(rest[:count]))
@@ -93,7 +93,7 @@ class SerialLink:
         finally:
             self._port.close()
 
-    async def _wait_for_room(self, timeout: float) -> None:
+    async def _wait_writable(self, timeout: float) -> None:
         self._stalled = True
         self._writable.clear()
         self._loop.add_writer(self._fd, self._writable.set)
@@ -102,7 +102,7 @@ class SerialLink:
                 await self._writable.wait()
         except TimeoutError:
             stuck = LinkError(f"The device on {self.path} has stopped reading; restart it.")
-            raise self._lose(stuck) from None
+            raise self._fail(stuck) from None
         finally:
             if self.is_open:
                 self._loop.remove_writer(self._fd)
@@ -118,12 +118,12 @@ class SerialLink:
             trace(self.path, "in", data)
             self._on_data(data)
         else:
-            self._lose(self._gone())
+            self._fail(self._disconnected())
 
-    def _gone(self) -> LinkError:
+    def _disconnected(self) -> LinkError:
         return LinkError(f"The device on {self.path} was disconnected; check its cable and power.")
 
-    def _lose(self, error: LinkError) -> LinkError:
+    def _fail(self, error: LinkError) -> LinkError:
         if self.is_open:
             self.close()
             self._on_lost(error)
@@ -150,7 +150,7 @@ def _discard(opening: asyncio.Future[serial.Serial]) -> None:
 
 
 def _claimed(port: serial.Serial) -> bool:
-    """Whether another program has marked the port as its own. Root is let in regardless."""
+    """Whether another program has set TIOCEXCL, which does not keep root out."""
     try:
         return any(fcntl.ioctl(port.fileno(), _TIOCGEXCL, bytes(4)))
     except OSError:

@@ -1,4 +1,4 @@
-"""What every modem backend does."""
+"""The interface of a modem backend."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
@@ -12,7 +12,7 @@ from lapel_bridge.outcome import Outcome, Reason, Verdict
 class ModemStatus:
     model: str = ""
     problem: Reason | None = None
-    """What stands in the way of a call right now."""
+    """What prevents a call right now."""
     signal_dbm: int | None = None
     roaming: bool = False
 
@@ -69,7 +69,7 @@ class Modem(ABC):
         return None
 
 
-def cut_short(outcome: Outcome, confirmed: int, parts: int) -> Outcome:
+def partial_outcome(outcome: Outcome, confirmed: int, parts: int) -> Outcome:
     """The outcome of an action in several parts, given that of the part that stopped it."""
     if not confirmed:
         return outcome
@@ -80,5 +80,5 @@ async def send_keys(keys: str, send_key: Callable[[str], Awaitable[Outcome]]) ->
     """Send DTMF keys one at a time, stopping at the first that does not succeed."""
     for sent, key in enumerate(keys):
         if not (outcome := await send_key(key)).ok:
-            return cut_short(outcome, sent, len(keys))
+            return partial_outcome(outcome, sent, len(keys))
     return Outcome.succeeded()

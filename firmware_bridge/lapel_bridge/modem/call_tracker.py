@@ -1,4 +1,4 @@
-"""The calls a modem holds, told as one call at a time. No I/O."""
+"""Turns a modem's list of calls into `CallChanged` events. No I/O."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -12,7 +12,7 @@ _PLACING = (CallState.DIALLING, CallState.RINGING)
 @dataclass(frozen=True)
 class Call:
     id: str | None
-    """None while we know of the call only by a ring or other notice."""
+    """None while the call is known only from a URC, such as RING."""
     state: CallState
     number: str
     incoming: bool
@@ -30,36 +30,36 @@ class Call:
 
 
 class CallTracker:
-    """Turns each new list of calls into events about the one in front.
+    """Turns each new list of calls into events about the foreground call.
 
-    A call that waits behind it is announced when its turn comes, or as missed afterwards.
+    A waiting call is reported when it reaches the foreground, or afterwards as missed.
     """
 
-    def __init__(self, tell: Listener) -> None:
-        self._tell = tell
+    def __init__(self, emit: Listener) -> None:
+        self._emit = emit
         self._waiting: dict[str | None, Call] = {}
         self._missed: list[Call] = []
         self.call: Call | None = None
         self.ending: CallState | None = None
-        """How the call in front ends, when more is known than that it has gone."""
+        """The state to report when the foreground call ends, if the cause is known."""
         self.dialled = ""
         """The number that we are dialling, which the modem may spell otherwise or leave out."""
         self.lte = True
         self._calls_work = False
 
     @property
-    def why_dropped(self) -> Reason:
+    def drop_reason(self) -> Reason:
         """The likely cause when our call ends before it rings. On LTE, data can work alone."""
         return Reason.NO_VOICE_SERVICE if self.lte and not self._calls_work else Reason.NETWORK
 
-    def shows(self, state: CallState) -> bool:
+    def is_in(self, state: CallState) -> bool:
         return self.call is not None and self.call.state is state
 
     def calling(self, number: str) -> bool:
         return self.call is not None and not self.call.incoming and self.call.number == number
 
     def clear(self) -> None:
-        """The modem has gone, and its calls with it."""
+        """End every call, because the modem is gone."""
         self.ending = CallState.ENDED if self.call and not self.call.incoming else None
         self.update([])
 
@@ -72,7 +72,7 @@ class CallTracker:
         if calls:
             self._show(calls[0])
         while self._missed and not calls:
-            self._tell(CallChanged(CallState.MISSED, self._missed.pop(0).number, incoming=True))
+            self._emit(CallChanged(CallState.MISSED, self._missed.pop(0).number, incoming=True))
 
     def _show(self, call: Call) -> None:
         earlier = self.call
@@ -83,15 +83,15 @@ class CallTracker:
         self.call = call
         self._calls_work |= call.state is not CallState.DIALLING
         if not earlier or (call.state, call.number) != (earlier.state, earlier.number):
-            self._tell(CallChanged(call.state, call.number, call.incoming))
+            self._emit(CallChanged(call.state, call.number, call.incoming))
 
     def _end(self, call: Call) -> None:
         unanswered = {CallState.INCOMING: CallState.MISSED, CallState.RINGING: CallState.UNANSWERED}
         state = self.ending or unanswered.get(call.state, CallState.ENDED)
         dropped = call.state is CallState.DIALLING and not self.ending
         self.call = self.ending = None
-        reason = self.why_dropped if dropped else None
-        self._tell(CallChanged(state, call.number, call.incoming, reason))
+        reason = self.drop_reason if dropped else None
+        self._emit(CallChanged(state, call.number, call.incoming, reason))
 
     def _note_waiting(self, calls: list[Call]) -> None:
         present = {call.id for call in calls}

@@ -1,4 +1,4 @@
-"""What every real backend shares: the guards, and staying connected."""
+"""The base class of the modem backends: input validation and reconnection."""
 
 import asyncio
 import logging
@@ -9,10 +9,10 @@ from lapel_bridge.errors import LinkError
 from lapel_bridge.events import Event, Linked, Listener
 from lapel_bridge.modem import guards
 from lapel_bridge.modem.base import Modem
+from lapel_bridge.modem.options import Options
 from lapel_bridge.modem.sms import pdu
-from lapel_bridge.modem.spec import Options
 from lapel_bridge.outcome import Outcome, Reason
-from lapel_bridge.waiting import together, wait
+from lapel_bridge.waiting import run_together, wait
 
 log = logging.getLogger(__name__)
 
@@ -27,36 +27,36 @@ class GuardedModem(Modem):
         self._options = options
         self._timing = options.timing
         self._listener: Listener = lambda _: None
-        self._keeper: asyncio.Task[None] | None = None
+        self._supervisor: asyncio.Task[None] | None = None
         self._linked: Linked | None = None
         self._ready = asyncio.Event()
-        self._tried = asyncio.Event()
-        self._wanted = asyncio.Event()
+        self._attempted = asyncio.Event()
+        self._retry_now = asyncio.Event()
         self._check_due = asyncio.Event()
-        self._trouble: asyncio.Queue[LinkError] = asyncio.Queue()
+        self._errors: asyncio.Queue[LinkError] = asyncio.Queue()
 
     async def open(self, listener: Listener) -> None:
         self._listener = listener
         try:
             await self._connect()
-            self._keeper = asyncio.create_task(self._keep_connected())
-            await wait(self._tried, self._timing.command)
+            self._supervisor = asyncio.create_task(self._keep_connected())
+            await wait(self._attempted, self._timing.command)
         except BaseException:
             await self.close()
             raise
 
     async def close(self) -> None:
-        keeper, self._keeper = self._keeper, None
+        supervisor, self._supervisor = self._supervisor, None
         self._ready.clear()
-        if keeper:
-            keeper.cancel()
-            await asyncio.wait([keeper])
+        if supervisor:
+            supervisor.cancel()
+            await asyncio.wait([supervisor])
         self._disconnect()
 
     async def dial(self, number: str, *, emergency: bool = False) -> Outcome:
         if not (checked := guards.dialable(number)):
             return Outcome.failed(Reason.BAD_NUMBER)
-        return await self._act(lambda: self._dial(checked, emergency), regardless=emergency)
+        return await self._act(lambda: self._dial(checked, emergency), force=emergency)
 
     async def answer(self) -> Outcome:
         return await self._act(self._answer)
@@ -76,13 +76,11 @@ class GuardedModem(Modem):
             return Outcome.failed(Reason.TOO_LONG)
         return await self._act(lambda: self._send_text(checked, text))
 
-    async def _act(
-        self, action: Callable[[], Awaitable[Outcome]], regardless: bool = False
-    ) -> Outcome:
-        if self._keeper and not self._ready.is_set():
-            self._wanted.set()
+    async def _act(self, action: Callable[[], Awaitable[Outcome]], force: bool = False) -> Outcome:
+        if self._supervisor and not self._ready.is_set():
+            self._retry_now.set()
             await wait(self._ready, self._timing.command)
-        if self._ready.is_set() or regardless:
+        if self._ready.is_set() or force:
             try:
                 return await action()
             except LinkError:
@@ -91,53 +89,53 @@ class GuardedModem(Modem):
 
     async def _keep_connected(self) -> None:
         while True:
-            self._trouble = asyncio.Queue()
+            self._errors = asyncio.Queue()
             try:
-                await together(self._run(), self._await_trouble())
+                await run_together(self._run(), self._raise_reported_error())
             except LinkError as error:
                 problem = str(error)
             except Exception:
                 log.exception("The modem driver failed")
                 problem = "The modem driver failed, and is starting again."
             self._ready.clear()
-            self._wanted.clear()
-            self._announce(Linked(up=False, problem=problem))
+            self._retry_now.clear()
+            self._report_link(Linked(up=False, problem=problem))
             await self._recover()
-            await wait(self._wanted, self._timing.retry)
+            await wait(self._retry_now, self._timing.retry)
 
     async def _run(self) -> None:
         await self._start()
         self._ready.set()
-        self._announce(Linked(up=True))
+        self._report_link(Linked(up=True))
         await self._serve()
 
-    async def _await_trouble(self) -> None:
-        raise await self._trouble.get()
+    async def _raise_reported_error(self) -> None:
+        raise await self._errors.get()
 
-    def _report(self, trouble: LinkError) -> None:
-        """Make the backend start again."""
+    def _restart(self, error: LinkError) -> None:
+        """Make the supervisor restart the backend."""
         self._ready.clear()
-        if self._trouble.empty():
-            self._trouble.put_nowait(trouble)
+        if self._errors.empty():
+            self._errors.put_nowait(error)
 
-    def _announce(self, linked: Linked) -> None:
-        self._tried.set()
+    def _report_link(self, linked: Linked) -> None:
+        self._attempted.set()
         if not self._linked or linked.up != self._linked.up:
             self._linked = linked
-            self._tell(linked)
+            self._emit(linked)
 
-    def _tell(self, event: Event) -> None:
-        self._offer(event)
+    def _emit(self, event: Event) -> None:
+        self._try_emit(event)
 
-    def _tell_soon(self, event: Event) -> None:
-        """So that no text is reported delivered before it is reported sent."""
-        asyncio.get_running_loop().call_soon(self._tell, event)
+    def _emit_soon(self, event: Event) -> None:
+        """Deferred, so that no text is reported delivered before it is reported sent."""
+        asyncio.get_running_loop().call_soon(self._emit, event)
 
-    def _offer(self, event: Event) -> bool:
-        """Whether the listener took the event. Its trouble must not stop the modem."""
+    def _try_emit(self, event: Event) -> bool:
+        """Whether the listener accepted the event. Its exceptions must not stop the modem."""
         try:
             self._listener(event)
-        except Exception as error:  # whose own words might quote a message
+        except Exception as error:  # its message might quote a text, so only the type is logged
             log.warning("%s was not taken: %s", type(event).__name__, type(error).__name__)
             return False
         return True
@@ -148,7 +146,7 @@ class GuardedModem(Modem):
 
     @abstractmethod
     async def _start(self) -> None:
-        """Get ready for actions, at first and again after any trouble."""
+        """Get ready for actions, at first and again after each error."""
 
     @abstractmethod
     async def _serve(self) -> None:
@@ -156,7 +154,7 @@ class GuardedModem(Modem):
 
     @abstractmethod
     async def _recover(self) -> None:
-        """Clear up after trouble."""
+        """Clean up after an error, before the next `_start`."""
 
     @abstractmethod
     def _disconnect(self) -> None: ...

@@ -1,4 +1,4 @@
-"""What may reach a modem. Anything else is refused whole, never repaired."""
+"""Validates numbers and DTMF keys. Invalid input is refused, never repaired."""
 
 import re
 
@@ -6,7 +6,7 @@ _LAYOUT = str.maketrans("", "", " -.()")
 
 
 def dialable(number: str) -> str | None:
-    """The number without its layout. None for a service code, a pause, or anything stranger."""
+    """The number without separators. None for a service code, a pause or any other character."""
     bare = number.translate(_LAYOUT)
     return bare if re.fullmatch(r"\+?[0-9]{3,15}", bare) else None
 

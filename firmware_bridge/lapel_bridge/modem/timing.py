@@ -1,4 +1,4 @@
-"""How long the drivers wait for things."""
+"""The modem drivers' timeouts and intervals."""
 
 from dataclasses import asdict, dataclass
 
@@ -12,15 +12,15 @@ class Timing:
     dial: float = 20.0
     """For the result of dialling, answering or hanging up."""
     confirm: float = 3.0
-    """For the list of calls to bear that result out."""
+    """For the list of calls to confirm that result."""
     grace: float = 2.0
     """For the rest of a reply, or before a text gives way to something urgent."""
     probe: float = 1.0
-    """For a sign of life. Three unanswered probes make a modem silent."""
+    """For the reply to a probe. After three misses the modem counts as silent."""
     quiet: float = 0.2
     """Without a result, before we trust that no stale one is still coming."""
     poll: float = 0.5
-    """Between looks at a call."""
+    """Between polls of the list of calls."""
     ring: float = 10.0
     """Without a ring, before an unlisted caller has given up."""
     check: float = 20.0

@@ -11,30 +11,30 @@ from lapel_bridge.links.ble import (
     UART_NOTIFY,
     UART_WRITE,
     BleLink,
-    Choice,
     Connection,
-    Kind,
+    DeviceFilter,
+    DeviceKind,
     Timing,
 )
 from lapel_bridge.protocol.transport import Transport
 
 # Glasses and watches offer the same service, so it takes the name to tell a bridge from them.
-KIND = Kind("bridge wearable", lambda advert: advert.name.casefold().startswith("lapel"))
+KIND = DeviceKind("bridge wearable", lambda advert: advert.name.casefold().startswith("lapel"))
 
 
 class BleTransport(Transport):
     name = "Bluetooth"
-    instant = False
+    opens_synchronously = False
 
-    def __init__(self, choice: Choice, timing: Timing | None = None) -> None:
+    def __init__(self, target: DeviceFilter, timing: Timing | None = None) -> None:
         super().__init__()
-        kind = KIND if choice == Choice() else replace(KIND, recognises=lambda advert: True)
-        self._link = BleLink(kind, choice, timing)
+        kind = KIND if target == DeviceFilter() else replace(KIND, recognises=lambda advert: True)
+        self._link = BleLink(kind, target, timing)
         self._connection: Connection | None = None
         self._writing = asyncio.Lock()
 
     async def open(self) -> None:
-        await self._link.start(self._carry, self._changed)
+        await self._link.start(self._session, self._changed)
 
     async def write(self, data: bytes) -> None:
         async with self._writing:  # or the packets of two frames would mix
@@ -45,7 +45,7 @@ class BleTransport(Transport):
     async def close(self) -> None:
         await self._link.stop()
 
-    async def _carry(self, connections: Sequence[Connection]) -> NoReturn:
+    async def _session(self, connections: Sequence[Connection]) -> NoReturn:
         (connection,) = connections
         await connection.subscribe(UART_NOTIFY, lambda data: self.on_data(data))
         self._connection = connection

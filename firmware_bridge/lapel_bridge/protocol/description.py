@@ -1,4 +1,4 @@
-"""What a device says that it is and can do."""
+"""Parses and validates a device's DESCRIPTION frame."""
 
 import re
 from collections.abc import Mapping
@@ -47,27 +47,27 @@ class Description:
 @lru_cache(maxsize=8)  # checking schemas is slow, and each reconnection brings the same ones
 def read_description(payload: bytes) -> Description:
     fields = Fields.parse(payload, "description")
-    if fields.whole("version", 1, 255) != frames.VERSION:
-        raise fields.wrong("version", f"{frames.VERSION}, the only one that this Lapel speaks")
-    max_payload = fields.whole("max_payload", 256, frames.MAX_PAYLOAD, default=1024)
+    if fields.integer("version", 1, 255) != frames.VERSION:
+        raise fields.invalid("version", f"{frames.VERSION}, the only one that this Lapel speaks")
+    max_payload = fields.integer("max_payload", 256, frames.MAX_PAYLOAD, default=1024)
     entries = fields.children("commands", MAX_COMMANDS)
     commands = tuple(map(_command, entries))
     if len({command.name for command in commands}) < len(commands):
-        raise fields.wrong("commands", "a list with no name twice")
+        raise fields.invalid("commands", "a list with no name twice")
     return Description(
         name=fields.text("name", 64, default=""),
         max_payload=max_payload,
         profile=_profile(fields.child("profile"), max_payload) if "profile" in fields else None,
         microphone=_microphone(fields.child("microphone")) if "microphone" in fields else None,
         commands=commands,
-        timeouts={entry.raw["name"]: entry.whole("timeout", 1, 300, 30) for entry in entries},
+        timeouts={entry.raw["name"]: entry.integer("timeout", 1, 300, 30) for entry in entries},
         call=read_call(fields.child("call")) if "call" in fields else None,
     )
 
 
 def _profile(fields: Fields, max_payload: int) -> dict[str, Any]:
     profile: dict[str, Any] = {
-        key: fields.whole(key, *limits) for key, limits in _PROFILE_RANGES.items() if key in fields
+        key: fields.integer(key, *span) for key, span in _PROFILE_RANGES.items() if key in fields
     }
     for key, choices in (("glyphs", GLYPHS), ("zone", ZONES)):
         if key in fields:
@@ -79,7 +79,7 @@ def _profile(fields: Fields, max_payload: int) -> dict[str, Any]:
 
 def _microphone(fields: Fields) -> Microphone:
     return Microphone(
-        fields.whole("rate", 8000, 48_000, default=16_000),
+        fields.integer("rate", 8000, 48_000, default=16_000),
         fields.choice("encoding", SAMPLE_SIZES, default="pcm16"),
     )
 
@@ -87,7 +87,7 @@ def _microphone(fields: Fields) -> Microphone:
 def _command(fields: Fields) -> Command:
     name = fields.text("name", 128)
     if not _COMMAND_NAME.fullmatch(name):
-        raise fields.wrong("name", "made of ASCII letters, digits and _ . / : -")
+        raise fields.invalid("name", "made of ASCII letters, digits and _ . / : -")
     return Command(name, fields.text("description", 500, default=""), _schema(fields))
 
 
@@ -98,14 +98,14 @@ def _schema(command: Fields) -> dict[str, Any]:
     try:
         Draft202012Validator.check_schema(schema)
     except (SchemaError, OverflowError, RecursionError):
-        raise command.wrong("schema", "a valid JSON Schema, draft 2020-12") from None
+        raise command.invalid("schema", "a valid JSON Schema, draft 2020-12") from None
     if schema["type"] != "object":
-        raise command.wrong("schema.type", '"object"')
-    _check_harmless(schema, f"{command.name}.schema")
+        raise command.invalid("schema.type", '"object"')
+    _check_safe(schema, f"{command.name}.schema")
     return schema
 
 
-def _check_harmless(part: object, name: str) -> None:
+def _check_safe(part: object, name: str) -> None:
     """Checking arguments against a schema must not fetch anything, or take for ever."""
     if isinstance(part, dict):
         if part.keys() & {"$ref", "$dynamicRef", "$recursiveRef"}:
@@ -120,7 +120,7 @@ def _check_harmless(part: object, name: str) -> None:
         part = list(part.values())
     if isinstance(part, list):
         for inner in part:
-            _check_harmless(inner, name)
+            _check_safe(inner, name)
 
 
 def _may_be_slow(pattern: str) -> bool:

@@ -34,10 +34,10 @@ class Device:
         self._percent: int | None = None
         self._call: Json | None = None
         self._texts: list[bytes] = []
-        self._forget()
+        self._clear_session()
 
-    def _forget(self) -> None:
-        """Everything that lasts only as long as a session."""
+    def _clear_session(self) -> None:
+        """Reset the per-session state."""
         self._last_answer = Frame(frames.ACK, self._session, 0)
         self._outbox: list[tuple[int, bytes]] = []
         self._batches: Iterator[bytes] = iter(())
@@ -67,9 +67,9 @@ class Device:
     def describe(self, description: "Json") -> None:
         """Tell the host that the commands, screen or microphone have changed."""
         self._description = description
-        whole: Json = {"version": frames.VERSION, "call": self._call}
-        whole.update(description)
-        self._post(frames.DESCRIPTION, _pack(whole))
+        message: Json = {"version": frames.VERSION, "call": self._call}
+        message.update(description)
+        self._post(frames.DESCRIPTION, _pack(message))
 
     def button(self, pressed: bool) -> None:
         self._post(frames.BUTTON, bytes([pressed]))
@@ -112,7 +112,7 @@ class Device:
     def end_session(self) -> None:
         if self._session:
             self._session = 0
-            self._forget()
+            self._clear_session()
             self.disconnected()
 
     def receive(self, data: bytes) -> None:
@@ -132,10 +132,10 @@ class Device:
         self._silent_ms += elapsed_ms
         self._waited_ms += elapsed_ms
         frame = self._unanswered
-        on_the_wire_ms = len(frame.payload) * self.resend_ms // 500 if frame else 0
-        if self._silent_ms > self.silence_ms + on_the_wire_ms:
+        transfer_ms = len(frame.payload) * self.resend_ms // 500 if frame else 0
+        if self._silent_ms > self.silence_ms + transfer_ms:
             self.end_session()
-        elif frame and self._waited_ms > self.resend_ms + on_the_wire_ms:
+        elif frame and self._waited_ms > self.resend_ms + transfer_ms:
             self._waited_ms = 0
             self._send(frame)
 
@@ -159,7 +159,7 @@ class Device:
             self._send(self._last_answer)
         elif frame.number > self._last_answer.number:
             try:
-                invocation = self._obey(frame)
+                invocation = self._execute(frame)
             except Exception:
                 self._answer(frame, frames.REFUSE)
                 return
@@ -167,8 +167,8 @@ class Device:
             if invocation:
                 self._invoke(frame, *invocation)
 
-    def _obey(self, request: Frame) -> "tuple[str, Json] | None":
-        """Do what is quick. A command may be slow, so it is given back to run after the answer."""
+    def _execute(self, request: Frame) -> "tuple[str, Json] | None":
+        """Run a quick request. A command may be slow, so it is returned, to run after the ACK."""
         if request.kind == frames.INVOKE:
             invocation = json.loads(request.payload.decode())
             return invocation["command"], invocation["arguments"]
@@ -183,9 +183,9 @@ class Device:
     def _invoke(self, request: Frame, command: str, arguments: "Json") -> None:
         def finish(result: "Json") -> None:
             if request.session == self._session:
-                whole = {"invocation": request.number}
-                whole.update(result)
-                self._post(frames.RESULT, _pack(whole))
+                message = {"invocation": request.number}
+                message.update(result)
+                self._post(frames.RESULT, _pack(message))
 
         if all(known["name"] != command for known in self._description.get("commands", ())):
             finish({"verdict": "failed", "reason": "unsupported"})

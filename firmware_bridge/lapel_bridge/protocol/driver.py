@@ -1,4 +1,4 @@
-"""A wearable that speaks the bridge protocol, as the runtime sees it."""
+"""The host's driver for a wearable that speaks the bridge protocol."""
 
 import asyncio
 import json
@@ -29,19 +29,19 @@ _DESCRIPTION_WAITS = 10  # of `Timing.answer`: the largest description on the sl
 
 
 class BridgeWearable(Wearable):
-    def __init__(self, wire: Transport, timing: Timing | None = None) -> None:
-        self._wire = wire
+    def __init__(self, transport: Transport, timing: Timing | None = None) -> None:
+        self._link = transport
         self._timing = timing or Timing()
         self._listener: Listener = lambda event: None
-        self._keeper: asyncio.Task[None] | None = None
+        self._supervisor: asyncio.Task[None] | None = None
         self._status: Linked | None = None
         self._settled = asyncio.Event()
         self._invocations: dict[str, asyncio.Task[Outcome]] = {}
-        # What the device should be doing, to be put back after each reconnection
+        # Restored after each reconnection
         self._page = ""
         self._listening = False
         self._call: CallChanged | None = None
-        # What lasts only as long as a session
+        # Per-session state
         self._session: Session | None = None
         self._description: Description | None = None
         self._described = asyncio.Event()
@@ -51,34 +51,34 @@ class BridgeWearable(Wearable):
 
     async def open(self, listener: Listener) -> None:
         self._listener = listener
-        self._wire.on_data = self._receive
-        self._wire.on_down = self._drop
+        self._link.on_data = self._receive
+        self._link.on_down = self._drop
         await asyncio.to_thread(import_module, "jsonschema")  # takes a small board a while
-        await self._wire.open()
-        self._keeper = asyncio.create_task(self._keep_linked())
-        if self._wire.instant:
+        await self._link.open()
+        self._supervisor = asyncio.create_task(self._keep_linked())
+        if self._link.opens_synchronously:
             # Long enough for a board that restarts when its port is opened.
             await wait(self._settled, 1.5 * self._timing.answer)
 
     async def close(self) -> None:
-        keeper, self._keeper = self._keeper, None
-        if keeper is None:
+        supervisor, self._supervisor = self._supervisor, None
+        if supervisor is None:
             return
         self._listener = lambda event: None
         session = self._session
         self._drop("The wearable was closed; open it again.")
-        keeper.cancel()
-        await asyncio.wait([keeper, *self._invocations.values()])
+        supervisor.cancel()
+        await asyncio.wait([supervisor, *self._invocations.values()])
         if session:
             with suppress(LinkError, TimeoutError):
                 async with asyncio.timeout(self._timing.answer):
-                    await self._wire.write(session.farewell())
-        await self._wire.close()
+                    await self._link.write(session.reset_frame())
+        await self._link.close()
 
     async def show(self, page: str) -> None:
         self._page = page
         if not await self._request(frames.SHOW, _utf8(page)):
-            raise LinkError(f"The wearable on {self._wire.name} drew nothing; check its screen.")
+            raise LinkError(f"The wearable on {self._link.name} drew nothing; check its screen.")
 
     async def set_microphone(self, on: bool) -> None:
         if self._description and not self.has_microphone:
@@ -87,9 +87,9 @@ class BridgeWearable(Wearable):
         try:
             switched = await self._request(frames.LISTEN, bytes([on]))
         except LinkError:
-            return  # the next session sees to it
+            return  # applied in the next session
         if on and not switched:
-            raise LinkError(f"The microphone on {self._wire.name} would not start; restart it.")
+            raise LinkError(f"The microphone on {self._link.name} would not start; restart it.")
 
     async def invoke(self, command: str, arguments: Mapping[str, Any], key: str) -> Outcome:
         if key not in self._invocations:
@@ -98,13 +98,13 @@ class BridgeWearable(Wearable):
                 del self._invocations[next(iter(self._invocations))]
         return await asyncio.shield(self._invocations[key])
 
-    # Asking the device
+    # Requests to the device
 
     def _ready(self) -> tuple[Session, Description]:
         if self._session and self._description and not self._session.ended.done():
             return self._session, self._description
         problem = self._status.problem if self._status else ""
-        raise NotSent(problem or f"The wearable on {self._wire.name} is not linked; switch it on.")
+        raise NotSent(problem or f"The wearable on {self._link.name} is not linked; switch it on.")
 
     async def _request(self, kind: int, payload: bytes) -> bool:
         session, description = self._ready()
@@ -144,16 +144,16 @@ class BridgeWearable(Wearable):
         await asyncio.wait(either, timeout=timeout, return_when="FIRST_COMPLETED")
         return Outcome.uncertain() if result.cancel() else result.result()
 
-    # Keeping the link
+    # Sessions
 
     async def _keep_linked(self) -> None:
         while True:
-            await self._wire.up.wait()
-            session = Session(self._wire.name, self._wire.write, self._take, self._timing)
+            await self._link.up.wait()
+            session = Session(self._link.name, self._link.write, self._on_message, self._timing)
             self._session, self._description = session, None
             self._push, self._results, self._warned = ContactsPush(), {}, set()
             self._described.clear()
-            jobs = self._converse(session), session.send_answers()
+            jobs = self._run_session(session), session.send_answers()
             running = [asyncio.create_task(job) for job in jobs]
             try:
                 await asyncio.wait([session.ended])
@@ -161,17 +161,17 @@ class BridgeWearable(Wearable):
                 for task in running:
                     task.cancel()
                 await asyncio.gather(*running, return_exceptions=True)
-            if self._wire.up.is_set():
+            if self._link.up.is_set():
                 self._report(Linked(False, session.ended.result()))
             await asyncio.sleep(self._timing.retry)
 
-    async def _converse(self, session: Session) -> None:
+    async def _run_session(self, session: Session) -> None:
         await session.request(frames.HELLO, bytes([frames.VERSION]))
         try:
             async with asyncio.timeout(_DESCRIPTION_WAITS * self._timing.answer):
                 await self._described.wait()
         except TimeoutError:
-            session.end(self._faulty("it does not describe itself"))
+            session.end(self._protocol_error("it does not describe itself"))
             return
         await self._request(frames.SHOW, _utf8(self._page))
         if self._listening and self.has_microphone:
@@ -191,33 +191,33 @@ class BridgeWearable(Wearable):
             self._status = status
             self._emit(status)
 
-    def _faulty(self, fault: str) -> str:
+    def _protocol_error(self, fault: str) -> str:
         return (
-            f"The wearable on {self._wire.name} breaks the bridge protocol: {fault}; "
+            f"The wearable on {self._link.name} breaks the bridge protocol: {fault}; "
             "check its firmware with 'lapel conform'."
         )
 
-    # Hearing from the device
+    # Messages from the device
 
     def _receive(self, data: bytes) -> None:
         if self._session:
             self._session.receive(data)
 
-    def _take(self, frame: Frame) -> bool:
+    def _on_message(self, frame: Frame) -> bool:
         try:
-            return self._understand(frame)
+            return self._dispatch(frame)
         except Malformed as fault:
             if frame.kind == frames.DESCRIPTION:
-                self._drop(self._faulty(str(fault)))
+                self._drop(self._protocol_error(str(fault)))
                 self._settled.set()
             elif frame.kind not in self._warned:
                 self._warned.add(frame.kind)
-                log.warning(self._faulty(str(fault)))
+                log.warning(self._protocol_error(str(fault)))
             return False
 
-    def _understand(self, frame: Frame) -> bool:
+    def _dispatch(self, frame: Frame) -> bool:
         if frame.kind == frames.DESCRIPTION:
-            self._adopt(read_description(frame.payload))
+            self._apply_description(read_description(frame.payload))
             return True
         if self._description is None:
             return False
@@ -244,7 +244,7 @@ class BridgeWearable(Wearable):
                 result.set_result(Outcome.uncertain())
                 raise
 
-    def _adopt(self, description: Description) -> None:
+    def _apply_description(self, description: Description) -> None:
         returning, self._description = self._description is None, description
         self.commands = description.commands
         self.profile = description.profile

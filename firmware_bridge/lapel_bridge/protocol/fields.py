@@ -1,4 +1,4 @@
-"""JSON from a device, believed only as far as it has been checked."""
+"""Typed, validated access to untrusted JSON from a device."""
 
 from __future__ import annotations
 
@@ -37,53 +37,53 @@ class Fields:
     def __contains__(self, key: str) -> bool:
         return self.raw.get(key) is not None
 
-    def wrong(self, key: str, expected: str) -> Malformed:
+    def invalid(self, key: str, expected: str) -> Malformed:
         return Malformed(f"{self.name}.{key} must be {expected}")
 
-    def text(self, key: str, longest: int, default: str | None = None) -> str:
+    def text(self, key: str, max_length: int, default: str | None = None) -> str:
         value = self._get(key, default)
-        if not isinstance(value, str) or len(value) > longest:
-            raise self.wrong(key, f"text of at most {longest} characters")
+        if not isinstance(value, str) or len(value) > max_length:
+            raise self.invalid(key, f"text of at most {max_length} characters")
         return value
 
-    def texts(self, key: str, most: int, longest: int) -> list[str]:
-        values = self._list(key, most)
-        if not all(isinstance(value, str) and len(value) <= longest for value in values):
-            raise self.wrong(key, f"a list of texts of at most {longest} characters")
+    def texts(self, key: str, maximum: int, max_length: int) -> list[str]:
+        values = self._list(key, maximum)
+        if not all(isinstance(value, str) and len(value) <= max_length for value in values):
+            raise self.invalid(key, f"a list of texts of at most {max_length} characters")
         return values
 
     def choice(self, key: str, choices: Collection[str], default: str | None = None) -> str:
         value = self._get(key, default)
         if not isinstance(value, str) or value not in choices:
-            raise self.wrong(key, f"one of {', '.join(choices)}")
+            raise self.invalid(key, f"one of {', '.join(choices)}")
         return value
 
-    def whole(self, key: str, least: int, most: int, default: int | None = None) -> int:
+    def integer(self, key: str, minimum: int, maximum: int, default: int | None = None) -> int:
         value = self._get(key, default)
-        if type(value) is not int or not least <= value <= most:
-            raise self.wrong(key, f"a whole number from {least} to {most}")
+        if type(value) is not int or not minimum <= value <= maximum:
+            raise self.invalid(key, f"a whole number from {minimum} to {maximum}")
         return value
 
     def flag(self, key: str) -> bool:
         value = self._get(key, False)
         if not isinstance(value, bool):
-            raise self.wrong(key, "true or false")
+            raise self.invalid(key, "true or false")
         return value
 
     def child(self, key: str) -> Fields:
         return Fields(self._get(key, {}), f"{self.name}.{key}")
 
-    def children(self, key: str, most: int) -> list[Fields]:
-        values = self._list(key, most)
+    def children(self, key: str, maximum: int) -> list[Fields]:
+        values = self._list(key, maximum)
         return [Fields(value, f"{self.name}.{key}[{at}]") for at, value in enumerate(values)]
 
     def _get(self, key: str, default: object) -> object:
         return self.raw[key] if key in self else default
 
-    def _list(self, key: str, most: int) -> list[Any]:
+    def _list(self, key: str, maximum: int) -> list[Any]:
         values = self._get(key, [])
-        if not isinstance(values, list) or len(values) > most:
-            raise self.wrong(key, f"a list of at most {most}")
+        if not isinstance(values, list) or len(values) > maximum:
+            raise self.invalid(key, f"a list of at most {maximum}")
         return values
 
 

@@ -46,7 +46,7 @@ def read_call(fields: Fields) -> CallChanged:
 
 def read_invocation(payload: bytes) -> int:
     """The number of the invocation that a result is about."""
-    return Fields.parse(payload, "result").whole("invocation", 1, 2**32 - 1)
+    return Fields.parse(payload, "result").integer("invocation", 1, 2**32 - 1)
 
 
 def read_result(payload: bytes) -> Outcome:
@@ -59,7 +59,7 @@ def read_result(payload: bytes) -> Outcome:
 
 
 class ContactsPush:
-    """Gathers the frames of a push. Nothing comes of it unless every card arrives and is sound."""
+    """Collects the frames of a push. It is dropped unless every card arrives and is valid."""
 
     def __init__(self) -> None:
         self._cards: list[dict[str, Any]] = []
@@ -69,7 +69,7 @@ class ContactsPush:
         # Taken out first, so that any fault below abandons the whole push.
         cards, self._cards = self._cards, []
         fields = Fields.parse(payload, "push")
-        first, total = fields.whole("first", 0, MAX_CARDS), fields.whole("total", 0, MAX_CARDS)
+        first, total = fields.integer("first", 0, MAX_CARDS), fields.integer("total", 0, MAX_CARDS)
         if first == 0:
             cards, self._total, self._size = [], total, 0
         if (first, total) != (len(cards), self._total):
@@ -84,9 +84,9 @@ class ContactsPush:
         return None
 
 
-def _byte(frame: Frame, name: str, most: int) -> int:
-    if len(frame.payload) != 1 or frame.payload[0] > most:
-        raise Malformed(f"{name} must be one byte from 0 to {most}")
+def _byte(frame: Frame, name: str, maximum: int) -> int:
+    if len(frame.payload) != 1 or frame.payload[0] > maximum:
+        raise Malformed(f"{name} must be one byte from 0 to {maximum}")
     return frame.payload[0]
 
 

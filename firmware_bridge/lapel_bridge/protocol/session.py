@@ -35,17 +35,17 @@ class Session:
         self,
         name: str,
         write: Callable[[bytes], Awaitable[None]],
-        take: Callable[[Frame], bool],
+        on_message: Callable[[Frame], bool],
         timing: Timing,
     ) -> None:
-        """`take` is given each of the device's messages once, and says whether it is accepted."""
+        """`on_message` gets each of the device's messages once, and says whether to accept it."""
         self._name = name
         self._write = write
-        self._take = take
+        self._on_message = on_message
         self._timing = timing
         self._id = 1 + secrets.randbelow(2**32 - 1)
         self._decoder = Decoder()
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._sent = 0
         self._greeted = False
         self._answer: asyncio.Future[bool] | None = None
@@ -58,7 +58,7 @@ class Session:
         if not self.ended.done():
             self.ended.set_result(problem)
 
-    def farewell(self) -> bytes:
+    def reset_frame(self) -> bytes:
         return Frame(frames.RESET, self._id, 0).encode()
 
     async def request(
@@ -68,7 +68,7 @@ class Session:
 
         `numbered` is told the frame's number just before it first goes out.
         """
-        async with self._turn:
+        async with self._lock:
             if self.ended.done():
                 raise NotSent(self.ended.result())
             self._sent += 1
@@ -119,10 +119,11 @@ class Session:
 
     def _message(self, frame: Frame) -> None:
         if frame.kind == frames.SOUND:
-            self._take(frame)
+            self._on_message(frame)
             return
         if frame.number > self._last_answer.number:
-            self._last_answer = frame.answer(frames.ACK if self._take(frame) else frames.REFUSE)
+            accepted = self._on_message(frame)
+            self._last_answer = frame.answer(frames.ACK if accepted else frames.REFUSE)
         self._answer_due.set()
 
     async def _send(self, data: bytes) -> None:

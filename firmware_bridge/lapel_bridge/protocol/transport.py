@@ -1,4 +1,4 @@
-"""Streams of bytes that come back by themselves after a drop."""
+"""Byte streams to a wearable, which reconnect by themselves."""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -14,7 +14,7 @@ DEFAULT_BAUD = 115_200
 class Transport(ABC):
     name: str
     """Where the device is, for messages."""
-    instant: bool
+    opens_synchronously: bool
     """Whether it is up as soon as `open` returns."""
 
     def __init__(self) -> None:
@@ -38,7 +38,7 @@ class Transport(ABC):
 
 
 class SerialTransport(Transport):
-    instant = True
+    opens_synchronously = True
 
     def __init__(self, path: str, baud: int = DEFAULT_BAUD, retry: float = 0.25) -> None:
         super().__init__()

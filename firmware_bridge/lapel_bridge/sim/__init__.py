@@ -1,1 +1,1 @@
-"""The far end of each wire, speaking the real protocol to the shipped drivers."""
+"""Simulated hardware that speaks the real protocols to the real drivers."""

@@ -38,11 +38,11 @@ _SIGNATURES = {
 }
 
 
-class _Refusal(Exception):
+class _BluezError(Exception):
     """The last part of a BlueZ error's name, and its text."""
 
 
-class _Silence(Exception):
+class _NoReply(Exception):
     """The call is never answered."""
 
 
@@ -148,19 +148,19 @@ class BlueZ:
             return False
         try:
             return Message.new_method_return(call, *self._answer(call))
-        except _Refusal as refusal:
-            name, text = refusal.args
+        except _BluezError as error:
+            name, text = error.args
             return Message.new_error(call, f"org.bluez.Error.{name}", text)
-        except _Silence:
+        except _NoReply:
             return True
 
     def _answer(self, call: Message) -> tuple[Any, ...]:
         """The reply's signature and body, or nothing for an empty reply."""
         if call.member == "GetManagedObjects":
-            tree = {path: {face: _typed(values)} for path, (face, values) in self._objects.items()}
+            tree = {path: {name: _typed(values)} for path, (name, values) in self._objects.items()}
             return "a{oa{sa{sv}}}", [tree]
         if call.path not in self._objects:
-            raise _Refusal("Failed", "Not connected")
+            raise _BluezError("Failed", "Not connected")
         interface, properties = self._objects[call.path]
         if interface == _ADAPTER:
             self._adapter_call(call, properties["Powered"])
@@ -173,10 +173,10 @@ class BlueZ:
 
     def _adapter_call(self, call: Message, powered: bool) -> None:
         if not powered:
-            raise _Refusal("NotReady", "Resource Not Ready")
+            raise _BluezError("NotReady", "Resource Not Ready")
         if call.member == "StartDiscovery":
             if call.sender in self._scanners:
-                raise _Refusal("InProgress", "Operation already in progress")
+                raise _BluezError("InProgress", "Operation already in progress")
             self._scanners.add(str(call.sender))
             for peripheral in self._peripherals.values():
                 self.advertise(peripheral)
@@ -188,10 +188,10 @@ class BlueZ:
             self.disconnect(peripheral)
         elif call.member in ("Connect", "Pair"):
             if not peripheral.in_range:
-                raise _Refusal("Failed", "Host is down")
+                raise _BluezError("Failed", "Host is down")
             if call.member == "Pair":
                 if not peripheral.accepts_pairing:
-                    raise _Refusal("AuthenticationFailed", "Authentication Failed")
+                    raise _BluezError("AuthenticationFailed", "Authentication Failed")
                 peripheral.paired = True
                 self._change(_path(peripheral), Paired=True)
             self._connect(peripheral)
@@ -217,7 +217,7 @@ class BlueZ:
         self, call: Message, peripheral: Peripheral, properties: dict[str, Any]
     ) -> tuple[Any, ...]:
         if peripheral.needs_pairing and not peripheral.paired:
-            raise _Refusal("NotPermitted", "Not paired")
+            raise _BluezError("NotPermitted", "Not paired")
         if call.member == "WriteValue":
             data, options = call.body
             self._write(peripheral, properties, bytes(data), options["type"].value == "request")
@@ -228,28 +228,28 @@ class BlueZ:
         elif call.member == "ReadValue" and "read" in properties["Flags"]:
             return "ay", [peripheral.on_read(properties["UUID"])]
         else:
-            raise _Refusal("NotSupported", "Operation is not supported")
+            raise _BluezError("NotSupported", "Operation is not supported")
         return ()
 
     def _write(
         self, peripheral: Peripheral, properties: dict[str, Any], data: bytes, response: bool
     ) -> None:
         if ("write" if response else "write-without-response") not in properties["Flags"]:
-            raise _Refusal("NotSupported", "Operation is not supported")
+            raise _BluezError("NotSupported", "Operation is not supported")
         long_write = response and peripheral.takes_long_writes
         if len(data) > (_LONGEST_VALUE if long_write else peripheral.mtu - 3):
-            peripheral.complaints.append(f"a write of {len(data)} bytes at MTU {peripheral.mtu}")
-            raise _Refusal("Failed", "Failed to initiate write")
+            peripheral.violations.append(f"a write of {len(data)} bytes at MTU {peripheral.mtu}")
+            raise _BluezError("Failed", "Failed to initiate write")
         fault = peripheral.next_fault()
         if fault in (Fault.DROP, Fault.DROP_SILENTLY):
             self.disconnect(peripheral)
         match fault:
             case Fault.DROP | Fault.REFUSE:
-                raise _Refusal("Failed", "Not connected")
+                raise _BluezError("Failed", "Not connected")
             case Fault.HANG | Fault.DROP_SILENTLY:
-                raise _Silence
+                raise _NoReply
             case Fault.BUSY:
-                raise _Refusal("InProgress", "In Progress")
+                raise _BluezError("InProgress", "In Progress")
             case None:
                 peripheral.record(data)
                 peripheral.on_write(properties["UUID"], data)

@@ -61,8 +61,8 @@ class Peripheral:
         self.writes: list[bytes] = []
         self.written_at = 0.0
         """When the last write arrived, by `time.perf_counter`."""
-        self.complaints: list[str] = []
-        """Everything that the host did wrong."""
+        self.violations: list[str] = []
+        """The host's protocol violations."""
         self._fault: tuple[Fault, int, int] | None = None
 
     def on_connect(self) -> None: ...
@@ -99,14 +99,14 @@ class Peripheral:
             self.radio.advertise(self)
 
     def fail(self, fault: Fault, after: int = 0) -> None:
-        """Let `after` more writes through, then spoil the rest of that connection."""
+        """Let `after` more writes through, then fail the rest of that connection's."""
         self._fault = fault, len(self.writes) + after, 0
 
     def next_fault(self) -> Fault | None:
         if self._fault is None:
             return None
-        fault, due, spoilt = self._fault
-        if len(self.writes) < due or spoilt not in (0, self.connections):
+        fault, due, affected = self._fault
+        if len(self.writes) < due or affected not in (0, self.connections):
             return None
         self._fault = fault, due, self.connections
         return fault

@@ -1,4 +1,4 @@
-"""The far end of a serial port."""
+"""The device's end of a simulated serial port."""
 
 import asyncio
 import os

@@ -1,7 +1,7 @@
-"""Bluetooth LE through bleak: find one device, talk to it within limits, and keep it connected."""
+"""Bluetooth LE through bleak: discovery, connections with timeouts, and reconnection."""
 
 from lapel_bridge.links.ble.connection import Connection, Timing
-from lapel_bridge.links.ble.discovery import Advert, Choice, Kind, scan
+from lapel_bridge.links.ble.discovery import Advert, DeviceFilter, DeviceKind, scan
 from lapel_bridge.links.ble.link import BleLink
 
 # The Nordic UART Service, a byte pipe that many devices offer.
@@ -15,9 +15,9 @@ __all__ = [
     "UART_WRITE",
     "Advert",
     "BleLink",
-    "Choice",
     "Connection",
-    "Kind",
+    "DeviceFilter",
+    "DeviceKind",
     "Timing",
     "scan",
 ]

@@ -1,4 +1,4 @@
-"""One connection to one peripheral, on which nothing waits for ever."""
+"""A connection to one peripheral, with a timeout on every operation."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from lapel_bridge.errors import LinkError
-from lapel_bridge.links.ble.discovery import Advert, Kind
+from lapel_bridge.links.ble.discovery import Advert, DeviceKind
 from lapel_bridge.links.trace import trace
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ class Timing:
     """In seconds."""
 
     scan: float = 3.0
-    """Long enough to hear a second device of the same kind."""
+    """Long enough to see a second device of the same kind."""
     connect: float = 30.0
     """Pairing included."""
     answer: float = 3.0
@@ -38,7 +38,7 @@ class Timing:
 class Connection:
     """Every failure is a `LinkError`, and is final: `lost` then holds it."""
 
-    def __init__(self, advert: Advert, kind: Kind, timing: Timing) -> None:
+    def __init__(self, advert: Advert, kind: DeviceKind, timing: Timing) -> None:
         from bleak import BleakClient
 
         self.timing = timing
@@ -51,8 +51,8 @@ class Connection:
             timeout=timing.connect,
         )
         self._open = False
-        self._limits: set[asyncio.Timeout] = set()
-        self._awaited: list[tuple[Callable[[bytes], bool], asyncio.Future[bytes]]] = []
+        self._timeouts: set[asyncio.Timeout] = set()
+        self._pending: list[tuple[Callable[[bytes], bool], asyncio.Future[bytes]]] = []
         self._flowing = asyncio.Event()
         self._flowing.set()
 
@@ -75,10 +75,10 @@ class Connection:
             raise self.fail(problem) from error
         self._open = True
         if not self._client.is_connected:
-            raise self._gone()
+            raise self._disconnected()
 
     async def close(self) -> None:
-        self._gone()
+        self._disconnected()
         # Needed after a drop too, or bleak would keep its D-Bus socket.
         with suppress(Exception):
             async with asyncio.timeout(self.timing.answer):
@@ -96,16 +96,16 @@ class Connection:
         def notified(sender: object, value: bytearray) -> None:
             data = bytes(value)
             trace(self.address, "in", data)
-            for is_reply, reply in self._awaited:
+            for is_reply, reply in self._pending:
                 if not reply.done() and is_reply(data):
                     reply.set_result(data)
             on_data(data)
 
-        async with self._bounded():
+        async with self._with_timeout():
             await self._client.start_notify(self._characteristic(uuid), notified)
 
     async def read(self, uuid: str) -> bytes:
-        async with self._bounded():
+        async with self._with_timeout():
             data = bytes(await self._client.read_gatt_char(self._characteristic(uuid)))
         trace(self.address, "in", data)
         return data
@@ -114,7 +114,7 @@ class Connection:
         """One write. Only with a response can BlueZ spread it over several packets."""
         if not response and len(data) > self.write_size(uuid):
             raise self.fail("takes only very small packets; upgrade BlueZ to 5.62 or later")
-        async with self._bounded():
+        async with self._with_timeout():
             await self._flowing.wait()
             trace(self.address, "out", data)
             await self._client.write_gatt_char(self._characteristic(uuid), data, response)
@@ -125,19 +125,19 @@ class Connection:
         for start in range(0, len(data), size):
             await self.write(uuid, data[start : start + size], response=response)
 
-    async def ask(
+    async def request(
         self, uuid: str, data: bytes, is_reply: Callable[[bytes], bool], *, response: bool = False
     ) -> bytes:
         """Stream `data`, and return the first notification that answers it."""
-        awaited = is_reply, asyncio.get_running_loop().create_future()
-        self._awaited.append(awaited)
+        pending = is_reply, asyncio.get_running_loop().create_future()
+        self._pending.append(pending)
         try:
             await self.stream(uuid, data, response=response)
-            async with self._bounded():
-                reply: bytes = await awaited[1]
+            async with self._with_timeout():
+                reply: bytes = await pending[1]
             return reply
         finally:
-            self._awaited.remove(awaited)
+            self._pending.remove(pending)
 
     def pause(self) -> None:
         """Hold writes back, because the device's buffer is full."""
@@ -150,26 +150,26 @@ class Connection:
         """Give the connection up. `problem` completes "The <device> …"; the first one is kept."""
         if not self.lost.done():
             self.lost.set_result(LinkError(f"The {self._kind.title} {problem}."))
-            for limit in self._limits:
-                if not limit.expired():
-                    limit.reschedule(0)
+            for timeout in self._timeouts:
+                if not timeout.expired():
+                    timeout.reschedule(0)
         return LinkError(*self.lost.result().args)
 
     @asynccontextmanager
-    async def _bounded(self) -> AsyncIterator[None]:
+    async def _with_timeout(self) -> AsyncIterator[None]:
         """BlueZ may never answer a call, even once the link is gone, and bleak would wait on."""
         self._check()
         try:
-            async with asyncio.timeout(self.timing.answer) as limit:
-                self._limits.add(limit)
+            async with asyncio.timeout(self.timing.answer) as timeout:
+                self._timeouts.add(timeout)
                 try:
                     yield
                 finally:
-                    self._limits.discard(limit)  # `fail` cannot move a limit that has ended
+                    self._timeouts.discard(timeout)  # `fail` cannot move a limit that has ended
         except TimeoutError:
             raise self.fail("stopped answering; move it closer, or restart it") from None
         except Exception as error:  # after a drop, bleak has raised all sorts
-            raise self._gone() from error
+            raise self._disconnected() from error
 
     def _characteristic(self, uuid: str) -> BleakGATTCharacteristic:
         self._check()
@@ -183,11 +183,11 @@ class Connection:
 
     def _check(self) -> None:
         if self.lost.done():
-            raise self._gone()
+            raise self._disconnected()
 
     def _dropped(self) -> None:
         if self._open:  # until then, bleak retries some drops by itself
-            self._gone()
+            self._disconnected()
 
-    def _gone(self) -> LinkError:
+    def _disconnected(self) -> LinkError:
         return self.fail("was disconnected; keep it charged and in range")

@@ -1,4 +1,4 @@
-"""Who is in range, and which of them is meant. Two wearers are never guessed between."""
+"""Scans for peripherals and picks the configured one. An ambiguous match is an error."""
 
 from __future__ import annotations
 
@@ -18,15 +18,15 @@ if TYPE_CHECKING:
 
 _ADDRESS = re.compile(r"[0-9A-F]{2}(:[0-9A-F]{2}){5}")
 _ARM = re.compile(r"[^_]+_(?P<pair>[^_]+)_(?P<side>[LR])_")
-_BLUEZ_PATIENCE = 5.0
+_BLUEZ_TIMEOUT = 5.0
 
 # BlueZ allows each program one discovery at a time.
-_turns: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
+_scan_locks: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Lock] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
 class Advert:
-    """What a peripheral says about itself."""
+    """A peripheral's advertisement."""
 
     address: str
     name: str
@@ -37,7 +37,7 @@ class Advert:
     handle: BLEDevice | None = field(default=None, compare=False, repr=False)
 
 
-_Enough = Callable[[Sequence[Advert]], bool]
+_StopWhen = Callable[[Sequence[Advert]], bool]
 _scans: set[asyncio.Task[list[Advert]]] = set()
 
 Arms = tuple[Advert, ...]
@@ -45,8 +45,8 @@ Arms = tuple[Advert, ...]
 
 
 @dataclass(frozen=True)
-class Kind:
-    """A model of device, as the radio sees it."""
+class DeviceKind:
+    """How to recognise a model of device from its advertisements."""
 
     title: str
     recognises: Callable[[Advert], bool]
@@ -70,14 +70,14 @@ class Kind:
 
 
 @dataclass(frozen=True)
-class Choice:
+class DeviceFilter:
     """Which device of its kind is meant. An empty choice means the only one in range."""
 
     addresses: frozenset[str] = frozenset()
     name: str = ""
 
     @classmethod
-    def parse(cls, address: str = "", name: str = "") -> Choice:
+    def parse(cls, address: str = "", name: str = "") -> DeviceFilter:
         """From a setting, in which a comma separates the addresses of two arms."""
         addresses = [part.strip().upper() for part in address.split(",")] if address else []
         if not all(map(_ADDRESS.fullmatch, addresses)):
@@ -91,13 +91,13 @@ class Choice:
         named = any(arm.name.casefold() == self.name.casefold() for arm in arms)
         return self.addresses <= {arm.address for arm in arms} and (named or not self.name)
 
-    def settled(self, kind: Kind, adverts: Sequence[Advert]) -> bool:
-        """Whether listening for longer could not change the answer."""
+    def is_resolved(self, kind: DeviceKind, adverts: Sequence[Advert]) -> bool:
+        """Whether scanning for longer could not change the result."""
         return any(
             self.addresses == {arm.address for arm in arms} for arms in kind.devices(adverts)
         )
 
-    def pick(self, kind: Kind, adverts: Sequence[Advert]) -> Arms:
+    def pick(self, kind: DeviceKind, adverts: Sequence[Advert]) -> Arms:
         found = [arms for arms in kind.devices(adverts) if self.allows(arms)]
         wanted = " ".join([kind.title, *filter(None, [self.name]), *sorted(self.addresses)])
         if not found:
@@ -105,7 +105,7 @@ class Choice:
                 f"The {wanted} is not in range; switch it on, and disconnect it from any phone."
             )
         # A lone arm counts too: it may be the wearer's, and the whole pair a neighbour's.
-        strays = self == Choice() and sum(map(kind.recognises, adverts)) > len(found[0])
+        strays = self == DeviceFilter() and sum(map(kind.recognises, adverts)) > len(found[0])
         if len(found) > 1 or strays:
             raise LinkError(
                 f"More than one {wanted} is in range; "
@@ -119,12 +119,12 @@ def require_bleak() -> None:
         import bleak  # noqa: F401
 
 
-async def scan(seconds: float, enough: _Enough = lambda adverts: False) -> list[Advert]:
+async def scan(seconds: float, stop_when: _StopWhen = lambda adverts: False) -> list[Advert]:
     """The peripherals in range, nearest first. Raises `LinkError` if Bluetooth cannot be used."""
     require_bleak()
     # Cut off as it starts or stops, a discovery would stay on, and BlueZ would refuse the next.
     done = asyncio.Event()
-    scanning = asyncio.create_task(_scan(seconds, enough, done))
+    scanning = asyncio.create_task(_scan(seconds, stop_when, done))
     _scans.add(scanning)
     scanning.add_done_callback(_forget)
     try:
@@ -136,34 +136,34 @@ async def scan(seconds: float, enough: _Enough = lambda adverts: False) -> list[
 def _forget(scanning: asyncio.Task[list[Advert]]) -> None:
     _scans.discard(scanning)
     if not scanning.cancelled():
-        scanning.exception()  # whoever still waits has it, and to nobody else does it matter
+        scanning.exception()  # mark it as retrieved, in case the caller was cancelled
 
 
-async def _scan(seconds: float, enough: _Enough, done: asyncio.Event) -> list[Advert]:
-    async with _turns.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
+async def _scan(seconds: float, stop_when: _StopWhen, done: asyncio.Event) -> list[Advert]:
+    async with _scan_locks.setdefault(asyncio.get_running_loop(), asyncio.Lock()):
         try:
-            async with asyncio.timeout(seconds + _BLUEZ_PATIENCE):
-                heard = await _listen(seconds, enough, done)
-                if not enough(list(heard.values())):
-                    heard = await _already_connected() | heard
+            async with asyncio.timeout(seconds + _BLUEZ_TIMEOUT):
+                seen = await _listen(seconds, stop_when, done)
+                if not stop_when(list(seen.values())):
+                    seen = await _already_connected() | seen
         except Exception as error:  # bleak passes on whatever D-Bus and its socket raise
             raise LinkError(_explain(error)) from error
-    return sorted(heard.values(), key=lambda advert: -(advert.rssi or 0))
+    return sorted(seen.values(), key=lambda advert: -(advert.rssi or 0))
 
 
-async def _listen(seconds: float, enough: _Enough, done: asyncio.Event) -> dict[str, Advert]:
+async def _listen(seconds: float, stop_when: _StopWhen, done: asyncio.Event) -> dict[str, Advert]:
     from bleak import BleakScanner
 
-    heard: dict[str, Advert] = {}
+    seen: dict[str, Advert] = {}
 
-    def hear(device: BLEDevice, data: AdvertisementData) -> None:
-        heard[device.address] = _advert(device, data.platform_data[1], data.rssi)
-        if enough(list(heard.values())):
+    def on_advert(device: BLEDevice, data: AdvertisementData) -> None:
+        seen[device.address] = _advert(device, data.platform_data[1], data.rssi)
+        if stop_when(list(seen.values())):
             done.set()
 
-    async with BleakScanner(hear):
+    async with BleakScanner(on_advert):
         await wait(done, seconds)
-    return heard
+    return seen
 
 
 async def _already_connected() -> dict[str, Advert]:
@@ -176,7 +176,7 @@ async def _already_connected() -> dict[str, Advert]:
 
 
 def _advert(device: BLEDevice, properties: Mapping[str, Any], rssi: int | None) -> Advert:
-    # Anyone nearby chooses the name, and it ends up on a terminal.
+    # The name is untrusted, and is printed to a terminal.
     name = "".join(filter(str.isprintable, properties.get("Name", "")))
     return Advert(
         device.address,

@@ -1,1 +1,1 @@
-"""A modem on a serial port, driven by AT commands."""
+"""AT commands on a serial port. A URC is an unsolicited result code, such as RING."""

@@ -20,8 +20,8 @@ class SerialAudio(CallAudio):
     def __init__(self, rate: int) -> None:
         self.rate = rate
         self._link: SerialLink | None = None
-        self._heard = bytearray()
-        self._said = bytearray()
+        self._incoming = bytearray()
+        self._outgoing = bytearray()
         self._arrived = asyncio.Event()
         self._sender: asyncio.Task[None] | None = None
 
@@ -33,16 +33,16 @@ class SerialAudio(CallAudio):
         return self._link is not None
 
     async def read(self) -> bytes:
-        while self._link and len(self._heard) < 2:
+        while self._link and len(self._incoming) < 2:
             self._arrived.clear()
             await self._arrived.wait()
-        pcm = bytes(self._heard[: len(self._heard) & ~1])
-        del self._heard[: len(pcm)]
+        pcm = bytes(self._incoming[: len(self._incoming) & ~1])
+        del self._incoming[: len(pcm)]
         return pcm
 
     def write(self, pcm: bytes) -> None:
         if self._link:
-            self._keep(self._said, pcm)
+            self._append(self._outgoing, pcm)
             if not self._sender or self._sender.done():
                 self._sender = asyncio.create_task(self._send(self._link))
 
@@ -60,16 +60,16 @@ class SerialAudio(CallAudio):
     async def _send(self, link: SerialLink) -> None:
         frame = self.rate // 50 * 2  # the modules work in steps of 20 ms
         with suppress(LinkError):
-            while len(self._said) >= frame:
-                pcm = bytes(self._said[:frame])
-                del self._said[:frame]
+            while len(self._outgoing) >= frame:
+                pcm = bytes(self._outgoing[:frame])
+                del self._outgoing[:frame]
                 await link.write(pcm)
 
     def _received(self, pcm: bytes) -> None:
-        self._keep(self._heard, pcm)
+        self._append(self._incoming, pcm)
         self._arrived.set()
 
-    def _keep(self, buffer: bytearray, pcm: bytes) -> None:
+    def _append(self, buffer: bytearray, pcm: bytes) -> None:
         buffer += pcm
         del buffer[: max(0, len(buffer) - 2 * self.rate) & ~1]
 

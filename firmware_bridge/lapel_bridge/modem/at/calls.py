@@ -9,9 +9,9 @@ from time import monotonic
 from lapel_bridge.errors import LinkError
 from lapel_bridge.events import CallState
 from lapel_bridge.modem.at import lines, result_codes
+from lapel_bridge.modem.at.call_monitor import Attempt, CallMonitor
 from lapel_bridge.modem.at.channel import Channel, Reply, Unanswered, Unreachable
 from lapel_bridge.modem.at.health import Health
-from lapel_bridge.modem.at.progress import Attempt, Progress
 from lapel_bridge.modem.base import send_keys
 from lapel_bridge.modem.call_tracker import Call
 from lapel_bridge.outcome import Outcome, Reason, Verdict
@@ -28,61 +28,61 @@ class Calls:
     """An action raises `LinkError` only if its command was never written."""
 
     def __init__(
-        self, channel: Channel, health: Health, progress: Progress, patience: float
+        self, channel: Channel, health: Health, monitor: CallMonitor, timeout: float
     ) -> None:
         self._channel = channel
         self._health = health
-        self._progress = progress
-        self._board = progress.board
+        self._monitor = monitor
+        self._tracker = monitor.tracker
         self._timing = channel.timing
-        self._patience = patience
+        self._timeout = timeout
         self._dialling = asyncio.Lock()
         self._in_doubt = False
         """A call that we dialled may be up without being listed."""
 
     async def dial(self, number: str, emergency: bool) -> Outcome:
         async with self._dialling:
-            if verdict := await (self._make_way(number) if emergency else self._refusal()):
-                return verdict
-            self._progress.attempt = attempt = Attempt(beside=self._board.call)
-            self._board.dialled, self._in_doubt = number, True
+            if outcome := await (self._preempt(number) if emergency else self._precheck()):
+                return outcome
+            self._monitor.attempt = attempt = Attempt(existing=self._tracker.call)
+            self._tracker.dialled, self._in_doubt = number, True
             try:
                 outcome = await self._confirm_dial(await self._try(f"ATD{number};"), attempt)
                 self._in_doubt = outcome.verdict is Verdict.UNCERTAIN
                 return outcome
             finally:
-                self._progress.attempt, self._board.dialled = None, ""
-                self._progress.stay_alert(self._timing.dial if self._in_doubt else 0)
+                self._monitor.attempt, self._tracker.dialled = None, ""
+                self._monitor.poll_for(self._timing.dial if self._in_doubt else 0)
 
     async def answer(self) -> Outcome:
         if not await self._find(CallState.INCOMING):
             return Outcome.failed(Reason.NO_CALL)
         reply = await self._try("ATA")
-        if reply and reply.ok and (call := self._board.call) and call.id is None:
-            self._progress.assume(replace(call, state=CallState.ACTIVE))
-        async for seen in self._looks(self._timing.confirm):
-            if self._board.shows(CallState.ACTIVE):
+        if reply and reply.ok and (call := self._tracker.call) and call.id is None:
+            self._monitor.assume(replace(call, state=CallState.ACTIVE))
+        async for seen in self._poll(self._timing.confirm):
+            if self._tracker.is_in(CallState.ACTIVE):
                 return Outcome.succeeded()
             if seen and reply and not reply.ok:
-                return Outcome.failed(Reason.REFUSED if self._board.call else Reason.NO_CALL)
-            if not self._board.call:
+                return Outcome.failed(Reason.REFUSED if self._tracker.call else Reason.NO_CALL)
+            if not self._tracker.call:
                 break
         return Outcome.uncertain()
 
     async def hang_up(self) -> Outcome:
-        if not self._board.call:
-            await self._progress.look()
-        call = self._board.call
+        if not self._tracker.call:
+            await self._monitor.refresh()
+        call = self._tracker.call
         if not call and not self._in_doubt:
             return Outcome.failed(Reason.NO_CALL)
-        self._board.ending = CallState.ENDED
+        self._tracker.ending = CallState.ENDED
         try:
             gone = await self._end(call, "AT+CHUP", self._timing.confirm / 3)
             # Some modems lack CHUP. ATH comes second as others answer it and leave the call up.
             with suppress(Unreachable):
                 gone = gone or await self._end(call, "ATH", self._timing.confirm)
         finally:
-            self._board.ending = None
+            self._tracker.ending = None
         self._in_doubt &= not gone
         return Outcome.succeeded() if gone else Outcome.uncertain()
 
@@ -100,21 +100,21 @@ class Calls:
             return Outcome.uncertain()
         return Outcome.succeeded() if reply.ok else Outcome.failed(Reason.REFUSED)
 
-    async def _refusal(self) -> Outcome | None:
+    async def _precheck(self) -> Outcome | None:
         with suppress(Unanswered):
-            await self._progress.look()
-        if self._board.call:  # a second call would put the first on hold
+            await self._monitor.refresh()
+        if self._tracker.call:  # a second call would put the first on hold
             return Outcome.failed(Reason.IN_CALL)
-        obstacle = await self._health.obstacle()
-        return Outcome.failed(obstacle) if obstacle else None
+        blocker = await self._health.blocker()
+        return Outcome.failed(blocker) if blocker else None
 
-    async def _make_way(self, number: str) -> Outcome | None:
-        """Nothing stops an emergency call, except that it is under way already."""
-        if self._board.call:
-            await self._progress.glance()
-        if self._board.calling(number):
+    async def _preempt(self, number: str) -> Outcome | None:
+        """Hang up any ringing call for an emergency. Succeeds if `number` is already dialled."""
+        if self._tracker.call:
+            await self._monitor.try_refresh()
+        if self._tracker.calling(number):
             return Outcome.succeeded()
-        if self._board.call and not self._board.shows(CallState.ACTIVE):
+        if self._tracker.call and not self._tracker.is_in(CallState.ACTIVE):
             await self.hang_up()
         return None
 
@@ -126,63 +126,63 @@ class Calls:
         # After a timeout or an unknown fault in the network, the call may yet appear.
         final = refusal is not None and refusal.name != "+CME ERROR"
         seen = False
-        async for seen in self._looks(self._timing.confirm):
-            if self._board.calling(self._board.dialled) or self._shown_by_notice(attempt):
+        async for seen in self._poll(self._timing.confirm):
+            if self._tracker.calling(self._tracker.dialled) or self._confirmed_by_urc(attempt):
                 return Outcome.succeeded()
             if reason := named or _FAILURES.get(attempt.ending):
                 return Outcome.failed(reason)
             if seen and (final or attempt.ending):
                 break
         if seen and (refusal or attempt.ending):
-            return Outcome.failed(await self._why_not(attempt))
+            return Outcome.failed(await self._failure_reason(attempt))
         return Outcome.uncertain()
 
-    def _shown_by_notice(self, attempt: Attempt) -> bool:
+    def _confirmed_by_urc(self, attempt: Attempt) -> bool:
         if not attempt.state or (attempt.ending and attempt.state is CallState.DIALLING):
             return False
-        self._progress.assume(Call(None, attempt.state, self._board.dialled, incoming=False))
+        self._monitor.assume(Call(None, attempt.state, self._tracker.dialled, incoming=False))
         if attempt.ending:
-            self._progress.ended(attempt.ending)
+            self._monitor.ended(attempt.ending)
         return True
 
-    async def _why_not(self, attempt: Attempt) -> Reason:
+    async def _failure_reason(self, attempt: Attempt) -> Reason:
         with suppress(LinkError):
             if problem := await self._health.problem():
                 return problem
         if attempt.state:  # it began, and was dropped at once
-            return self._board.why_dropped
+            return self._tracker.drop_reason
         return Reason.NETWORK if attempt.ending else Reason.REFUSED
 
     async def _end(self, call: Call | None, command: str, seconds: float) -> bool:
         reply = await self._try(command)
         if accepted := bool(reply and reply.ok):
-            self._progress.ended()
-        async for seen in self._looks(seconds if accepted else 0):
-            left = self._board.call
+            self._monitor.ended()
+        async for seen in self._poll(seconds if accepted else 0):
+            left = self._tracker.call
             remains = left and (call is None or left.continues(call))
             if seen and not remains and (accepted or call):
                 return True
         return False
 
     async def _find(self, state: CallState) -> bool:
-        if not self._board.shows(state):
-            await self._progress.look()
-        return self._board.shows(state)
+        if not self._tracker.is_in(state):
+            await self._monitor.refresh()
+        return self._tracker.is_in(state)
 
     async def _try(self, command: str) -> Reply | None:
         """None if the command went unanswered."""
         try:
-            reply = await self._channel.command(command, self._patience)
+            reply = await self._channel.command(command, self._timeout)
         except Unanswered:
             return None
         if not reply.ok:  # it may be left over from an earlier call, with ours still to come
-            self._channel.lose_step()
+            self._channel.mark_unsynced()
         return reply
 
-    async def _looks(self, seconds: float) -> AsyncIterator[bool]:
-        """Look at the calls now and for so long after, saying each time whether that worked."""
+    async def _poll(self, seconds: float) -> AsyncIterator[bool]:
+        """Poll the calls for `seconds`, at least once, and yield whether each poll worked."""
         deadline = monotonic() + seconds
-        yield await self._progress.glance()
+        yield await self._monitor.try_refresh()
         while monotonic() < deadline:
             await asyncio.sleep(self._timing.poll / 5)
-            yield await self._progress.glance()
+            yield await self._monitor.try_refresh()

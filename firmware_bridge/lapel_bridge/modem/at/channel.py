@@ -15,7 +15,7 @@ from lapel_bridge.modem.timing import Timing
 from lapel_bridge.waiting import wait
 
 ESCAPE = "\x1b"
-_MARKER = "+CMEE"  # a query that works without a SIM, and whose answer is never a notice
+_MARKER = "+CMEE"  # a query that works without a SIM, and whose answer is never a URC
 _MAX_REPLY = 1024  # lines
 
 
@@ -44,17 +44,17 @@ class Exchange:
 
     wants: Callable[[Line], bool]
     lines: deque[Line] = field(default_factory=lambda: deque(maxlen=_MAX_REPLY))
-    stirred: asyncio.Event = field(default_factory=asyncio.Event)
+    wakeup: asyncio.Event = field(default_factory=asyncio.Event)
     broken: LinkError | None = None
 
     async def has_more(self, deadline: float) -> bool:
         if not self.lines and not self.broken:
-            self.stirred.clear()
-            await wait(self.stirred, deadline - monotonic())
+            self.wakeup.clear()
+            await wait(self.wakeup, deadline - monotonic())
         return bool(self.lines)
 
     async def next(self, deadline: float) -> Line | None:
-        """None at the deadline, or sooner if stirred with nothing to read."""
+        """None at the deadline, or sooner if woken with nothing to read."""
         if await self.has_more(deadline):
             return self.lines.popleft()
         if self.broken:
@@ -63,51 +63,51 @@ class Exchange:
 
 
 class Channel:
-    """Lines that answer no command go to `on_notice`, wherever they land.
+    """Lines that answer no command go to `on_urc`, wherever they land.
 
-    After a timeout the late result would answer the next command, so the channel counts as out of
-    step, and the next command first waits for a probe to be answered.
+    After a timeout the late result would answer the next command, so the channel is marked
+    unsynced, and the next command first waits for a probe to be answered.
     """
 
     def __init__(
         self,
         timing: Timing,
-        on_notice: Callable[[Line], None],
+        on_urc: Callable[[Line], None],
         on_lost: Callable[[LinkError], None],
     ) -> None:
         self.timing = timing
         self.path = ""
         self.busy_until = 0.0
-        """Until then the modem may be deaf, working on a text, and is worth waiting for."""
-        self._on_notice = on_notice
+        """Until then the modem may be busy sending a text, so missed probes do not count."""
+        self._on_urc = on_urc
         self._on_lost = on_lost
         self._link: SerialLink | None = None
         self._framer = Framer()
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._exchange: Exchange | None = None
         self._written = ""
         self._echoed = False
-        self._in_step = False
+        self._synced = False
         self._probe_owed = False
         self._answers_marker = False
         self._stale_result_follows = False
         self._urgent = 0
-        self._calm = asyncio.Event()
-        self._calm.set()
+        self._not_urgent = asyncio.Event()
+        self._not_urgent.set()
 
     @property
     def is_open(self) -> bool:
         return self._link is not None
 
     @property
-    def hurried(self) -> bool:
+    def urgent_pending(self) -> bool:
         return self._urgent > 0
 
     async def open(self, path: str, baud: int) -> None:
         self._link = await SerialLink.open(path, baud, self._received, self._lost)
         self.path = path
         self._framer = Framer()
-        self._in_step = self._answers_marker = False
+        self._synced = self._answers_marker = False
 
     def close(self) -> None:
         if self._link:
@@ -116,32 +116,32 @@ class Channel:
         self.interrupt(LinkError("The modem's port is closed."))
 
     def interrupt(self, cause: LinkError) -> None:
-        """No result will come for the command in flight."""
-        self.lose_step()
+        """Fail the command in flight, because no result will come."""
+        self.mark_unsynced()
         self.busy_until = 0
         if self._exchange:
             self._exchange.broken = cause
-            self._exchange.stirred.set()
+            self._exchange.wakeup.set()
 
-    def lose_step(self) -> None:
-        self._in_step = False
+    def mark_unsynced(self) -> None:
+        self._synced = False
 
     @contextmanager
-    def urgently(self) -> Iterator[None]:
+    def urgent(self) -> Iterator[None]:
         """While this lasts no text starts, and one that awaits the network gives way."""
         self._urgent += 1
-        self._calm.clear()
+        self._not_urgent.clear()
         if self._exchange:
-            self._exchange.stirred.set()
+            self._exchange.wakeup.set()
         try:
             yield
         finally:
             self._urgent -= 1
             if not self._urgent:
-                self._calm.set()
+                self._not_urgent.set()
 
-    async def calm(self) -> None:
-        await self._calm.wait()
+    async def wait_for_urgent_actions(self) -> None:
+        await self._not_urgent.wait()
 
     async def command(
         self, text: str, timeout: float | None = None, *, plain: bool = False
@@ -156,7 +156,7 @@ class Channel:
         def wants(line: Line) -> bool:
             return ends(line) or line.name == name or (plain and ":" not in line.text)
 
-        async with self.turn(wants) as exchange:
+        async with self.exclusive(wants) as exchange:
             await self.write(text + "\r")
             deadline = monotonic() + (timeout or self.timing.command)
             lines: list[Line] = []
@@ -169,20 +169,20 @@ class Channel:
             raise Unanswered(self._silence())
 
     @asynccontextmanager
-    async def turn(self, wants: Callable[[Line], bool]) -> AsyncIterator[Exchange]:
-        """Have the port to oneself, in step. Leaving by an exception loses step."""
-        async with self._turn:
+    async def exclusive(self, wants: Callable[[Line], bool]) -> AsyncIterator[Exchange]:
+        """Take exclusive use of the port, after resynchronising. An exception marks it unsynced."""
+        async with self._lock:
             try:
-                await self._get_in_step()
+                await self._resync()
                 self._exchange = Exchange(wants)
                 yield self._exchange
             except BaseException:
-                self.lose_step()
+                self.mark_unsynced()
                 raise
             finally:
                 left, self._exchange = self._exchange, None
                 for line in left.lines if left else ():
-                    self._notice(line)
+                    self._handle_urc(line)
 
     async def write(self, text: str) -> None:
         if not self._link:
@@ -193,14 +193,14 @@ class Channel:
         except LinkError as error:
             raise Unanswered(str(error)) from error
 
-    async def _get_in_step(self) -> None:
+    async def _resync(self) -> None:
         misses = 0
-        while not self._in_step:
+        while not self._synced:
             if misses == 3:
                 raise Unreachable(self._silence())
             misses += monotonic() > self.busy_until
             try:
-                self._in_step = await self._probe(plain=misses == 3)
+                self._synced = await self._probe(plain=misses == 3)
             except Unanswered as error:
                 raise Unreachable(str(error)) from error
         self._probe_owed = False
@@ -236,16 +236,16 @@ class Channel:
                 self._stale_result_follows = False
             elif self._exchange and self._exchange.wants(line):
                 self._exchange.lines.append(line)
-                self._exchange.stirred.set()
+                self._exchange.wakeup.set()
             else:
                 # These only ever answer a command that we gave up on, and so does the next result.
                 self._stale_result_follows |= line.name in (_MARKER, "+CMGS")
-                self._notice(line)
+                self._handle_urc(line)
 
-    def _notice(self, line: Line) -> None:
+    def _handle_urc(self, line: Line) -> None:
         if line.text == PROMPT:  # whatever we wrote next would become the body of a text
-            self.lose_step()
-        self._on_notice(line)
+            self.mark_unsynced()
+        self._on_urc(line)
 
     def _lost(self, error: LinkError) -> None:
         self._link = None

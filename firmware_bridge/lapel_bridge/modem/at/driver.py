@@ -1,4 +1,4 @@
-"""The AT backend: one port, kept open and set up through whatever the modem does."""
+"""The AT backend. It keeps one port open, and sets the modem up again after a restart."""
 
 import asyncio
 from contextlib import nullcontext
@@ -9,6 +9,7 @@ from lapel_bridge.events import CallChanged, Event
 from lapel_bridge.links.serial import PortLocked
 from lapel_bridge.modem.at import ports
 from lapel_bridge.modem.at.audio import UsbAudio
+from lapel_bridge.modem.at.call_monitor import CallMonitor
 from lapel_bridge.modem.at.calls import Calls
 from lapel_bridge.modem.at.channel import Channel, Unanswered
 from lapel_bridge.modem.at.health import Health
@@ -16,13 +17,12 @@ from lapel_bridge.modem.at.inbox import Inbox
 from lapel_bridge.modem.at.lines import Line
 from lapel_bridge.modem.at.outbox import Outbox
 from lapel_bridge.modem.at.power import PowerKey
-from lapel_bridge.modem.at.progress import Progress
 from lapel_bridge.modem.base import CallAudio, ModemStatus
 from lapel_bridge.modem.guarded import GuardedModem
+from lapel_bridge.modem.options import Options
 from lapel_bridge.modem.sms.deliveries import Deliveries
-from lapel_bridge.modem.spec import Options
 from lapel_bridge.outcome import Outcome, Reason
-from lapel_bridge.waiting import together, wait
+from lapel_bridge.waiting import run_together, wait
 
 _RESTARTED = "The modem restarted; if it does so often, check its power supply."
 _STOPPED = {
@@ -39,13 +39,13 @@ class AtModem(GuardedModem):
     def __init__(self, port: str, options: Options) -> None:
         super().__init__(options)
         self._port = port
-        self._channel = channel = Channel(options.timing, self._notice, self._report)
+        self._channel = channel = Channel(options.timing, self._handle_urc, self._restart)
         self._health = Health(channel, options)
-        deliveries = Deliveries(self._tell_soon)
-        self._progress = Progress(channel, self._tell)
-        self._calls = Calls(channel, self._health, self._progress, options.call_timeout)
+        deliveries = Deliveries(self._emit_soon)
+        self._monitor = CallMonitor(channel, self._emit)
+        self._calls = Calls(channel, self._health, self._monitor, options.call_timeout)
         self._outbox = Outbox(channel, self._health, deliveries, options)
-        self._inbox = Inbox(channel, deliveries, self._offer)
+        self._inbox = Inbox(channel, deliveries, self._try_emit)
         self._audio = UsbAudio(channel, options.audio)
         self._power_key: PowerKey | None = None
         self._ports_tried = 0
@@ -63,24 +63,24 @@ class AtModem(GuardedModem):
         return self._health.status
 
     async def open_audio(self) -> CallAudio | None:
-        if not self._progress.board.call:
+        if not self._monitor.tracker.call:
             return None
-        with self._channel.urgently():
+        with self._channel.urgent():
             stream = await self._audio.start(self._health.quirks.pcm)
-        if not self._progress.board.call:  # it ended meanwhile
+        if not self._monitor.tracker.call:  # it ended meanwhile
             self._audio.end()
         return stream
 
     async def _dial(self, number: str, emergency: bool) -> Outcome:
-        with self._channel.urgently() if emergency else nullcontext():
+        with self._channel.urgent() if emergency else nullcontext():
             return await self._calls.dial(number, emergency)
 
     async def _answer(self) -> Outcome:
-        with self._channel.urgently():
+        with self._channel.urgent():
             return await self._calls.answer()
 
     async def _hang_up(self) -> Outcome:
-        with self._channel.urgently():
+        with self._channel.urgent():
             return await self._calls.hang_up()
 
     async def _send_tones(self, keys: str) -> Outcome:
@@ -104,15 +104,15 @@ class AtModem(GuardedModem):
             await self._open_port()
         await self._health.set_up()
         self._always_echoes = (await self._channel.command("AT")).echoed
-        self._progress.board.lte = self._health.quirks.lte
-        await self._progress.glance()
+        self._monitor.tracker.lte = self._health.quirks.lte
+        await self._monitor.try_refresh()
 
     async def _serve(self) -> None:
-        await together(self._progress.watch(), self._inbox.watch(), self._keep_checking())
+        await run_together(self._monitor.watch(), self._inbox.watch(), self._keep_checking())
 
     async def _recover(self) -> None:
         self._outbox.interrupt()
-        self._progress.board.clear()
+        self._monitor.tracker.clear()
         if await self._answers():
             return
         if self._port == "auto":
@@ -152,18 +152,18 @@ class AtModem(GuardedModem):
         for _ in found:
             port = found[self._ports_tried % len(found)]
             try:
-                if port.socket not in taken:
+                if port.location not in taken:
                     await self._channel.open(port.path, self._options.baud)
                     return
             except LinkError as error:
                 refusal = error
                 if isinstance(error, PortLocked):
-                    taken.add(port.socket)  # its spare port would make it two loops' modem
+                    taken.add(port.location)  # or two loops would share it by its other port
             self._ports_tried += 1
         raise refusal
 
     async def _keep_checking(self) -> None:
-        """A modem that has hung or restarted does not always say so."""
+        """Check periodically, since a modem that hangs or restarts may send no URC."""
         while True:
             await wait(self._check_due, self._timing.check)
             self._check_due.clear()
@@ -177,23 +177,23 @@ class AtModem(GuardedModem):
             raise LinkError(_RESTARTED)
         await self._audio.switch_off()
         await self._health.check()
-        await self._progress.look()
+        await self._monitor.refresh()
 
-    def _notice(self, line: Line) -> None:
+    def _handle_urc(self, line: Line) -> None:
         if problem := _STOPPED.get(line.name):
             self._channel.interrupt(LinkError(problem))
-            self._report(LinkError(problem))
+            self._restart(LinkError(problem))
         elif line.text in _SIM_READY:
-            self._health.unsettle()
-            self._inbox.unsettle()
+            self._health.invalidate_settings()
+            self._inbox.invalidate_settings()
             self._check_due.set()
         else:
-            self._progress.notice(line)
-            self._inbox.notice(line)
-            self._outbox.notice(line)
+            self._monitor.on_urc(line)
+            self._inbox.on_urc(line)
+            self._outbox.on_urc(line)
 
-    def _tell(self, event: Event) -> None:
+    def _emit(self, event: Event) -> None:
         if isinstance(event, CallChanged) and event.state.over:
             self._audio.end()
             self._check_due.set()
-        super()._tell(event)
+        super()._emit(event)

@@ -1,4 +1,4 @@
-"""The module, its SIM and its network."""
+"""Sets the module up, and checks its SIM and network registration."""
 
 import asyncio
 import logging
@@ -10,7 +10,7 @@ from lapel_bridge.modem.at import lines, ports, result_codes
 from lapel_bridge.modem.at.channel import Channel, Unanswered
 from lapel_bridge.modem.at.quirks import STANDARD, quirks_of
 from lapel_bridge.modem.base import ModemStatus
-from lapel_bridge.modem.spec import Options
+from lapel_bridge.modem.options import Options
 from lapel_bridge.outcome import Reason
 
 log = logging.getLogger(__name__)
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 _BASICS = ("ATE0", "ATV1", "AT+CMEE=1", "ATX4", "ATS0=0")
 _CALLS = ('AT+CSCS="IRA"', "AT+CLIP=1", "AT+COLP=0", "AT+CVHU=0")
 
-_SIM_TROUBLE = (Reason.NO_SIM, Reason.SIM_LOCKED, Reason.SIM_BUSY)
+_SIM_PROBLEMS = (Reason.NO_SIM, Reason.SIM_LOCKED, Reason.SIM_BUSY)
 _REGISTERED = (1, 5, 6, 7, 9, 10)
 _ROAMING = (5, 7, 10)
 _UNREGISTERED = {0: Reason.NO_SIGNAL, 2: Reason.NO_SIGNAL} | dict.fromkeys(
@@ -28,13 +28,13 @@ _UNREGISTERED = {0: Reason.NO_SIGNAL, 2: Reason.NO_SIGNAL} | dict.fromkeys(
 
 
 class Health:
-    """Only what the modem positively says counts as trouble; a vague answer counts as none."""
+    """Only an explicit error counts as a problem; an ambiguous answer does not."""
 
     def __init__(self, channel: Channel, options: Options) -> None:
         self._channel = channel
         self._options = options
         self._pin = options.pin
-        self._settled = False
+        self._configured = False
         self.quirks = STANDARD
         self.status = ModemStatus()
 
@@ -42,28 +42,28 @@ class Health:
         await self._apply(*_BASICS)
         self.status = ModemStatus(model=await self._model())
         self.quirks = quirks_of(self.status.model)
-        if self.quirks.notices_to:
+        if self.quirks.urc_routing:
             kind = await asyncio.to_thread(ports.kind_of, self._channel.path)
-            await self._apply(self.quirks.notices_to[kind])
-        self.unsettle()
+            await self._apply(self.quirks.urc_routing[kind])
+        self.invalidate_settings()
         with suppress(Unanswered):
             await self.check()
 
-    def unsettle(self) -> None:
+    def invalidate_settings(self) -> None:
         """Have the next check repeat the settings. Not every check does: some write to flash."""
-        self._settled = False
+        self._configured = False
 
     async def check(self) -> None:
         problem = await self.problem()
-        if not self._settled:
-            self._settled = problem is not Reason.SIM_BUSY
+        if not self._configured:
+            self._configured = problem is not Reason.SIM_BUSY
             await self._apply(*_CALLS, *self.quirks.settings)
             if audio_path := self.quirks.analogue.get(self._options.audio):
                 await self._apply(audio_path)
         levels = map(lines.signal_dbm, (await self._channel.command("AT+CSQ")).lines)
         self.status = replace(self.status, signal_dbm=next(levels, None))
 
-    async def obstacle(self) -> Reason | None:
+    async def blocker(self) -> Reason | None:
         """What would make a call or a text fail now. A SIM that is starting gets a moment."""
         timing = self._channel.timing
         deadline = monotonic() + timing.command
@@ -102,7 +102,7 @@ class Health:
             case ["NOT READY"]:
                 return Reason.SIM_BUSY
         named = result_codes.reason(reply.result)
-        return named if named in _SIM_TROUBLE else None
+        return named if named in _SIM_PROBLEMS else None
 
     async def _registrations(self) -> list[int]:
         states: list[int] = []
@@ -126,7 +126,7 @@ class Health:
             log.warning("The SIM has had a wrong PIN before; unlock it once in a phone.")
         elif (await self._channel.command(f'AT+CPIN="{pin}"')).ok:
             self._pin = pin
-            self.unsettle()
+            self.invalidate_settings()
         else:
             log.warning("The SIM refused the PIN; correct the modem's pin option.")
         return bool(self._pin)

@@ -24,17 +24,17 @@ _ANNOUNCEMENTS = ("2,1,0,1,0", "2,1,0,2,0", "2,1,0,0,0", "1,1,0,0,0")
 _STORES = ("SM", "ME", "SR")
 _OUTGOING = (2, 3)  # the status of a draft or a sent message, which is not ours to touch
 _LIMIT = 512
-_REMEMBERED = 64
+_HISTORY = 64
 
 
 @dataclass(eq=False)
-class _Held:
-    """Something read and not yet dealt with."""
+class _Entry:
+    """A PDU that has been read and not yet delivered."""
 
     store: str
     index: int | None
     """None if the modem passed it straight on without storing it."""
-    written: str
+    hex_pdu: str
     part: pdu.Part | None
     """None if it cannot be read."""
     since: float = field(default_factory=monotonic)
@@ -47,18 +47,18 @@ class Inbox:
         self._channel = channel
         self._deliveries = deliveries
         self._save = save
-        self._held: list[_Held] = []
+        self._entries: list[_Entry] = []
         self._announced: deque[tuple[str, int]] = deque(maxlen=_LIMIT)
-        self._finished: deque[pdu.Part] = deque(maxlen=_REMEMBERED)
+        self._finished: deque[pdu.Part] = deque(maxlen=_HISTORY)
         """Parts that the network may repeat, or that a deletion may have missed."""
-        self._stirred = asyncio.Event()
-        self._sweep_due = 0.0
-        self._setbacks = 0
+        self._wakeup = asyncio.Event()
+        self._scan_due = 0.0
+        self._retries = 0
         self._selected = ""
-        self._unswept: set[str] = set()
-        self._settled = False
+        self._unscanned: set[str] = set()
+        self._configured = False
 
-    def notice(self, line: Line) -> None:
+    def on_urc(self, line: Line) -> None:
         if line.name in ("+CMTI", "+CDSI") and (index := line.number(1)) is not None:
             self._announced.append((_store(line.field(0)), index))
         elif line.name == "+CDS" and line.pdu:
@@ -67,72 +67,73 @@ class Inbox:
                     self._deliveries.report(report)
         elif line.name == "+CMT" and line.pdu:
             with suppress(PduError):
-                if isinstance(part := pdu.decode(line.pdu), pdu.Part) and len(self._held) < _LIMIT:
-                    self._held.append(_Held("", None, line.pdu, part))
+                part = pdu.decode(line.pdu)
+                if isinstance(part, pdu.Part) and len(self._entries) < _LIMIT:
+                    self._entries.append(_Entry("", None, line.pdu, part))
         elif "smsfull" in line.text or line.text.endswith("SMS FULL"):
-            self._sweep_due = 0
+            self._scan_due = 0
         else:
             return
-        self._stirred.set()
+        self._wakeup.set()
 
-    def unsettle(self) -> None:
-        """Start from nothing: the modem or its SIM has just become ready."""
-        self._settled, self._sweep_due, self._setbacks = False, 0, 0
-        self._unswept.update(_STORES)
-        self._stirred.set()
+    def invalidate_settings(self) -> None:
+        """Set up and scan every store again, because the modem or its SIM has just become ready."""
+        self._configured, self._scan_due, self._retries = False, 0, 0
+        self._unscanned.update(_STORES)
+        self._wakeup.set()
 
     async def watch(self) -> None:
         self._forget_store()
-        self.unsettle()
+        self.invalidate_settings()
         while True:
-            self._stirred.clear()
+            self._wakeup.clear()
             try:
                 await self._collect()
             except Unanswered:
                 self._forget_store()
-                self._try_again(*_STORES)
-            await wait(self._stirred, self._sweep_due - monotonic())
+                self._retry_soon(*_STORES)
+            await wait(self._wakeup, self._scan_due - monotonic())
 
     async def _collect(self) -> None:
         while self._announced:
             await self._read(*self._announced.popleft())
-            await self._hand_over()
-        if monotonic() >= self._sweep_due:
-            await self._sweep()
-        await self._hand_over()
-        if any(held.index is not None for held in self._held):
+            await self._deliver_ready()
+        if monotonic() >= self._scan_due:
+            await self._scan()
+        await self._deliver_ready()
+        if any(entry.index is not None for entry in self._entries):
             await self._make_room()
 
     async def _read(self, store: str, index: int) -> None:
         await self._select(store)
         reply = await self._channel.command(f"AT+CMGR={index}")
         for line in reply.lines:
-            await self._hold(index, line.number(0), line.pdu)
+            await self._add_entry(index, line.number(0), line.pdu)
         if not reply.lines:
-            self._try_again(store)
+            self._retry_soon(store)
 
-    async def _sweep(self) -> None:
-        """Catch whatever came unannounced, or while we were not running."""
-        self._sweep_due = monotonic() + self._channel.timing.check
-        self._settled = self._settled or await self._set_up()
+    async def _scan(self) -> None:
+        """List the stores, for messages that arrived unannounced or while Lapel was stopped."""
+        self._scan_due = monotonic() + self._channel.timing.check
+        self._configured = self._configured or await self._set_up()
         receiving, _ = await self._receiving_store()
-        others = sorted(self._unswept - {receiving, ""}) if receiving else []
+        others = sorted(self._unscanned - {receiving, ""}) if receiving else []
         listed = [await self._list(store) for store in (*others, receiving)]
-        if self._settled and all(listed):
-            self._setbacks = 0
+        if self._configured and all(listed):
+            self._retries = 0
         else:  # the SIM stays busy for a while after it says that it is ready
-            self._try_again()
+            self._retry_soon()
 
     async def _list(self, store: str) -> bool:
         if store and not await self._select(store):
-            self._unswept.discard(store)  # this modem has no such store
+            self._unscanned.discard(store)  # this modem has no such store
             return True
         reply = await self._channel.command("AT+CMGL=4", 4 * self._channel.timing.command)
         if reply.ok:
-            self._unswept.discard(store)
+            self._unscanned.discard(store)
         for line in reply.lines:
-            await self._hold(line.number(0), line.number(1), line.pdu)
-        await self._hand_over()
+            await self._add_entry(line.number(0), line.number(1), line.pdu)
+        await self._deliver_ready()
         return reply.ok
 
     async def _set_up(self) -> bool:
@@ -158,87 +159,87 @@ class Inbox:
             self._selected = store
         return store == self._selected
 
-    async def _hold(self, index: int | None, status: int | None, written: str) -> None:
+    async def _add_entry(self, index: int | None, status: int | None, hex_pdu: str) -> None:
         if index is None or status in _OUTGOING:
             return
         # Two names may lead to one store, and nothing may be deleted twice.
-        if any((held.index, held.written) == (index, written) for held in self._held):
+        if any((entry.index, entry.hex_pdu) == (index, hex_pdu) for entry in self._entries):
             return
-        self._held = [h for h in self._held if (h.store, h.index) != (self._selected, index)]
+        self._entries = [h for h in self._entries if (h.store, h.index) != (self._selected, index)]
         try:
-            content = pdu.decode(written)
+            content = pdu.decode(hex_pdu)
         except PduError:
             content = None
-        held = _Held(self._selected, index, written, None)
-        self._held.append(held)
+        entry = _Entry(self._selected, index, hex_pdu, None)
+        self._entries.append(entry)
         if isinstance(content, pdu.Report):
             self._deliveries.report(content)
         if isinstance(content, pdu.Report) or content in self._finished:
-            await self._delete(held)
+            await self._delete(entry)
         else:
-            held.part = content
+            entry.part = content
 
-    async def _hand_over(self) -> None:
+    async def _deliver_ready(self) -> None:
         for message in self._messages():
-            oldest = min(held.since for held in self._holding(message))
+            oldest = min(entry.since for entry in self._entries_of(message))
             overdue = monotonic() - oldest > self._channel.timing.parts
-            if message.whole or overdue or message.rest_is_among(self._finished):
+            if message.complete or overdue or message.rest_is_among(self._finished):
                 await self._deliver(message)
 
     async def _make_room(self) -> None:
         """The network holds back everything, missing parts too, while the store is full."""
         store, full = await self._receiving_store()
-        if not full or self._announced or store in self._unswept:  # they may be here already
+        if not full or self._announced or store in self._unscanned:  # they may be here already
             return
-        clogging = [held for held in self._held if held.store == store]
+        in_store = [entry for entry in self._entries if entry.store == store]
         for message in self._messages():
-            if any(held in clogging for held in self._holding(message)):
+            if any(entry in in_store for entry in self._entries_of(message)):
                 await self._deliver(message)
                 return
-        for held in clogging[:1]:
-            # Noise on the line may have spoilt our copy, so it gets a second reading.
-            await self._select(held.store)
-            reply = await self._channel.command(f"AT+CMGR={held.index}")
-            if [line.pdu for line in reply.lines] == [held.written]:
+        for entry in in_store[:1]:
+            # Line noise may have corrupted our copy, so read it again before deleting it.
+            await self._select(entry.store)
+            reply = await self._channel.command(f"AT+CMGR={entry.index}")
+            if [line.pdu for line in reply.lines] == [entry.hex_pdu]:
                 log.warning("Deleted a message that cannot be read, to make room.")
-                await self._delete(held)
+                await self._delete(entry)
             else:
-                self._try_again(store)
+                self._retry_soon(store)
 
     async def _deliver(self, message: Message) -> None:
         text = message.received()
         if text is None or self._save(text):
             self._finished += message.in_order
-            await self._delete(*self._holding(message))
+            await self._delete(*self._entries_of(message))
 
-    async def _delete(self, *parts: _Held) -> None:
+    async def _delete(self, *parts: _Entry) -> None:
         """Stops at a refusal, since the last part is what gives a message its key."""
         # Forgotten first: if a deletion goes unanswered, its slot may soon hold a new message.
-        self._held = [held for held in self._held if held not in parts]
-        for held in (held for held in parts if held.index is not None):
-            selected = await self._select(held.store)
-            if not selected or not (await self._channel.command(f"AT+CMGD={held.index}")).ok:
-                self._try_again(held.store)
+        self._entries = [entry for entry in self._entries if entry not in parts]
+        for entry in (entry for entry in parts if entry.index is not None):
+            selected = await self._select(entry.store)
+            if not selected or not (await self._channel.command(f"AT+CMGD={entry.index}")).ok:
+                self._retry_soon(entry.store)
                 return
 
     def _messages(self) -> list[Message]:
-        return assemble(held.part for held in self._held if held.part)
+        return assemble(entry.part for entry in self._entries if entry.part)
 
-    def _holding(self, message: Message) -> list[_Held]:
-        return [held for part in message.in_order for held in self._held if held.part == part]
+    def _entries_of(self, message: Message) -> list[_Entry]:
+        return [entry for part in message.in_order for entry in self._entries if entry.part == part]
 
     def _forget_store(self) -> None:
-        self._held = [held for held in self._held if held.index is None]
+        self._entries = [entry for entry in self._entries if entry.index is None]
         self._selected = ""
 
-    def _try_again(self, *stores: str) -> None:
-        self._unswept.update(stores)
+    def _retry_soon(self, *stores: str) -> None:
+        self._unscanned.update(stores)
         timing = self._channel.timing
-        self._setbacks = min(self._setbacks + 1, 8)
-        pause = min(timing.poll * 2**self._setbacks, timing.check)
-        self._sweep_due = min(max(self._sweep_due, monotonic() + timing.poll), monotonic() + pause)
+        self._retries = min(self._retries + 1, 8)
+        pause = min(timing.poll * 2**self._retries, timing.check)
+        self._scan_due = min(max(self._scan_due, monotonic() + timing.poll), monotonic() + pause)
 
 
 def _store(name: str) -> str:
-    """A name goes back to the modem in a command, so noise must not pass for one."""
+    """Validate a store's name, because it is sent back to the modem in a command."""
     return name if name.isascii() and name.isalpha() else ""

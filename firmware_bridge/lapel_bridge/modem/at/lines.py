@@ -1,4 +1,4 @@
-"""A modem's bytes as lines, and what the lines mean. No I/O."""
+"""Splits a modem's output into lines, and parses them. No I/O."""
 
 import re
 from dataclasses import dataclass
@@ -53,7 +53,7 @@ class Line:
 
 
 class Framer:
-    """Holds a bounded amount, whatever it is fed."""
+    """Splits bytes into lines, in bounded memory."""
 
     def __init__(self) -> None:
         self._partial = b""
@@ -69,7 +69,7 @@ class Framer:
         return [line for text in texts if text and (line := self._pair(Line(text)))]
 
     def _pair(self, line: Line) -> Line | None:
-        """Join a message's header to its PDU, even across a notice or another message."""
+        """Join a message's header to its PDU, even across a URC or another message."""
         if line.name in _PDU_HEADERS:
             self._headers = [*self._headers[-1:], line]
             return None
@@ -101,7 +101,7 @@ def phone_number(written: str, kind: int | None) -> str:
 
 
 def registration(line: Line) -> int | None:
-    """Read the answer to +CREG? or +CEREG?. The notice of the same name has no leading setting."""
+    """Read the answer to +CREG? or +CEREG?. The URC of the same name has no leading setting."""
     return line.number(1) if len(line.field(1)) <= 2 else None
 
 

@@ -10,10 +10,10 @@ from lapel_bridge.modem.at import result_codes
 from lapel_bridge.modem.at.channel import ESCAPE, Channel, Exchange, Unanswered
 from lapel_bridge.modem.at.health import Health
 from lapel_bridge.modem.at.lines import PROMPT, Line
-from lapel_bridge.modem.base import cut_short
+from lapel_bridge.modem.base import partial_outcome
+from lapel_bridge.modem.options import Options
 from lapel_bridge.modem.sms import pdu
 from lapel_bridge.modem.sms.deliveries import Deliveries
-from lapel_bridge.modem.spec import Options
 from lapel_bridge.outcome import Outcome, Reason
 
 _SUBMIT = "\x1a"
@@ -31,7 +31,7 @@ class Outbox:
         self._reference = random.randrange(256)
         self._result_owed = False
         """An earlier text timed out, and its result has not been seen since."""
-        self._afterwards: asyncio.Future[int | Outcome] | None = None
+        self._late_result: asyncio.Future[int | Outcome] | None = None
 
     @property
     def busy(self) -> bool:
@@ -40,7 +40,7 @@ class Outbox:
     async def send(self, number: str, text: str) -> Outcome:
         """Raises `LinkError` only if nothing was handed over."""
         async with self._sending:
-            if refusal := await self._refusal():
+            if refusal := await self._precheck():
                 return Outcome.failed(refusal)
             self._reference += 1
             parts = pdu.encode(number, text, self._reference, report=self._options.reports)
@@ -49,27 +49,27 @@ class Outbox:
             for part in parts:
                 result = await self._submit(part)
                 if isinstance(result, Outcome):
-                    return cut_short(result, len(references), len(parts))
+                    return partial_outcome(result, len(references), len(parts))
                 references.append(result)
             self._deliveries.sent(number, references)
             return Outcome.succeeded()
 
-    def notice(self, line: Line) -> None:
-        """The result of a text that gave way to something urgent arrives as a notice."""
+    def on_urc(self, line: Line) -> None:
+        """The result of a text that gave way to something urgent arrives as a URC."""
         if (reference := _reference(line)) is not None:
-            self._settle(reference)
+            self._resolve(reference)
 
     def interrupt(self) -> None:
-        self._settle(Outcome.uncertain())
+        self._resolve(Outcome.uncertain())
 
-    def _settle(self, result: int | Outcome) -> None:
+    def _resolve(self, result: int | Outcome) -> None:
         self._result_owed = False
-        if self._afterwards and not self._afterwards.done():
-            self._afterwards.set_result(result)
+        if self._late_result and not self._late_result.done():
+            self._late_result.set_result(result)
 
-    async def _refusal(self) -> Reason | None:
-        if obstacle := await self._health.obstacle():
-            return obstacle
+    async def _precheck(self) -> Reason | None:
+        if blocker := await self._health.blocker():
+            return blocker
         # In text mode the PDU's length would be taken for the recipient.
         if not (await self._channel.command("AT+CMGF=0")).ok:
             modes = (await self._channel.command("AT+CMGF?")).lines
@@ -79,28 +79,28 @@ class Outbox:
 
     async def _submit(self, part: str) -> int | Outcome:
         """The network's reference for the part, or how it went wrong."""
-        await self._channel.calm()
-        handed_over = False
+        await self._channel.wait_for_urgent_actions()
+        submitted = False
         try:
-            async with self._channel.turn(_about_a_text) as exchange:
+            async with self._channel.exclusive(_is_sms_result) as exchange:
                 await self._channel.write(f"AT+CMGS={pdu.length(part)}\r")
                 if refusal := await self._await_prompt(exchange):
-                    self._channel.lose_step()
+                    self._channel.mark_unsynced()
                     await self._channel.write(ESCAPE)
                     return Outcome.failed(refusal)
                 exchange.lines.clear()
-                handed_over = True
+                submitted = True
                 await self._channel.write(part + _SUBMIT)
                 deadline = monotonic() + self._options.send_timeout
                 if (result := await self._await_own_result(exchange, deadline)) is not None:
                     return result
-                self._channel.lose_step()
+                self._channel.mark_unsynced()
                 self._channel.busy_until = deadline
-                self._afterwards = asyncio.Future()
+                self._late_result = asyncio.Future()
             async with asyncio.timeout(deadline - monotonic()):
-                return await self._afterwards
+                return await self._late_result
         except (LinkError, TimeoutError):
-            return Outcome.uncertain() if handed_over else Outcome.failed(Reason.UNREACHABLE)
+            return Outcome.uncertain() if submitted else Outcome.failed(Reason.UNREACHABLE)
         finally:
             self._channel.busy_until = 0
 
@@ -122,18 +122,18 @@ class Outbox:
         owed = self._result_owed
         result = await self._await_result(exchange, deadline)
         self._result_owed = result is None or monotonic() >= deadline
-        patience = min(deadline, monotonic() + self._channel.timing.grace)
-        if owed and result is not None and await exchange.has_more(patience):
+        grace_end = min(deadline, monotonic() + self._channel.timing.grace)
+        if owed and result is not None and await exchange.has_more(grace_end):
             return await self._await_result(exchange, deadline)
         return result
 
     async def _await_result(self, exchange: Exchange, deadline: float) -> int | Outcome | None:
         """None when the port must be given up before there is a result."""
         grace = self._channel.timing.grace
-        give_way = monotonic() + grace
+        yield_at = monotonic() + grace
         bare_ok = False
         while True:
-            limit = min(deadline, give_way) if self._channel.hurried else deadline
+            limit = min(deadline, yield_at) if self._channel.urgent_pending else deadline
             if monotonic() >= limit and not exchange.lines:
                 break
             line = await exchange.next(limit)
@@ -143,19 +143,19 @@ class Outbox:
             if line and line.text == "OK":
                 bare_ok, deadline = True, min(deadline, monotonic() + grace)
             elif line and line.final:
-                self._channel.lose_step()
+                self._channel.mark_unsynced()
                 return result_codes.after_submitting(line)
-        self._channel.lose_step()
+        self._channel.mark_unsynced()
         return Outcome.uncertain() if bare_ok or monotonic() >= deadline else None
 
     async def _await_ok(self, exchange: Exchange, deadline: float) -> None:
         with suppress(Unanswered):  # the text is confirmed, whatever happens now
             if (line := await exchange.next(deadline)) and line.text == "OK":
                 return
-        self._channel.lose_step()
+        self._channel.mark_unsynced()
 
 
-def _about_a_text(line: Line) -> bool:
+def _is_sms_result(line: Line) -> bool:
     return line.final or line.text == PROMPT or line.name == "+CMGS"
 
 

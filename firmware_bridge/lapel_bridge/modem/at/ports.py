@@ -20,7 +20,7 @@ class FoundPort:
     path: str
     """A name that survives replugging, where the system has one."""
     model: str
-    socket: str = ""
+    location: str = ""
     """Where it is plugged in, which all the ports of one modem share."""
 
 
@@ -33,7 +33,8 @@ def find_ports() -> list[FoundPort]:
         unknown = port.product or "USB modem", _USUAL_AT_INTERFACES
         model, interfaces = _KNOWN.get((port.vid, port.pid or 0), unknown)
         if (interface := _interface(port)) in interfaces:
-            ranked.append((interfaces.index(interface), _stable(port.device), model, _socket(port)))
+            rank = interfaces.index(interface)
+            ranked.append((rank, _stable_path(port.device), model, _location(port)))
     return [FoundPort(*port) for _, *port in sorted(ranked)]
 
 
@@ -43,13 +44,13 @@ def sibling(path: str, interface: int) -> str | None:
     if ours is None or ours.vid is None:
         return None
     for port in list_ports.comports():
-        if _socket(port) == _socket(ours) and _interface(port) == interface:
+        if _location(port) == _location(ours) and _interface(port) == interface:
             return port.device
     return None
 
 
 def kind_of(path: str) -> str:
-    """Which of its doors the module sees us at: "uart", or on USB "at" or "modem"."""
+    """The kind of port: "uart", or on USB "at" or "modem"."""
     port = _describe(path)
     if port and port.vid not in _MAKERS:
         return "uart"
@@ -61,7 +62,7 @@ def _describe(path: str) -> ListPortInfo | None:
     return next((port for port in list_ports.comports() if Path(port.device) == device), None)
 
 
-def _socket(port: ListPortInfo) -> str:
+def _location(port: ListPortInfo) -> str:
     return (port.location or "").partition(":")[0]
 
 
@@ -70,6 +71,6 @@ def _interface(port: ListPortInfo) -> int:
     return int(found[1]) if found else 0
 
 
-def _stable(device: str) -> str:
+def _stable_path(device: str) -> str:
     links = sorted(BY_ID.glob("*"))
     return next((str(link) for link in links if link.resolve() == Path(device)), device)

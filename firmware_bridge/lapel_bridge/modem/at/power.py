@@ -20,13 +20,13 @@ class PowerKey:
                 "check the number, and that you are in the gpio group."
             ) from error
         self._timing = timing
-        self._rest_until = 0.0
+        self._booting_until = 0.0
 
     async def press(self) -> None:
         """The key also turns a module off, so it is left alone while one may be starting."""
-        if monotonic() < self._rest_until:
+        if monotonic() < self._booting_until:
             return
-        self._rest_until = monotonic() + self._timing.boot
+        self._booting_until = monotonic() + self._timing.boot
         self._key.on()
         try:
             await asyncio.sleep(self._timing.press)

@@ -1,4 +1,4 @@
-"""How the modules that people buy differ from the standard."""
+"""How each supported module differs from the 3GPP standard."""
 
 import re
 from collections.abc import Mapping
@@ -26,7 +26,7 @@ class Quirks:
     usb: Mapping[tuple[int, int], tuple[int, ...]] = field(default_factory=dict)
     """The AT interfaces of each USB vendor and product, the best first."""
     settings: tuple[str, ...] = ()
-    notices_to: Mapping[str, str] = field(default_factory=dict)
+    urc_routing: Mapping[str, str] = field(default_factory=dict)
     """The command that sends rings and texts to our kind of port."""
     lte: bool = True
     pin_tries: str = 'AT+CPINR="SIM PIN"'
@@ -69,7 +69,7 @@ MODULES = (
         models=r"E[CG]2[15]",
         usb={(0x2C7C, 0x0125): (2, 3), (0x2C7C, 0x0121): (2, 3)},
         settings=('AT+QINDCFG="smsfull",1',),
-        notices_to={
+        urc_routing={
             "at": 'AT+QURCCFG="urcport","usbat"',
             "modem": 'AT+QURCCFG="urcport","usbmodem"',
             "uart": 'AT+QURCCFG="urcport","uart1"',

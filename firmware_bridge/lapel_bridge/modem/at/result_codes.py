@@ -46,7 +46,7 @@ NOT_SENT = {
 # A modem repeats an unanswered submission by itself, so these may hide a copy that got through.
 _MAYBE_SENT = {331: Reason.NO_SIGNAL} | dict.fromkeys((27, 38, 41, 42, 47, 332), Reason.NETWORK)
 
-# For a modem that words its errors although it was asked for numbers.
+# For a modem that gives verbose errors although it was asked for numeric ones.
 _WORDED = {
     "sim not inserted": (10, 310),
     "sim pin required": (11, 311),

@@ -98,8 +98,8 @@ class Bus:
             Message(SERVICE, _ROOT, f"{_DBUS}.ObjectManager", "GetManagedObjects")
         )
         return {
-            path: {name.removeprefix(f"{SERVICE}."): values for name, values in faces.items()}
-            for path, faces in found.items()
+            path: {name.removeprefix(f"{SERVICE}."): values for name, values in interfaces.items()}
+            for path, interfaces in found.items()
         }
 
     async def properties(self, path: str, interface: str) -> dict[str, Any]:

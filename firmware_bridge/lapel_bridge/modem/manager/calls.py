@@ -28,12 +28,12 @@ _REFUSED_OR_BUSY = 5
 class Calls:
     """An action raises `BusError` only before it has asked for anything."""
 
-    def __init__(self, bus: Bus, tell: Listener, patience: float) -> None:
+    def __init__(self, bus: Bus, emit: Listener, timeout: float) -> None:
         self._bus = bus
-        self._patience = patience
-        self._looking = asyncio.Lock()
+        self._timeout = timeout
+        self._refreshing = asyncio.Lock()
         self.modem = "/"
-        self.board = CallTracker(tell)
+        self.tracker = CallTracker(emit)
 
     async def dial(self, number: str) -> Outcome:
         details = {"number": Variant("s", number)}
@@ -42,29 +42,29 @@ class Calls:
         except BusError as error:
             return Outcome.failed(error.refusal or Reason.UNREACHABLE)
         try:
-            await self._bus.call(path, "Call.Start", timeout=self._patience)
+            await self._bus.call(path, "Call.Start", timeout=self._timeout)
         except BusError as error:
-            await self._glance()
+            await self._try_refresh()
             return _failure(error)
-        await self._glance()
+        await self._try_refresh()
         return Outcome.succeeded()
 
     async def answer(self) -> Outcome:
-        return await self._ask("Call.Accept", CallState.INCOMING)
+        return await self._act("Call.Accept", CallState.INCOMING)
 
     async def hang_up(self) -> Outcome:
-        return await self._ask("Call.Hangup")
+        return await self._act("Call.Hangup")
 
     async def send_tones(self, keys: str) -> Outcome:
-        return await send_keys(keys, partial(self._ask, "Call.SendDtmf", CallState.ACTIVE, "s"))
+        return await send_keys(keys, partial(self._act, "Call.SendDtmf", CallState.ACTIVE, "s"))
 
-    async def look(self) -> None:
-        async with self._looking:
+    async def refresh(self) -> None:
+        async with self._refreshing:
             calls = []
             for path in await self._bus.call(self.modem, "Modem.Voice.ListCalls"):
                 call = await self._read(path)
                 calls += [call] if call else []
-            self.board.update(calls)
+            self.tracker.update(calls)
 
     async def _read(self, path: str) -> Call | None:
         values = await self._bus.properties(path, "Call")
@@ -73,32 +73,32 @@ class Calls:
             behind = state in (_HELD, _WAITING)
             return Call(path, _STATES[state], values["Number"], incoming, behind)
         if state == _TERMINATED:
-            in_front = self.board.call and self.board.call.id == path
+            in_front = self.tracker.call and self.tracker.call.id == path
             if in_front and not incoming and values["StateReason"] == _REFUSED_OR_BUSY:
-                self.board.ending = self.board.ending or CallState.BUSY
+                self.tracker.ending = self.tracker.ending or CallState.BUSY
             with suppress(BusError):
                 await self._bus.call(self.modem, "Modem.Voice.DeleteCall", "o", path)
         return None
 
-    async def _ask(self, method: str, state: CallState | None = None, *argument: str) -> Outcome:
-        """Do something to the call in front, which must be in `state` if that is given."""
-        await self._glance()
-        call = self.board.call
+    async def _act(self, method: str, state: CallState | None = None, *argument: str) -> Outcome:
+        """Call a method on the foreground call, which must be in `state` if that is given."""
+        await self._try_refresh()
+        call = self.tracker.call
         if not call or not call.id or state not in (None, call.state):
             return Outcome.failed(Reason.NO_CALL)
         if method == "Call.Hangup":
-            self.board.ending = CallState.ENDED
+            self.tracker.ending = CallState.ENDED
         try:
-            await self._bus.call(call.id, method, *argument, timeout=self._patience)
+            await self._bus.call(call.id, method, *argument, timeout=self._timeout)
         except BusError as error:
-            self.board.ending = None
+            self.tracker.ending = None
             return _failure(error)
-        await self._glance()
+        await self._try_refresh()
         return Outcome.succeeded()
 
-    async def _glance(self) -> None:
+    async def _try_refresh(self) -> None:
         with suppress(BusError):
-            await self.look()
+            await self.refresh()
 
 
 def _failure(error: BusError) -> Outcome:

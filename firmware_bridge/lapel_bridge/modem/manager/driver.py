@@ -1,4 +1,4 @@
-"""The ModemManager backend. It looks again whenever ModemManager signals anything."""
+"""The ModemManager backend. Any signal from ModemManager triggers a refresh."""
 
 import asyncio
 import logging
@@ -12,8 +12,8 @@ from lapel_bridge.modem.guarded import GuardedModem
 from lapel_bridge.modem.manager.bus import Bus, BusError
 from lapel_bridge.modem.manager.calls import Calls
 from lapel_bridge.modem.manager.texts import Texts
+from lapel_bridge.modem.options import Options
 from lapel_bridge.modem.sms.deliveries import Deliveries
-from lapel_bridge.modem.spec import Options
 from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.waiting import wait
 
@@ -31,10 +31,10 @@ _EMERGENCY_ONLY = (3, 8)
 class ManagedModem(GuardedModem):
     def __init__(self, options: Options) -> None:
         super().__init__(options)
-        # However hasty we are told to be, a round trip to another process needs its time.
+        # A D-Bus round trip needs at least 5 s on a busy board, whatever `patience` is.
         self._bus = Bus(max(5, 2 * self._timing.command), self._check_due.set)
-        self._calls = Calls(self._bus, self._tell, options.call_timeout)
-        self._texts = Texts(self._bus, Deliveries(self._tell_soon), self._offer, options)
+        self._calls = Calls(self._bus, self._emit, options.call_timeout)
+        self._texts = Texts(self._bus, Deliveries(self._emit_soon), self._try_emit, options)
         self._dialling = asyncio.Lock()
         self._path = ""
         self._pin = options.pin
@@ -52,13 +52,13 @@ class ManagedModem(GuardedModem):
                 return Outcome.failed(problem)
             if "Modem.Voice" not in interfaces:
                 return Outcome.failed(Reason.NO_VOICE_SERVICE)
-            await self._calls.look()
-            board = self._calls.board
-            if board.call and not emergency:
+            await self._calls.refresh()
+            tracker = self._calls.tracker
+            if tracker.call and not emergency:
                 return Outcome.failed(Reason.IN_CALL)
-            if board.calling(number):
+            if tracker.calling(number):
                 return Outcome.succeeded()
-            if board.call and not board.shows(CallState.ACTIVE):
+            if tracker.call and not tracker.is_in(CallState.ACTIVE):
                 await self._calls.hang_up()
             return await self._calls.dial(number)
 
@@ -87,16 +87,16 @@ class ManagedModem(GuardedModem):
             raise LinkError("ModemManager has found no modem; plug one in, and check 'mmcli -L'.")
         self._path = max(sorted(modems), key=lambda path: "Modem.Voice" in modems[path])
         self._calls.modem = self._texts.modem = self._path
-        await self._look()
+        await self._refresh()
 
     async def _serve(self) -> None:
         while True:
             await wait(self._check_due, self._timing.check)
             self._check_due.clear()
-            await self._look()
+            await self._refresh()
 
     async def _recover(self) -> None:
-        self._calls.board.clear()
+        self._calls.tracker.clear()
 
     def _disconnect(self) -> None:
         self._bus.close()
@@ -106,7 +106,7 @@ class ManagedModem(GuardedModem):
             return interfaces
         raise LinkError("The modem was disconnected; check its cable and power.")
 
-    async def _look(self) -> None:
+    async def _refresh(self) -> None:
         interfaces = await self._interfaces()
         modem = interfaces["Modem"]
         if modem["State"] == _LOCKED:
@@ -114,12 +114,12 @@ class ManagedModem(GuardedModem):
         elif modem["State"] == _DISABLED:
             await self._bus.call(self._path, "Modem.Enable", "b", True, timeout=60)
         if "Modem.Voice" in interfaces:
-            await self._calls.look()
+            await self._calls.refresh()
         if "Modem.Messaging" in interfaces and modem["State"] >= _ENABLED:
             await self._texts.collect()
 
     async def _unlock(self, modem: dict[str, Any]) -> None:
-        """Never again once it has failed: three wrong tries block a SIM."""
+        """Enter the PIN, but never again once it has failed: three wrong tries block a SIM."""
         pin, self._pin = self._pin, ""
         if not pin:
             return

@@ -11,10 +11,10 @@ from dbus_fast import Variant
 
 from lapel_bridge.events import TextReceived
 from lapel_bridge.modem.manager.bus import Bus, BusError
+from lapel_bridge.modem.options import Options
 from lapel_bridge.modem.sms import pdu
 from lapel_bridge.modem.sms.assembly import key_of
 from lapel_bridge.modem.sms.deliveries import Deliveries
-from lapel_bridge.modem.spec import Options
 from lapel_bridge.outcome import Outcome, Reason
 
 _RECEIVING, _RECEIVED = 2, 3
@@ -69,11 +69,11 @@ class Texts:
         self._unfinished = {path: self._unfinished.get(path, monotonic()) for path in paths}
         for path in sorted(paths, key=lambda path: (len(path), path)):
             with suppress(BusError):  # one that we were sending may have gone meanwhile
-                if self._settle(path, await self._bus.properties(path, "Sms")):
+                if self._process(path, await self._bus.properties(path, "Sms")):
                     await self._delete(path)
 
-    def _settle(self, path: str, values: dict[str, Any]) -> bool:
-        """Whether the message is dealt with, and may go."""
+    def _process(self, path: str, values: dict[str, Any]) -> bool:
+        """Handle one stored message, and return whether it may be deleted."""
         number, text, stamp = values["Number"], values["Text"], values["Timestamp"]
         if values["PduType"] == _STATUS_REPORT:
             status = values["DeliveryState"]

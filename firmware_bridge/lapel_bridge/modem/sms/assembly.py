@@ -1,4 +1,4 @@
-"""Putting long messages back together."""
+"""Reassembles concatenated messages."""
 
 import hashlib
 from collections.abc import Iterable
@@ -25,10 +25,10 @@ class Message:
         return [part for _, part in sorted(self.parts.items())]
 
     @property
-    def whole(self) -> bool:
+    def complete(self) -> bool:
         return len(self.parts) == self.in_order[0].place.total
 
-    def takes(self, part: Part) -> bool:
+    def accepts(self, part: Part) -> bool:
         """Parts must be offered oldest first."""
         first = next(iter(self.parts.values()))
         in_order = part.place.number > first.place.number
@@ -42,7 +42,8 @@ class Message:
 
     def rest_is_among(self, others: Iterable[Part]) -> bool:
         ours = self.in_order
-        return any(both.whole and ours[0] in both.in_order for both in assemble([*others, *ours]))
+        merged = assemble([*others, *ours])
+        return any(message.complete and ours[0] in message.in_order for message in merged)
 
     def received(self) -> TextReceived | None:
         """The message for its reader, with an ellipsis for what never came. None if it is data."""
@@ -59,18 +60,18 @@ class Message:
         return TextReceived(last.sender, join_parts(texts), parts[0].sent_at, key)
 
 
-def key_of(*facts: object) -> str:
-    return hashlib.sha256(ascii([str(fact) for fact in facts]).encode()).hexdigest()[:32]
+def key_of(*values: object) -> str:
+    return hashlib.sha256(ascii([str(value) for value in values]).encode()).hexdigest()[:32]
 
 
 def assemble(parts: Iterable[Part]) -> list[Message]:
     """Group parts, which may come in any order and more than once. The oldest is first."""
     messages: list[Message] = []
     for part in sorted(dict.fromkeys(parts), key=_age):
-        home = next((message for message in reversed(messages) if message.takes(part)), None)
-        if home is None:
-            messages.append(home := Message())
-        home.parts[part.place.number] = part
+        target = next((message for message in reversed(messages) if message.accepts(part)), None)
+        if target is None:
+            messages.append(target := Message())
+        target.parts[part.place.number] = part
     return messages
 
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from lapel_bridge.events import Listener, TextDelivered
 from lapel_bridge.modem.sms.pdu import Report
 
-_REMEMBERED = 100
-_COMPARED_DIGITS = 7  # the network may spell the start of a number differently
+_HISTORY = 100
+_COMPARED_DIGITS = 7  # the network may use another prefix
 
 
 @dataclass(eq=False)
@@ -24,10 +24,10 @@ class _Awaited:
 class Deliveries:
     """A text is delivered once all its parts are, and undelivered once any is."""
 
-    def __init__(self, tell: Listener) -> None:
-        self._tell = tell
-        self._awaited: deque[_Awaited] = deque(maxlen=_REMEMBERED)
-        self._early: deque[Report] = deque(maxlen=_REMEMBERED)
+    def __init__(self, emit: Listener) -> None:
+        self._emit = emit
+        self._awaited: deque[_Awaited] = deque(maxlen=_HISTORY)
+        self._early: deque[Report] = deque(maxlen=_HISTORY)
 
     def sending(self) -> None:
         """Reports that came before this moment cannot be about the text that follows."""
@@ -35,7 +35,7 @@ class Deliveries:
 
     def sent(self, number: str, references: list[int]) -> None:
         for older in self._awaited:
-            if older.references & set(references):  # the modem's counter has come round
+            if older.references & set(references):  # the modem's counter has wrapped
                 older.references.clear()
         self._awaited.append(_Awaited(number, set(references)))
         for _ in range(len(self._early)):
@@ -51,4 +51,4 @@ class Deliveries:
         text.references.remove(report.reference)
         if not report.delivered or not text.references:
             self._awaited.remove(text)
-            self._tell(TextDelivered(text.number, report.delivered))
+            self._emit(TextDelivered(text.number, report.delivered))

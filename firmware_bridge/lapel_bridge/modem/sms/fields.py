@@ -45,7 +45,7 @@ def bodies(text: str, reference: int) -> list[Body]:
         letters = [letter.encode("utf-16-be", "replace") for letter in text]
     if sum(map(len, letters)) <= alone:
         return [_body(coding, b"", b"".join(letters))]
-    # Whole letters only, so that an escape or a surrogate is never parted from its other half.
+    # Split between characters, never inside an escape sequence or a surrogate pair.
     parts = [b""]
     for letter in letters:
         if len(parts[-1]) + len(letter) > per_part:
@@ -80,7 +80,7 @@ def _swapped(digits: str) -> str:
 
 
 def join_parts(texts: list[str]) -> str:
-    """Join parts, mending any emoji that the sender cut in two."""
+    """Join parts, repairing any surrogate pair that the sender split."""
     return "".join(texts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
 
 

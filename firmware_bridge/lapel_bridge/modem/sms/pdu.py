@@ -24,7 +24,7 @@ class Part:
 
 @dataclass(frozen=True)
 class Report:
-    """What became of one part that we sent."""
+    """The delivery report for one sent part."""
 
     reference: int
     recipient: str
@@ -64,7 +64,7 @@ def decode(pdu: str) -> Part | Report:
         raise PduError("an outgoing message")
     if first & 3 == REPORT:
         reference, recipient = read.octet(), read.address()
-        read.take(14)  # when it was sent and when it was settled
+        read.take(14)  # the submission and discharge times
         return Report.of(reference, recipient, status=read.octet())
     sender, protocol, scheme, sent_at = read.address(), read.octet(), read.octet(), read.time()
     text, place = read.body(first, scheme)

@@ -7,7 +7,7 @@ from typing import Literal
 
 from lapel_bridge.errors import LinkError
 from lapel_bridge.protocol import frames
-from lapel_bridge.protocol.conformance.checks import CHECKS, Absent, Check
+from lapel_bridge.protocol.conformance.checks import CHECKS, Check, Skipped
 from lapel_bridge.protocol.conformance.probe import Fault, Probe
 from lapel_bridge.protocol.description import Description, read_description
 from lapel_bridge.protocol.fields import Malformed
@@ -26,10 +26,10 @@ class Finding:
 
 
 async def check_device(
-    wire: Transport, patience: float = 2.0, watch: float = 1.0
+    transport: Transport, timeout: float = 2.0, watch: float = 1.0
 ) -> AsyncGenerator[Finding, None]:
-    """Each finding as it is made. Raises `LapelError` if the wire cannot be opened."""
-    probe = Probe(wire, patience, watch)
+    """Each finding as it is made. Raises `LapelError` if the transport cannot be opened."""
+    probe = Probe(transport, timeout, watch)
     try:
         await probe.connect(_CONNECT_SECONDS)
         try:
@@ -43,7 +43,7 @@ async def check_device(
     finally:
         with suppress(LinkError):
             await probe.write(Frame(frames.RESET, probe.session, 0).encode())
-        await wire.close()
+        await transport.close()
 
 
 async def _run(check: Check, probe: Probe, device: Description) -> Finding:
@@ -51,8 +51,8 @@ async def _run(check: Check, probe: Probe, device: Description) -> Finding:
     try:
         await probe.greet()
         return Finding(title, "pass", await check(probe, device) or "")
-    except Absent as absent:
-        return Finding(title, "skip", str(absent))
+    except Skipped as skipped:
+        return Finding(title, "skip", str(skipped))
     except (Fault, Malformed, LinkError) as fault:
         return Finding(title, "fail", str(fault))
 

@@ -18,7 +18,7 @@ from lapel_bridge.protocol.messages import ContactsPush, read_event, read_invoca
 from lapel_bridge.protocol.sound import SAMPLE_SIZES
 
 Check = Callable[[Probe, Description], Awaitable[str | None]]
-"""Raises `Fault` or `Absent`, or gives what it measured."""
+"""Raises `Fault` or `Skipped`, or gives what it measured."""
 
 CHECKS: list[Check] = []
 
@@ -26,7 +26,7 @@ _SEARCH = "contacts.search"
 _UNASSIGNED_KIND = 0x1F
 
 
-class Absent(Exception):
+class Skipped(Exception):
     """There is nothing to check: the device leaves this part out, as it may."""
 
 
@@ -40,7 +40,7 @@ async def pages(probe: Probe, device: Description) -> None:
     """Shows and clears a page"""
     show = probe.frame(frames.SHOW, b"Lapel ok")
     if await probe.ask(show) == frames.REFUSE and device.profile is None:
-        raise Absent("no screen")
+        raise Skipped("no screen")
     await probe.expect(show, frames.ACK, "SHOW, sent twice, was not answered with ACK")
     await probe.expect(probe.frame(frames.SHOW), frames.ACK, "an empty SHOW got no ACK")
 
@@ -75,7 +75,7 @@ async def checksum(probe: Probe, device: Description) -> None:
     """Ignores a frame whose checksum is wrong"""
     ping = probe.frame(frames.PING, b"intact")
     await probe.write(ping.encode().replace(b"intact", b"broken"))
-    await _catch_up(probe)
+    await _sync(probe)
     if probe.answers(ping):
         raise Fault("a damaged frame was answered")
 
@@ -105,7 +105,7 @@ async def unknown_kind(probe: Probe, device: Description) -> None:
 @_check
 async def unknown_command(probe: Probe, device: Description) -> None:
     """Fails a command that it does not have"""
-    outcome = await _invoke(probe, _nonsense(probe, device))
+    outcome = await _invoke(probe, _bad_invoke(probe, device))
     if outcome != Outcome.failed(Reason.UNSUPPORTED):
         raise Fault('its RESULT must have the verdict "failed" and the reason "unsupported"')
 
@@ -113,11 +113,11 @@ async def unknown_command(probe: Probe, device: Description) -> None:
 @_check
 async def once(probe: Probe, device: Description) -> None:
     """Runs a resent invocation only once"""
-    invocation = _search(probe) if _can_search(device) else _nonsense(probe, device)
+    invocation = _search(probe) if _can_search(device) else _bad_invoke(probe, device)
     await probe.expect(invocation, frames.ACK, "INVOKE got no ACK")
     await probe.expect(invocation, frames.ACK, "its second copy got no ACK")
     await _result(probe, invocation, device.timeouts.get(_SEARCH, 0))
-    await _catch_up(probe)
+    await _sync(probe)
     await probe.write(invocation.encode())  # a late copy, after a newer frame
     await probe.listen(probe.watch)
     if len(probe.messages(frames.RESULT)) > 1:
@@ -128,35 +128,35 @@ async def once(probe: Probe, device: Description) -> None:
 async def old_sessions(probe: Probe, device: Description) -> None:
     """Runs nothing from a session that it does not hold"""
     fault = "an INVOKE {} was not answered with RESET, so a reset could dial twice"
-    stale = _nonsense(probe, device)
+    stale = _bad_invoke(probe, device)
     await probe.greet()
     await probe.expect(stale, frames.RESET, fault.format("from an earlier session"))
-    await _catch_up(probe)
+    await _sync(probe)
     if probe.messages(frames.RESULT):
         raise Fault("an INVOKE from an earlier session was run")
     await probe.write(Frame(frames.RESET, probe.session, 0).encode())
-    await probe.expect(_nonsense(probe, device), frames.RESET, fault.format("after a RESET"))
+    await probe.expect(_bad_invoke(probe, device), frames.RESET, fault.format("after a RESET"))
 
 
 @_check
 async def resending(probe: Probe, device: Description) -> None:
     """Resends a message until it is answered, and no longer"""
-    probe.polite = False
+    probe.acknowledging = False
     try:
         description = await probe.greet()
 
         def copies() -> int:
-            return sum(frame.encode() == description.encode() for frame in probe.heard)
+            return sum(frame.encode() == description.encode() for frame in probe.received)
 
-        interval = probe.patience * (1 + len(description.payload) / 2000)
+        interval = probe.timeout * (1 + len(description.payload) / 2000)
         started = time.monotonic()
         if not await probe.wait(lambda: copies() > 1, 2 * interval):
             raise Fault("an unanswered DESCRIPTION was not sent again, unchanged")
         interval = time.monotonic() - started
     finally:
-        probe.polite = True
+        probe.acknowledging = True
     await probe.write(description.answer(frames.ACK).encode())
-    await _catch_up(probe)
+    await _sync(probe)
     before = copies()
     if await probe.wait(lambda: copies() > before, 1.5 * interval):
         raise Fault("the DESCRIPTION was sent again after its ACK")
@@ -166,8 +166,8 @@ async def resending(probe: Probe, device: Description) -> None:
 async def microphone(probe: Probe, device: Description) -> str:
     """Streams its microphone only when asked"""
     if device.microphone is None:
-        raise Absent("no microphone")
-    await _catch_up(probe)
+        raise Skipped("no microphone")
+    await _sync(probe)
     if probe.messages(frames.SOUND):
         raise Fault("SOUND came before LISTEN")
     await probe.expect(probe.frame(frames.LISTEN, b"\x01"), frames.ACK, "LISTEN 1 got no ACK")
@@ -177,7 +177,7 @@ async def microphone(probe: Probe, device: Description) -> str:
     if await probe.wait(lambda: probe.messages(frames.SOUND)[len(sounds) :], probe.watch / 2):
         raise Fault("SOUND went on after LISTEN 0")
     if not sounds:
-        raise Absent("it sent no sound; if it needs its button, hold that and check again")
+        raise Skipped("it sent no sound; if it needs its button, hold that and check again")
     if sounds[-1].number - sounds[0].number >= len(sounds):
         raise Fault("SOUND frames were lost; use a faster link, a lower rate or mulaw")
     for sound in sounds:
@@ -193,7 +193,7 @@ async def microphone(probe: Probe, device: Description) -> str:
 async def search(probe: Probe, device: Description) -> str:
     """Answers a contacts search"""
     if not _can_search(device):
-        raise Absent(f"no {_SEARCH} that takes a query")
+        raise Skipped(f"no {_SEARCH} that takes a query")
     outcome = await _invoke(probe, _search(probe), device.timeouts[_SEARCH])
     if not outcome.ok or "contacts" not in outcome.data:
         raise Fault('it must succeed with {"contacts": [...], "complete": true}, found or not')
@@ -210,7 +210,7 @@ async def events(probe: Probe, device: Description) -> str:
     books = [push.add(frame.payload) for frame in probe.messages(frames.CONTACTS)]
     if books and books[-1] is None:
         raise Fault("its push of contacts stopped short of the total")
-    heard = {type(event).__name__ for frame in probe.heard if (event := read_event(frame))}
+    heard = {type(event).__name__ for frame in probe.received if (event := read_event(frame))}
     notes = [*sorted(heard), *(f"{len(book.cards)} contacts" for book in books if book)]
     return f"heard: {', '.join(notes) or 'none'}"
 
@@ -231,7 +231,7 @@ def _search(probe: Probe) -> Frame:
     return _invocation(probe, _SEARCH, query="a")
 
 
-def _nonsense(probe: Probe, device: Description) -> Frame:
+def _bad_invoke(probe: Probe, device: Description) -> Frame:
     name = "conformance.nothing"
     while name in device.timeouts:
         name += "_"
@@ -248,11 +248,11 @@ async def _result(probe: Probe, invocation: Frame, seconds: float) -> Outcome:
         results = [frame.payload for frame in probe.messages(frames.RESULT)]
         return {read_invocation(result): read_result(result) for result in results}
 
-    if not await probe.wait(lambda: invocation.number in outcomes(), max(seconds, probe.patience)):
+    if not await probe.wait(lambda: invocation.number in outcomes(), max(seconds, probe.timeout)):
         raise Fault("no RESULT named the INVOKE's number as its invocation")
     return outcomes()[invocation.number]
 
 
-async def _catch_up(probe: Probe) -> None:
+async def _sync(probe: Probe) -> None:
     """Frames are handled in order, so once this is answered, all before it have been."""
     await probe.expect(probe.frame(frames.PING), frames.ACK, "PING got no ACK")

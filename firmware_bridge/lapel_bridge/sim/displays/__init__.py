@@ -1,4 +1,4 @@
-"""A simulated device for each display driver. Each decodes the bytes, and complains of bad ones."""
+"""A simulator for each display driver. Each decodes the bytes, and records violations."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -23,7 +23,7 @@ _serials = count(1)
 
 
 @dataclass(frozen=True)
-class Simulated:
+class SimulatedDisplay:
     """A whole device. Add its `arms` to a mock `BlueZ`."""
 
     model: str
@@ -45,15 +45,15 @@ class Simulated:
         return seen.pop() if len(seen) == 1 else None
 
     @property
-    def complaints(self) -> list[str]:
-        return [complaint for arm in self.arms for complaint in arm.complaints]
+    def violations(self) -> list[str]:
+        return [violation for arm in self.arms for violation in arm.violations]
 
 
-def simulate(model: str, mtu: int | None = None) -> Simulated:
+def simulate(model: str, mtu: int | None = None) -> SimulatedDisplay:
     """A device of one of the `BLE_MODELS`, at its own largest MTU unless one is given."""
     if model not in SIMULATORS:
         raise LapelError(f"There is no simulated display {model!r}; use a Bluetooth model's id.")
     arms = SIMULATORS[model](next(_serials))
     for arm in arms:
         arm.mtu = mtu or arm.mtu
-    return Simulated(model, arms)
+    return SimulatedDisplay(model, arms)

@@ -4,7 +4,7 @@ import struct
 from collections.abc import Mapping
 
 from lapel_bridge.displays.activelook import FLOW, GESTURE, REPLIES, SERVICE, TOUCH, WRITE
-from lapel_bridge.sim.displays.panel import ASCII, Panel, by_glyph, read_down
+from lapel_bridge.sim.displays.panel import ASCII, Panel, by_glyph, rows_to_page
 from lapel_bridge.sim.peripheral import NOTIFY
 
 # The maker names the typeface, Computer Modern Sans, but gives no widths. These are that
@@ -50,9 +50,9 @@ class ActiveLook(Panel):
             frame, self._bytes = self._bytes[:length], self._bytes[length:]
             if self.expect(frame[0] == 0xFF and frame[2] < 16 and frame[-1] == 0xAA, "a bad frame"):
                 start = 4 + frame[2]
-                self._obey(frame[1], frame[4:start], frame[start:-1])
+                self._execute(frame[1], frame[4:start], frame[start:-1])
 
-    def _obey(self, code: int, query: bytes, data: bytes) -> None:
+    def _execute(self, code: int, query: bytes, data: bytes) -> None:
         match code, list(data):
             case 0x01, []:
                 self._rows = {}
@@ -67,11 +67,11 @@ class ActiveLook(Panel):
                 # The origin is at the bottom right.
                 x, y = struct.unpack_from(">hh", data)
                 self.expect(0 <= x < 304 and 0 <= y < 256, "text off the panel")
-                self._rows[255 - y] = self.legible(bytes(text), ASCII)
+                self._rows[255 - y] = self.decode_glyphs(bytes(text), ASCII)
             case 0x39, [0 | 1 as flush]:
                 self._holds += -1 if flush else 1
             case other:
                 self.expect(other == (0x00, [1]), f"an unknown command {other}")
                 return
         if not self._holds:
-            self.screen = read_down(self._rows, top=25, pitch=25)
+            self.screen = rows_to_page(self._rows, top=25, pitch=25)

@@ -54,7 +54,7 @@ class BangleJs(Panel):
         try:
             event = json.loads(call[1] if call else b"")
         except ValueError:
-            self.complaints.append(f"a line that is not a message: {line!r}")
+            self.violations.append(f"a line that is not a message: {line!r}")
             return
         if not self.has_app:
             self._print('Uncaught ReferenceError: "GB" is not defined')
@@ -68,7 +68,7 @@ class BangleJs(Panel):
             case {"t": "call", "cmd": state, "name": str(name), "number": str()}:
                 self.caller = name if state == "incoming" else ""
             case _:
-                self.complaints.append(f"an unknown message {event}")
+                self.violations.append(f"an unknown message {event}")
 
     def _print(self, text: str) -> None:
         self.stream(UART_NOTIFY, f"{text}\r\n".encode())

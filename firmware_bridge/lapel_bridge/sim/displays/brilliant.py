@@ -8,7 +8,7 @@ from typing import Any
 
 from lapel_bridge.displays import brilliant
 from lapel_bridge.errors import needs_extra
-from lapel_bridge.sim.displays.panel import ASCII, Panel, by_glyph, read_down
+from lapel_bridge.sim.displays.panel import ASCII, Panel, by_glyph, rows_to_page
 from lapel_bridge.sim.peripheral import NOTIFY, WRITE
 
 _FRAME_WIDTHS = by_glyph(
@@ -139,8 +139,8 @@ class _Glasses(Panel, ABC):
 
     def _report(self, problem: bytes | None) -> None:
         if problem:
-            self.complaints.append(problem.decode(errors="replace"))
-            self._say(self.complaints[-1])
+            self.violations.append(problem.decode(errors="replace"))
+            self._say(self.violations[-1])
 
     def _say(self, text: str) -> None:
         self.notify(brilliant.NOTIFY, text.encode())
@@ -174,11 +174,11 @@ class Frame(_Glasses):
 
     def _text(self, text: bytes, x: int, y: int) -> None:
         self.expect(1 <= x <= 640 and 1 <= y <= 400, "text off the panel")
-        self._rows[y] = self.legible(text, "".join(_FRAME_WIDTHS))
+        self._rows[y] = self.decode_glyphs(text, "".join(_FRAME_WIDTHS))
 
     def _show(self) -> None:
         rows, self._rows = self._rows, {}
-        self.screen = "" if rows == {1: " "} else read_down(rows, top=1, pitch=50)
+        self.screen = "" if rows == {1: " "} else rows_to_page(rows, top=1, pitch=50)
         self._overflows = any(
             y + 48 > 400 or sum(_FRAME_WIDTHS[char] + 4 for char in row) - 3 > 640
             for y, row in rows.items()
@@ -213,7 +213,7 @@ class Halo(_Glasses):
         self._rows, self.screen, self._overflows = {}, "", False
 
     def _text(self, text: bytes, x: int, y: int) -> None:
-        self._rows[y] = row = self.legible(text, ASCII)
+        self._rows[y] = row = self.decode_glyphs(text, ASCII)
         if self.expect(self._lit, "text on a sleeping panel"):
             self.screen = "\n".join(self._rows[y] for y in sorted(self._rows))
         self._overflows |= any(

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from lapel_bridge.displays import even_g2
-from lapel_bridge.displays import even_g2_wire as wire
+from lapel_bridge.displays import even_g2_codec as codec
 from lapel_bridge.links.ble import UART_NOTIFY
 from lapel_bridge.sim.displays.panel import ASCII, LATIN_LETTERS, Panel, by_glyph
 from lapel_bridge.sim.peripheral import NOTIFY
@@ -72,7 +72,7 @@ class G1Arm(Panel):
     def _take(self, text: bytes, index: int, total: int) -> None:
         self.expect(len(text) <= 191, "more than 191 bytes of text in a packet")
         # Nobody knows what the firmware makes of half a character, so each packet must be whole.
-        self._text = (self._text if index else b"") + self.legible(text, _G1_GLYPHS).encode()
+        self._text = (self._text if index else b"") + self.decode_glyphs(text, _G1_GLYPHS).encode()
         if index + 1 == total:
             self.screen = self._text.decode()
 
@@ -92,7 +92,7 @@ class G2Arm(Panel):
 
     def on_connect(self) -> None:
         self.has_screen = "_R_" in self.name
-        self._reassembler = wire.Reassembler()
+        self._reassembler = codec.Reassembler()
         self._authenticated = False
         self._has_page = False
 
@@ -114,20 +114,20 @@ class G2Arm(Panel):
     def on_write(self, uuid: str, data: bytes) -> None:
         self.expect(data[:2] == b"\xaa\x21" and data[3] == len(data) - 8, "a malformed packet")
         if whole := self._reassembler.feed(data):
-            self._obey(*whole)
+            self._execute(*whole)
         else:
             self.expect(data[5] < data[4], "a wrong checksum")
 
-    def _obey(self, service: int, message: bytes) -> None:
-        match service, wire.find(message, 1):
+    def _execute(self, service: int, message: bytes) -> None:
+        match service, codec.find(message, 1):
             case 0x80, 4:
-                self._authenticated = wire.find(message, 3, 1) == 1
+                self._authenticated = codec.find(message, 3, 1) == 1
             case _ if not self.expect(self._authenticated, "a command before authentication"):
                 pass
             case (0x80, 14) | (0xE0, 12):
                 self.heartbeats += 1
             case 0xE0, 0 | 7 as command:
-                self._has_page = wire.find(message, command or 3, 3, 9) == 1
+                self._has_page = codec.find(message, command or 3, 3, 9) == 1
                 self.screen = ""
             case 0xE0, 5:
                 self._replace(message)
@@ -135,14 +135,14 @@ class G2Arm(Panel):
                 self.expect(other in ((0x80, 5), (0x80, 128)), f"an unknown command {other}")
 
     def _replace(self, message: bytes) -> None:
-        text = wire.find(message, 9, 5)
+        text = codec.find(message, 9, 5)
         if self._has_page and isinstance(text, bytes):
-            self.expect(wire.find(message, 9, 4) == len(text) <= 2000, "a wrong text length")
-            drawn = self.legible(text, _G2_GLYPHS)
+            self.expect(codec.find(message, 9, 4) == len(text) <= 2000, "a wrong text length")
+            drawn = self.decode_glyphs(text, _G2_GLYPHS)
             self.screen = "" if drawn == " " else drawn
         self._reply({1: 6, 10: {1: 8 if self._has_page else 9}})
 
-    def _reply(self, fields: wire.Fields) -> None:
-        message = wire.encode(fields)
-        for packet in wire.packets(wire.FROM_GLASSES, wire.PAGES, 0, message, self.mtu - 3):
+    def _reply(self, fields: codec.Fields) -> None:
+        message = codec.encode(fields)
+        for packet in codec.packets(codec.FROM_GLASSES, codec.PAGES, 0, message, self.mtu - 3):
             self.notify(even_g2.NOTIFY, packet)

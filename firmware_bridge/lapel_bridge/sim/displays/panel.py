@@ -23,13 +23,13 @@ class Panel(Peripheral):
         self.drop()
         self.screen = ""
 
-    def expect(self, condition: object, complaint: str) -> bool:
+    def expect(self, condition: object, violation: str) -> bool:
         if not condition:
-            self.complaints.append(complaint)
+            self.violations.append(violation)
         return bool(condition)
 
-    def legible(self, data: bytes, glyphs: str) -> str:
-        """Devices skip what they cannot draw, without a word."""
+    def decode_glyphs(self, data: bytes, glyphs: str) -> str:
+        """The text without the characters that the device has no glyph for, which it skips."""
         text = data.decode(errors="replace")
         drawn = "".join(char for char in text if char in glyphs)
         self.expect(drawn == text, f"no glyph for some of {text!r}")
@@ -40,7 +40,7 @@ def by_glyph(widths: Mapping[int, str]) -> dict[str, int]:
     return {glyph: width for width, glyphs in widths.items() for glyph in glyphs}
 
 
-def read_down(rows: Mapping[int, str], top: int, pitch: int) -> str:
+def rows_to_page(rows: Mapping[int, str], top: int, pitch: int) -> str:
     """Rows of text by their distance from the top, as a page with its blank lines."""
     lines = {(y - top) // pitch: text for y, text in rows.items()}
     return "\n".join(lines.get(line, "") for line in range(max(lines, default=0) + 1))

@@ -34,5 +34,5 @@ class PineTime(Panel):
     def on_write(self, uuid: str, data: bytes) -> None:
         if self.expect(len(data) > 3 and data[1:3] == b"\x01\x00", "an alert that is ignored"):
             self.expect(len(data) <= 3 + 99, "an alert whose end is lost")
-            self.screen = self.legible(data[3 : 3 + 99].split(b"\0", 1)[-1], _GLYPHS)
+            self.screen = self.decode_glyphs(data[3 : 3 + 99].split(b"\0", 1)[-1], _GLYPHS)
             self.caller = self.screen if data[0] == 3 else ""

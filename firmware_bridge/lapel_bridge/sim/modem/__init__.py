@@ -1,4 +1,4 @@
-"""A cellular modem on a pseudo-terminal, with a network behind it and faults to order."""
+"""A simulated cellular modem and network on a pseudo-terminal, with fault injection."""
 
 from lapel_bridge.sim.modem.modem import SimulatedModem
 

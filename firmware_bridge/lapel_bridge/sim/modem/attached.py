@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 
 from lapel_bridge.events import Listener
 from lapel_bridge.modem.at.driver import AtModem
-from lapel_bridge.modem.spec import Options
+from lapel_bridge.modem.options import Options
 from lapel_bridge.sim.modem.modem import SimulatedModem
 
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from lapel_bridge.errors import LapelError
-from lapel_bridge.sim.modem.state import Refusal, State
+from lapel_bridge.sim.modem.state import AtError, State
 
 _EMERGENCY = ("112", "911", "000", "08", "110", "118", "119", "999")
-_BETWEEN_RINGS = 3.0
+_RING_INTERVAL = 3.0
 
 
 class Stat(IntEnum):
@@ -52,15 +52,15 @@ class Calls:
         if number not in _EMERGENCY:
             self._state.need_sim("CME")
             if "emergency-only" in self._state.conditions:
-                raise Refusal("CME", 32)
+                raise AtError("CME", 32)
         if "no-signal" in self._state.conditions:
-            raise Refusal("CME", 30)
+            raise AtError("CME", 30)
         if self.find(Stat.DIALLING, Stat.RINGING, Stat.INCOMING, Stat.HELD):
-            raise Refusal("CME", 3)
+            raise AtError("CME", 3)
         if active := self.find(Stat.ACTIVE):
             self._move(active, Stat.HELD)
         self.dialled.append(number)
-        self._state.happened(f"Dialled {number}")
+        self._state.log_event(f"Dialled {number}")
         call = self._add(number, Stat.DIALLING)
         if "no-volte" in self._state.conditions:
             self._drop(call, "NO CARRIER")
@@ -69,21 +69,21 @@ class Calls:
 
     def pick_up(self) -> None:
         if not (call := self.find(Stat.INCOMING)):
-            raise Refusal
-        self._state.happened("Answered")
+            raise AtError
+        self._state.log_event("Answered")
         self._move(call, Stat.ACTIVE)
 
     def release(self, call_id: int | None = None) -> None:
         for call in [call for call in self.calls if call_id in (None, call.id)]:
             if call_id or call.stat not in (Stat.WAITING, Stat.HELD) or len(self.calls) == 1:
-                self._state.happened("Hung up")
+                self._state.log_event("Hung up")
                 self._drop(call, "")
 
     def tone(self, key: str) -> None:
         if not self.find(Stat.ACTIVE):
-            raise Refusal("CME", 3)
+            raise AtError("CME", 3)
         self.tones += key
-        self._state.happened(f"Tone {key}")
+        self._state.log_event(f"Tone {key}")
 
     def listing(self) -> list[str]:
         data = ['+CLCC: 7,1,0,1,0,"",128'] if self._state.model.lists_data_session else []
@@ -108,7 +108,7 @@ class Calls:
         calls = [call for call in self.calls if number in (None, call.number)]
         if not calls:
             raise LapelError("There is no call to end; dial or ring first.")
-        self._drop(calls[0], "NO CARRIER" if self._state.model.voice_notices else word)
+        self._drop(calls[0], "NO CARRIER" if self._state.model.voice_urcs else word)
 
     def _add(self, number: str, stat: Stat) -> Call:
         free = min(set(range(1, len(self.calls) + 2)) - {call.id for call in self.calls})
@@ -120,10 +120,10 @@ class Calls:
         was, call.stat = call.stat, stat
         if self._state.is_on("+CLCC"):
             self._state.notify(call.listed)
-        if self._state.model.voice_notices and Stat.ACTIVE in (was, stat):
-            notice = {Stat.ACTIVE: "BEGIN", Stat.ENDED: "END: 000001"}.get(stat)
-            if notice:
-                self._state.notify(f"VOICE CALL: {notice}")
+        if self._state.model.voice_urcs and Stat.ACTIVE in (was, stat):
+            urc = {Stat.ACTIVE: "BEGIN", Stat.ENDED: "END: 000001"}.get(stat)
+            if urc:
+                self._state.notify(f"VOICE CALL: {urc}")
 
     def _drop(self, call: Call, word: str) -> None:
         unanswered = call.stat in (Stat.INCOMING, Stat.WAITING)
@@ -145,4 +145,4 @@ class Calls:
         self._state.notify("+CRING: VOICE" if self._state.is_on("+CRC") else "RING")
         if self._state.is_on("+CLIP"):
             self._state.notify(f"+CLIP: {call.quoted},,,,{0 if call.number else 1}")
-        asyncio.get_running_loop().call_later(_BETWEEN_RINGS, self._ring_in, call)
+        asyncio.get_running_loop().call_later(_RING_INTERVAL, self._ring_in, call)

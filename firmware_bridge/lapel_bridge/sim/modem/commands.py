@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from lapel_bridge.sim.modem import smsc
 from lapel_bridge.sim.modem.calls import Calls
-from lapel_bridge.sim.modem.state import SETTINGS, Refusal, State
+from lapel_bridge.sim.modem.state import SETTINGS, AtError, State
 from lapel_bridge.sim.modem.texts import Texts
 
 PROMPT = "> "
@@ -43,9 +43,9 @@ class Commands:
     def _finish(self, command: Callable[[], list[str] | None]) -> list[str]:
         try:
             lines = command() or []
-        except Refusal as refusal:
-            coded = refusal.family == "CMS" or (refusal.family and self._state.is_on("+CMEE"))
-            return [f"+{refusal.family} ERROR: {refusal.code}" if coded else "ERROR"]
+        except AtError as error:
+            coded = error.family == "CMS" or (error.family and self._state.is_on("+CMEE"))
+            return [f"+{error.family} ERROR: {error.code}" if coded else "ERROR"]
         return lines if lines == [PROMPT] else [*filter(None, lines), "OK"]
 
     def _run(self, command: str) -> list[str] | None:
@@ -57,7 +57,7 @@ class Commands:
             for group in (self._identity, self._sim, self._call, self._message, self._setting):
                 if (lines := group(name, argument)) is not None:
                     return lines
-            raise Refusal
+            raise AtError
         return self._basic(upper)
 
     def _basic(self, command: str) -> list[str] | None:
@@ -73,7 +73,7 @@ class Commands:
         elif command == "I":
             return [self._state.model.maker, self._state.model.name]
         elif not _ACCEPTED.fullmatch(command):
-            raise Refusal
+            raise AtError
         return None
 
     def _identity(self, name: str, argument: str) -> list[str] | None:
@@ -115,10 +115,10 @@ class Commands:
     def _unlock(self, pin: str) -> list[str]:
         state = self._state
         if not state.locked or not state.pin_tries:
-            raise Refusal("CME", 12 if state.locked else 3)
+            raise AtError("CME", 12 if state.locked else 3)
         if pin != state.conditions["pin"]:
             state.pin_tries -= 1
-            raise Refusal("CME", 16)
+            raise AtError("CME", 16)
         state.unlocked, state.pin_tries = True, 3
         state.say("+CPIN: READY")
         return []
@@ -171,8 +171,8 @@ class Commands:
         if name == "+CNMI":
             self._state.need_sim("CMS")
             if self._state.model.stores_reports and value.split(",")[3:4] == ["1"]:
-                raise Refusal("CMS", 303)
+                raise AtError("CMS", 303)
         if name == "+CMGF" and value != "0":  # text mode is not simulated
-            raise Refusal("CMS", 303)
+            raise AtError("CMS", 303)
         if name == "+CPCMREG" and value == "1" and not self._calls.calls:
-            raise Refusal
+            raise AtError

@@ -1,10 +1,10 @@
-"""Typed orders for the simulator: be the far end, or break something."""
+"""The simulator's console: act as the remote party, or inject a fault."""
 
 from lapel_bridge.errors import LapelError
 from lapel_bridge.sim.modem.faults import CONDITIONS, EFFECTS, STEPS
 from lapel_bridge.sim.modem.modem import SimulatedModem
 
-ORDERS = {
+COMMANDS = {
     "ring [NUMBER]": "call the modem, withholding the number if none is given",
     "text SENDER WORDS": "text the modem",
     "answer": "pick up the modem's call",
@@ -18,8 +18,8 @@ ORDERS = {
 }
 
 
-def run_command(modem: SimulatedModem, order: str) -> str:
-    """Carry out one order, and return anything there is to show."""
+def run_command(modem: SimulatedModem, command: str) -> str:
+    """Run one command, and return its output."""
     simple = {
         "answer": modem.answer,
         "busy": modem.busy,
@@ -29,7 +29,7 @@ def run_command(modem: SimulatedModem, order: str) -> str:
         "unplug": modem.unplug,
         "plug": modem.plug,
     }
-    match order.split(maxsplit=1):
+    match command.split(maxsplit=1):
         case [word] if word in simple:
             simple[word]()
         case ["ring", *number]:
@@ -41,13 +41,13 @@ def run_command(modem: SimulatedModem, order: str) -> str:
         case ["say", line]:
             modem.say(line)
         case ["help"]:
-            return _table(ORDERS)
+            return _table(COMMANDS)
         case ["faults"]:
             meanings = {name: meaning for name, (_, meaning) in (EFFECTS | CONDITIONS).items()}
             grammar = "EFFECT [VALUE] [on STEP] [xCOUNT | always], as in: late 3 on send"
             return f"{grammar}\n{_table(meanings)}\nSteps: {', '.join(STEPS)}, or an AT command."
         case _:
-            raise LapelError(f"The order {order[:40]!r} is not understood; 'help' lists them.")
+            raise LapelError(f"The order {command[:40]!r} is not understood; 'help' lists them.")
     return ""
 
 

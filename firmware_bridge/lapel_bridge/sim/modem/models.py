@@ -16,7 +16,7 @@ class ModemModel:
     commands: tuple[str, ...] = ()
     """Its own commands."""
     lte: bool = True
-    voice_notices: bool = False
+    voice_urcs: bool = False
     """Says VOICE CALL: BEGIN and END, and NO CARRIER where others say BUSY or NO ANSWER."""
     lists_data_session: bool = False
     stores_reports: bool = False
@@ -40,7 +40,7 @@ MODELS = {
         boot=("RDY", "+CPIN: READY", "SMS DONE", "PB DONE"),
         settings={"+CATR": "0", "+CLCC": "0", "+CSDVC": "1", "+CPCMREG": "0", "+CVHU": "1"},
         commands=("+SPIC",),
-        voice_notices=True,
+        voice_urcs=True,
         stores_reports=True,
         pcm="+CPCMREG",
     ),
@@ -50,7 +50,7 @@ MODELS = {
         boot=("*ATREADY: 1", "+CPIN: READY", "SMS DONE", "PB DONE"),
         settings={"+CATR": "0", "+CLCC": "0", "+CSDVC": "1", "+CVHU": "1"},
         commands=("+SPIC",),
-        voice_notices=True,
+        voice_urcs=True,
     ),
     "ec25": ModemModel(
         "Quectel",

@@ -1,4 +1,4 @@
-"""The simulator as a test or a person sees it."""
+"""The simulated modem's public interface."""
 
 import asyncio
 from collections import deque
@@ -137,7 +137,7 @@ class SimulatedModem:
         for pdu in self.texts.pdus_for(sender, text):
             self.texts.arrive(pdu)
 
-    # What goes wrong
+    # Faults
 
     def fault(self, fault: str | Fault) -> None:
         """As in "late 3 on send", "error 30 on dial x2", "no-signal" or "clear"."""
@@ -155,7 +155,7 @@ class SimulatedModem:
             self.terminal.faults.append(fault)
 
     def say(self, line: str) -> None:
-        """Send any line, unasked."""
+        """Send any line as a URC."""
         self.terminal.say(line)
 
     def reset(self) -> None:

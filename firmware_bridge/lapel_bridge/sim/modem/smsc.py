@@ -8,7 +8,7 @@ from lapel_bridge.modem.sms.fields import PduError, Place, Reader, address, bodi
 from lapel_bridge.modem.sms.pdu import REPORT, SUBMIT, WANTS_REPORT
 
 NUMBER = "+12025550100"
-_CENTRE = bytes([len(address(NUMBER)) - 1]) + address(NUMBER)[1:]
+_SMSC = bytes([len(address(NUMBER)) - 1]) + address(NUMBER)[1:]
 _NO_MORE_WAITING = 0x04
 _VALIDITY_OCTETS = (0, 7, 1, 7)
 
@@ -61,4 +61,4 @@ def _time(at: datetime) -> bytes:
 
 
 def _hex(*octets: int) -> str:
-    return (_CENTRE + bytes(octets)).hex().upper()
+    return (_SMSC + bytes(octets)).hex().upper()

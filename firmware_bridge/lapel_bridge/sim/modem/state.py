@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from lapel_bridge.sim.modem.models import ModemModel
 
-# The settings that every module has: the value at power-on, and what it admits to supporting.
+# The settings of every module: the value at power-on, and the answer to a test command.
 SETTINGS = {
     "E": ("1", ""),
     "+CMEE": ("0", "(0-2)"),
@@ -24,7 +24,7 @@ SETTINGS = {
 }
 
 
-class Refusal(Exception):
+class AtError(Exception):
     """Ends a command with +CME ERROR, +CMS ERROR, or with no family a plain ERROR."""
 
     def __init__(self, family: str = "", code: int = 0) -> None:
@@ -37,8 +37,8 @@ class State:
     model: ModemModel
     say: Callable[[str], None]
     """Sends a line that answers no command."""
-    happened: Callable[[str], None]
-    """Tells whoever watches the simulator."""
+    log_event: Callable[[str], None]
+    """Reports an action that reached the network."""
     conditions: dict[str, str] = field(default_factory=dict)
     settings: dict[str, str] = field(default_factory=dict)
     unlocked: bool = False
@@ -55,7 +55,7 @@ class State:
         return self.settings.get(setting, "0")[:1] not in ("", "0")
 
     def notify(self, line: str) -> None:
-        """A Quectel module sends its notices to one port only."""
+        """A Quectel module sends its URCs to one port only."""
         if "uart1" not in self.settings.get("+QURCCFG", ""):
             self.say(line)
 
@@ -73,8 +73,8 @@ class State:
     def need_sim(self, family: str) -> None:
         offset = 300 if family == "CMS" else 0
         if "no-sim" in self.conditions:
-            raise Refusal(family, offset + 10)
+            raise AtError(family, offset + 10)
         if "sim-busy" in self.conditions:
-            raise Refusal(family, offset + 14)
+            raise AtError(family, offset + 14)
         if self.locked:
-            raise Refusal(family, offset + 11)
+            raise AtError(family, offset + 11)

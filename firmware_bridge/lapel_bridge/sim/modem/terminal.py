@@ -1,4 +1,4 @@
-"""The module's end of the wire: echo, line editing, and the faults that strike commands."""
+"""The module's serial interface: echo, line editing, and faults on commands."""
 
 import asyncio
 import random
@@ -28,17 +28,17 @@ class Terminal:
         self._crash = crash
         self._input = ""
         self._held: list[str] | None = None
-        """Notices that wait for the reply to go out first."""
-        self._deaf: asyncio.TimerHandle | None = None
+        """URCs that wait for the reply to go out first."""
+        self._delay: asyncio.TimerHandle | None = None
         self._noise = random.Random(0)
         self.faults: list[Fault] = []
         self.wire: deque[str] = deque(maxlen=2000)
         self.on_line: Callable[[str], None] = lambda _: None
 
     def power_off(self) -> None:
-        if self._deaf:
-            self._deaf.cancel()
-        self._input, self._deaf, self._held = "", None, None
+        if self._delay:
+            self._delay.cancel()
+        self._input, self._delay, self._held = "", None, None
         self._commands.awaited_length = None
 
     def receive(self, data: bytes) -> None:
@@ -56,7 +56,7 @@ class Terminal:
             self._send([line])
 
     def _work(self) -> None:
-        while not self._deaf:
+        while not self._delay:
             prompted = self._commands.awaited_length is not None
             found = re.search("[\x1a\x1b]" if prompted else "\r", self._input)
             if not found:
@@ -80,13 +80,13 @@ class Terminal:
             reply = self._commands.submit(command[4:])
         else:
             reply = self._commands.run(command)
-        notices, self._held = self._held, None
+        urcs, self._held = self._held, None
         if fault:
-            self._misbehave(fault, command, reply)
+            self._apply_fault(fault, command, reply)
         else:
             self._send(reply)
-        for notice in notices if not fault or fault.effect not in ("reset", "unplug") else ():
-            self.say(notice)
+        for urc in urcs if not fault or fault.effect not in ("reset", "unplug") else ():
+            self.say(urc)
 
     def _fault_for(self, command: str) -> Fault | None:
         fault = next((fault for fault in self.faults if is_step(command, fault.step)), None)
@@ -96,11 +96,11 @@ class Terminal:
                 self.faults.remove(fault)
         return fault
 
-    def _misbehave(self, fault: Fault, command: str, reply: list[str]) -> None:
+    def _apply_fault(self, fault: Fault, command: str, reply: list[str]) -> None:
         match fault.effect:
             case "late":
                 loop = asyncio.get_running_loop()
-                self._deaf = loop.call_later(float(fault.value), self._wake, reply)
+                self._delay = loop.call_later(float(fault.value), self._wake, reply)
             case "error" | "false-error":
                 family = "CMS" if command.startswith(("PDU", "AT+CMG", "AT+CPMS")) else "CME"
                 self._send([f"+{family} ERROR: {fault.value}" if fault.value else "ERROR"])
@@ -119,7 +119,7 @@ class Terminal:
                 self._crash(fault)
 
     def _wake(self, reply: list[str]) -> None:
-        self._deaf = None
+        self._delay = None
         self._send(reply)
         self._work()
 

@@ -9,9 +9,9 @@ from lapel_bridge.errors import LapelError
 from lapel_bridge.modem.sms import pdu
 from lapel_bridge.modem.sms.fields import PduError, join_parts
 from lapel_bridge.sim.modem import smsc
-from lapel_bridge.sim.modem.state import Refusal, State
+from lapel_bridge.sim.modem.state import AtError, State
 
-_UNTIL_DELIVERED = 0.05
+_DELIVERY_DELAY = 0.05
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Texts:
         self._reference = 0
         self._incoming_reference = 0
         self._last_stamp = datetime.min.replace(tzinfo=UTC)
-        self.at_centre: deque[str] = deque()
+        self.at_smsc: deque[str] = deque()
         """PDUs that the network holds until the modem has room."""
         self.submitted: list[smsc.Submitted] = []
         self.sent: list[Sent] = []
@@ -53,23 +53,23 @@ class Texts:
     def check_can_send(self) -> None:
         self._state.need_sim("CMS")
         if "no-service-centre" in self._state.conditions:
-            raise Refusal("CMS", 330)
+            raise AtError("CMS", 330)
 
-    def submit(self, written: str, length: int) -> list[str]:
+    def submit(self, hex_pdu: str, length: int) -> list[str]:
         try:
-            part = smsc.read_submit(written)
+            part = smsc.read_submit(hex_pdu)
         except PduError:
-            raise Refusal("CMS", 304) from None
-        if length != pdu.length(written):
-            raise Refusal("CMS", 304)
+            raise AtError("CMS", 304) from None
+        if length != pdu.length(hex_pdu):
+            raise AtError("CMS", 304)
         if self._state.registration not in (1, 5):
-            raise Refusal("CMS", 331)
+            raise AtError("CMS", 331)
         self._reference = (self._reference + 1) % 256
         self._accept(part)
         if part.wants_report:
             status = 0x41 if "undeliverable" in self._state.conditions else 0
             report = smsc.report(self._reference, part.number, status)
-            asyncio.get_running_loop().call_later(_UNTIL_DELIVERED, self._report, report)
+            asyncio.get_running_loop().call_later(_DELIVERY_DELAY, self._report, report)
         return [f"+CMGS: {self._reference}"]
 
     def storage(self, argument: str) -> list[str]:
@@ -79,7 +79,7 @@ class Texts:
         if argument != "?":
             names = [name.strip('"') for name in argument[1:].split(",")]
             if len(names) > 3 or not set(names) <= {*self._stores, ""}:
-                raise Refusal("CMS", 303)
+                raise AtError("CMS", 303)
             for role, name in enumerate(names):
                 self._chosen[role] = name or self._chosen[role]
         counts = [
@@ -90,18 +90,18 @@ class Texts:
 
     def read(self, index: int) -> list[str]:
         if index not in self._reading():
-            raise Refusal("CMS", 321)
-        return [f"+CMGR: {self._shown(index)}"]
+            raise AtError("CMS", 321)
+        return [f"+CMGR: {self._format(index)}"]
 
     def listing(self, status: int) -> list[str]:
         wanted = [n for n, kept in sorted(self._reading().items()) if status in (4, kept.read)]
-        return [f"+CMGL: {index},{self._shown(index)}" for index in wanted]
+        return [f"+CMGL: {index},{self._format(index)}" for index in wanted]
 
     def delete(self, index: int, everything: bool) -> None:
         if everything:
             self._reading().clear()
         self._reading().pop(index, None)
-        self._take_from_centre()
+        self._take_from_smsc()
 
     # What the network does
 
@@ -114,15 +114,15 @@ class Texts:
         self._incoming_reference += 1
         return smsc.deliver(sender, text, self._incoming_reference, self._last_stamp)
 
-    def arrive(self, written: str) -> None:
-        self.at_centre.append(written)
-        self._take_from_centre()
+    def arrive(self, hex_pdu: str) -> None:
+        self.at_smsc.append(hex_pdu)
+        self._take_from_smsc()
 
-    def _take_from_centre(self) -> None:
+    def _take_from_smsc(self) -> None:
         store = self._chosen[2]
-        while self.at_centre and (index := self._keep(store, self.at_centre[0])):
-            self.at_centre.popleft()
-            if self._announces(1) == "1":
+        while self.at_smsc and (index := self._store(store, self.at_smsc[0])):
+            self.at_smsc.popleft()
+            if self._cnmi_field(1) == "1":
                 self._state.notify(f'+CMTI: "{store}",{index}')
 
     def _accept(self, part: smsc.Submitted) -> None:
@@ -134,28 +134,28 @@ class Texts:
             self._unfinished[key] = parts
             return
         self.sent.append(Sent(part.number, join_parts([text for _, text in sorted(parts.items())])))
-        self._state.happened(f"Sent to {part.number}: {self.sent[-1].text}")
+        self._state.log_event(f"Sent to {part.number}: {self.sent[-1].text}")
 
     def _report(self, report: str) -> None:
-        if self._announces(3) == "1":
+        if self._cnmi_field(3) == "1":
             self._state.notify(f"+CDS: {pdu.length(report)}\r\n{report}")
-        elif self._announces(3) == "2" and (index := self._keep("SR", report)):
+        elif self._cnmi_field(3) == "2" and (index := self._store("SR", report)):
             self._state.notify(f'+CDSI: "SR",{index}')
 
-    def _announces(self, field: int) -> str:
+    def _cnmi_field(self, field: int) -> str:
         return "".join(self._state.settings["+CNMI"].split(",")[field : field + 1])
 
-    def _keep(self, store: str, written: str) -> int | None:
+    def _store(self, store: str, hex_pdu: str) -> int | None:
         index = min(set(range(1, self._slots + 1)) - set(self._stores[store]), default=None)
         if index:
-            self._stores[store][index] = _Stored(written)
+            self._stores[store][index] = _Stored(hex_pdu)
         return index
 
     def _reading(self) -> dict[int, _Stored]:
         self._state.need_sim("CMS")
         return self._stores[self._chosen[0]]
 
-    def _shown(self, index: int) -> str:
+    def _format(self, index: int) -> str:
         kept = self._reading()[index]
         was_read, kept.read = kept.read, True
         return f"{was_read:d},,{pdu.length(kept.pdu)}\r\n{kept.pdu}"

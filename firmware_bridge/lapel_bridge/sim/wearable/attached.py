@@ -13,7 +13,7 @@ class AttachedWearable(BridgeWearable):
 
     async def open(self, listener: Listener) -> None:
         self.simulator.start()
-        self._wire.name = self.simulator.port
+        self._link.name = self.simulator.port
         try:
             await super().open(listener)
         except BaseException:

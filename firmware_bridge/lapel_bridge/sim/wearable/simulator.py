@@ -1,4 +1,4 @@
-"""The reference firmware's protocol code, with pretend hardware and faults on demand."""
+"""The reference firmware's protocol code, with simulated hardware and fault injection."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from lapel_bridge.errors import LapelError
 from lapel_bridge.outcome import Outcome
 from lapel_bridge.protocol.device import Device
 from lapel_bridge.sim.pty import Pty
-from lapel_bridge.sim.wearable import commands as usual
+from lapel_bridge.sim.wearable import commands as standard
 from lapel_bridge.sim.wearable.commands import Invocation
 from lapel_bridge.wearable import Command
 
@@ -38,7 +38,7 @@ class SimulatedWearable:
 
     def __init__(
         self,
-        commands: Iterable[Command] = usual.DEFAULT_COMMANDS,
+        commands: Iterable[Command] = standard.DEFAULT_COMMANDS,
         contacts: Iterable[Mapping[str, Any]] = (),
         profile: Mapping[str, Any] | None = None,
         *,
@@ -48,7 +48,7 @@ class SimulatedWearable:
         self.commands = tuple(commands)
         self.contacts = [dict(card) for card in contacts]
         self.profile = profile
-        self.handlers: dict[str, Handler] = {usual.SEARCH.name: self.search}
+        self.handlers: dict[str, Handler] = {standard.SEARCH.name: self.search}
         self.screen = ""
         self.pages: list[str] = []
         """The latest pages shown, without the blank ones."""
@@ -178,7 +178,7 @@ class SimulatedWearable:
     def plug(self) -> None:
         self._started().plug()
 
-    # Its insides
+    # Internals
 
     def _started(self) -> Pty:
         if self._pty is None:
@@ -202,7 +202,7 @@ class SimulatedWearable:
 
 
 class _Firmware(Device):
-    """What a reboot wipes."""
+    """The state that a reboot loses."""
 
     def __init__(self, wearable: SimulatedWearable) -> None:
         super().__init__(self._transmit, wearable._description())
@@ -246,10 +246,10 @@ class _Firmware(Device):
         self.listen(False)
 
     def _follow_call(self, command: str, arguments: Json) -> None:
-        if command == usual.CALL.name:
+        if command == standard.CALL.name:
             self.call_changed("dialling", arguments.get("number", ""))
-        elif self._call and command in (usual.ANSWER.name, usual.HANG_UP.name):
-            state = "active" if command == usual.ANSWER.name else "ended"
+        elif self._call and command in (standard.ANSWER.name, standard.HANG_UP.name):
+            state = "active" if command == standard.ANSWER.name else "ended"
             self.call_changed(state, self._call["number"], self._call["incoming"])
 
     def _transmit(self, frame: bytes) -> None:

@@ -55,7 +55,7 @@ class Reassembler:
     _bodies: list[bytes] = field(default_factory=list)
 
     def feed(self, packet: bytes) -> tuple[int, bytes] | None:
-        """The service and the message, once a whole sound one has come."""
+        """The service and the message, once it is complete and its checksum matches."""
         if len(packet) < _HEADER or packet[0] != _START or packet[7] & _ERROR_BITS:
             return None
         length, total, index, service = packet[3:7]

@@ -1,4 +1,4 @@
-"""The `modem` setting."""
+"""The options of the `modem` setting."""
 
 import re
 from dataclasses import dataclass, field
