@@ -3,6 +3,7 @@
 import pytest
 
 from lapel_bridge.events import CallChanged, CallState, TextDelivered, TextReceived
+from lapel_bridge.modem.at.quirks import STANDARD, quirks_of
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 from lapel_bridge.sim.modem.models import MODELS
 from tests.modem.helpers import ALICE, BOB, at_phone, managed_phone
@@ -124,3 +125,13 @@ async def test_status_tells_the_model_and_the_signal(backend):
         assert (status.model, status.roaming) == (phone.sim.model.name, True)
         assert status.problem is None
         assert status.signal_dbm in (-73, None)  # ModemManager takes its first reading later
+
+
+@pytest.mark.parametrize("model", [model for model in MODELS if model != "generic"])
+async def test_a_module_is_recognised_and_accepts_its_settings(model):
+    async with at_phone(model=model) as phone:
+        quirks = quirks_of((await phone.modem.status()).model)
+        assert quirks is not STANDARD
+        for setting in quirks.settings:
+            name, _, value = setting.removeprefix("AT").partition("=")
+            assert phone.sim.state.settings[name].lower() == value.lower()

@@ -26,12 +26,15 @@ class Quirks:
     usb: Mapping[tuple[int, int], tuple[int, ...]] = field(default_factory=dict)
     """The AT interfaces of each USB vendor and product, the best first."""
     settings: tuple[str, ...] = ()
+    """Commands sent at each start. A refusal is ignored."""
     urc_routing: Mapping[str, str] = field(default_factory=dict)
     """The command that sends rings and texts to our kind of port."""
     lte: bool = True
     pin_tries: str = 'AT+CPINR="SIM PIN"'
+    """The query for how many PIN attempts are left."""
     tone: str = "AT+VTS={}"
     analogue: Mapping[str, str] = field(default_factory=dict)
+    """The command that selects each analogue audio path."""
     pcm: Pcm | None = None
 
 
