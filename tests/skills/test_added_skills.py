@@ -47,13 +47,6 @@ class Slow(Skill):
 
 
 @pytest.fixture
-def packages(tmp_path, monkeypatch):
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    return tmp_path
-
-
-@pytest.fixture
 def faulty(packages):
     install(packages, "lapel_misbehaving", FAULTY, "Faulty", "Slow")
     yield
@@ -62,7 +55,7 @@ def faulty(packages):
 
 
 async def test_the_documented_example_runs_through_its_entry_point(packages):
-    (source,) = documented("python")
+    source = documented("python")[0]
     points = tomllib.loads(documented("toml")[0])["project"]["entry-points"][catalogue.GROUP]
     module, name = points["dice"].split(":")
     install(packages, module, source, name)

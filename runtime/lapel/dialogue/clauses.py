@@ -21,7 +21,8 @@ from lapel.core.tags import scrub
 from lapel.dialogue import phone, routing, targets
 from lapel.dialogue.clause_state import ClauseState
 from lapel.dialogue.context import DialogueContext, Heard
-from lapel.dialogue.effects import Ending, Flow, UseSkill
+from lapel.dialogue.effects import Ending, Flow
+from lapel.dialogue.skill_questions import use_skill
 from lapel.language import answers, understand
 from lapel.language.tagged_input import untag
 from lapel.locales.en import wording
@@ -174,7 +175,7 @@ def _other(state: ClauseState, last: Reply | None) -> Flow[Ending]:
     elif state.intent == "unknown" and not (state.context.has_agent and re.search(r"\w", request)):
         return Ending(Status.UNSUPPORTED, wording.cannot(request))
     else:
-        ending = yield UseSkill(request, state.private)
+        ending = yield from use_skill(request, private=state.private)
         state.intent = ending.intent or state.intent
     if ending.reply is None or (state.context.routing.target and not device):
         return ending

@@ -48,20 +48,17 @@ class Conversation:
     def expectation(self, context: DialogueContext) -> Expectation:
         """What the recogniser should listen for."""
         question = self.question
-        if question is None:
-            call = context.origin and context.origin.call
-            if not call:
-                return Expectation()
-            ringing = call.state is CallState.INCOMING
-            controls = wording.BUTTON_WORDS if ringing else (Control.HANG_UP,)
-            return Expectation(phrases=tuple(wording.BUTTON_WORDS[each] for each in controls))
+        # Dictation mode checks no names or commands, and a skill's free text must not hide them.
+        if question is None or (question.from_skill and question.awaiting is Awaiting.TEXT):
+            return Expectation(phrases=_call_controls(context))
         if question.awaiting in _EXPECTING:
             return Expectation(_EXPECTING[question.awaiting])
+        controls = _call_controls(context) if question.from_skill else ()
         if question.awaiting is Awaiting.CONFIRMATION:
-            return Expectation(Expecting.ANSWER, yes_no=True)
+            return Expectation(Expecting.ANSWER, yes_no=True, phrases=controls)
         words = [word for each in question.options for word in (each.name, each.label) if word]
         count = len(question.options)
-        return Expectation(Expecting.ANSWER, count, count == 1, tuple(dict.fromkeys(words)))
+        return Expectation(Expecting.ANSWER, count, count == 1, (*dict.fromkeys(words), *controls))
 
     def read(self, text: str, context: DialogueContext, *, presented: bool = True) -> TurnFlow:
         """Take typed text, which another voice agent may have tagged."""
@@ -96,7 +93,10 @@ class Conversation:
     def _drop(self) -> list[str]:
         """Forget the open question. Returns the words of the clauses that waited behind it."""
         pending, self._pending = self._pending, None
-        return [state.clause.text for state in pending.waiting] if pending else []
+        if pending is None:
+            return []
+        pending.flow.close()
+        return [state.clause.text for state in pending.waiting]
 
     def _parse(self, heard: Heard, context: DialogueContext) -> list[ClauseState]:
         states = parse_clauses(heard, context)
@@ -184,6 +184,7 @@ class Conversation:
     def _ask(self, builder: ResponseBuilder, pending: Pending) -> None:
         if self._is_overtaken(builder):
             # An answer meant for the newer turn must not be applied to this question.
+            pending.flow.close()
             builder.cancelled([pending.state, *pending.waiting], wording.DROPPED_EARLIER)
         else:
             self._pending = pending
@@ -192,6 +193,14 @@ class Conversation:
     def _is_overtaken(self, builder: ResponseBuilder) -> bool:
         """Whether a newer turn began while this one waited, as a call does behind a slow text."""
         return builder.turn != self._turn
+
+
+def _call_controls(context: DialogueContext) -> tuple[str, ...]:
+    """The spoken commands that apply to the origin's call, if it has one."""
+    if not (call := context.origin and context.origin.call):
+        return ()
+    controls = wording.BUTTON_WORDS if call.state is CallState.INCOMING else (Control.HANG_UP,)
+    return tuple(wording.BUTTON_WORDS[each] for each in controls)
 
 
 def _routed(state: ClauseState, reply: Reply) -> Flow[Ending]:

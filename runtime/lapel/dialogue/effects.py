@@ -1,6 +1,6 @@
 """What a flow yields. Each docstring ends with what the flow is resumed with."""
 
-from collections.abc import Generator
+from collections.abc import Awaitable, Callable, Generator
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
@@ -63,7 +63,7 @@ class Inbox:
 
 @dataclass(frozen=True)
 class UseSkill:
-    """Hand words to the skill that takes them, or else to the upstream agent: `Ending`."""
+    """Pass words to their skill, or else to the upstream agent: `Ending` or `SkillQuestion`."""
 
     text: str
     private: bool = False
@@ -78,6 +78,27 @@ class Ending:
     reply: Reply | None
     intent: str | None = None
     """The name of the skill that took the clause."""
+
+
+@dataclass(frozen=True)
+class SkillQuestion:
+    """A skill is paused until it gets an answer, or is abandoned."""
+
+    awaiting: Awaiting
+    text: str
+    choices: tuple[str, ...]
+    resume: Callable[[object], Awaitable["Ending | SkillQuestion"]]
+    """For whoever performs `AnswerSkill`."""
+    abandon: Callable[[], object]
+
+
+@dataclass(frozen=True)
+class AnswerSkill:
+    """Resume a paused skill: `Ending`, or its next `SkillQuestion`."""
+
+    question: SkillQuestion
+    answer: bool | int | str
+    """Yes or no, the index of a choice, or free text."""
 
 
 @dataclass(frozen=True)
@@ -97,7 +118,7 @@ class Note:
     text: str
 
 
-Effect = Search | Act | Recall | Unread | UseSkill | Show | Note
+Effect = Search | Act | Recall | Unread | UseSkill | AnswerSkill | Show | Note
 
 
 class EffectFailed(Exception):
@@ -113,6 +134,7 @@ class Question:
     options: tuple[Option, ...] = ()
     hint: str = ""
     """Said first when the question is asked again: why the answer was not accepted."""
+    from_skill: bool = False
 
 
 T = TypeVar("T")

@@ -10,9 +10,12 @@ from lapel.dialogue.clauses import is_command, parse_clauses
 from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import Ending, Flow, Question
 from lapel.dialogue.options import fitting
+from lapel.dialogue.skill_questions import named_choices
 from lapel.language import answers
 from lapel.locales.en import questions
 from lapel.locales.en.imperatives import plain_order
+
+_PHONE_INTENTS = ("call", "message", Control.ANSWER, Control.DECLINE, Control.HANG_UP)
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,11 @@ class Pending:
         """The clauses of the new request in `heard`. Empty if it is meant as the answer."""
         if heard.control:
             return parse_clauses(heard, context)
+        if self.question.from_skill and self.question.awaiting is not Awaiting.CONFIRMATION:
+            if phone_request := self._phone_request(heard, context):
+                return phone_request
+            if named_choices(self.question.options, heard.text):
+                return []
         if self._is_plain_answer(heard.text) or self._is_yes_with_offer(heard.text):
             return []
         states = parse_clauses(replace(heard, readings=heard.readings[:1]), context)
@@ -59,6 +67,23 @@ class Pending:
         """As in "text the second one", when calling."""
         verbs = {self.state.intent, answers.verb(text)}
         return self.question.awaiting is not Awaiting.TEXT and verbs == {"call", "message"}
+
+    def _phone_request(self, heard: Heard, context: DialogueContext) -> list[ClauseState]:
+        """A skill's choices and free text never hide a call, a message or a call control."""
+        dictating = self.question.awaiting is Awaiting.TEXT
+        if dictating and answers.dictation(heard.text) != heard.text.strip():
+            return []  # it is in quotes
+        best = replace(heard, readings=heard.readings[:1])
+        in_call = bool(context.origin and context.origin.call)
+        wanted = (*_PHONE_INTENTS, "tones") if in_call else _PHONE_INTENTS
+        if not any(state.intent in wanted for state in parse_clauses(best, context)):
+            return []
+        states = parse_clauses(heard, context)
+        if dictating and states[0].intent not in wanted:
+            # The "call Alice" in "buy milk and call Alice" may be part of the text.
+            for state in states:
+                state.needs_yes = state.private = True
+        return states
 
     def _is_plain_answer(self, text: str) -> bool:
         if answers.yes_no(text) is not None:

@@ -55,7 +55,7 @@ class EffectRunner:
             except StopIteration as stop:
                 response: Response = stop.value
                 return response
-            slow = isinstance(effect, effects.UseSkill | effects.Show) or (
+            slow = isinstance(effect, effects.UseSkill | effects.AnswerSkill | effects.Show) or (
                 isinstance(effect, effects.Act) and effect.ability is Ability.SMS
             )
             state.waiting_since = time.monotonic() if slow else None
@@ -89,6 +89,9 @@ class EffectRunner:
             case effects.UseSkill(text, private):
                 self.events.publish(SkillUsed(origin.id))
                 return await self.skills.run(origin.id, text, private=private)
+            case effects.AnswerSkill(question, answer):
+                self.events.publish(SkillUsed(origin.id))
+                return await question.resume(answer)
             case effects.Show(device, reply, alias):
                 if shown := await self.router.show_on(device, reply, origin.id):
                     state.shown_on.append(device)

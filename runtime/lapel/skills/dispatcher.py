@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from weakref import WeakSet
 
@@ -14,9 +15,10 @@ from lapel.core.errors import LapelError
 from lapel.core.phrases import Slots
 from lapel.core.replies import Reply
 from lapel.core.response import Status
+from lapel.devices.device import Device
 from lapel.devices.journal import Journal
 from lapel.devices.registry import Registry
-from lapel.dialogue.effects import Ending
+from lapel.dialogue.effects import Ending, SkillQuestion
 from lapel.dialogue.follow_ups import Exchange, FollowUps
 from lapel.locales.en import wording
 from lapel.skills import markers
@@ -28,6 +30,8 @@ from lapel.skills.memory_rules import extract_notes
 from lapel.skills.origin import Origin, Session
 from lapel.skills.privacy import is_personal
 from lapel.skills.skill import Request, Result
+from lapel.skills.skill_run import SkillRun
+from lapel_bridge.events import CallState
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 
 log = logging.getLogger(__name__)
@@ -46,6 +50,8 @@ class SkillDispatcher:
         self._catalogue = Catalogue()
         self._agent = Agent(config.agent) if config.agent else None
         self._memory = Memory(home) if config.memory.enabled else None
+        self._runs: dict[SkillRun, str] = {}
+        """The skills that are running, each with the device that its request is about."""
         self._private_turns: WeakSet[asyncio.Task[object]] = WeakSet()
         """Turns with a clause withheld from the agent. Their later clauses may continue it."""
 
@@ -63,22 +69,18 @@ class SkillDispatcher:
         found = self._find(device, text)
         return found[0].name if found else None
 
-    async def run(self, device: str, text: str, *, private: bool) -> Ending:
-        found, follow_ups = self._find(device, text), self._follow_ups(device)
-        follow_ups.last = None
+    async def run(self, device: str, text: str, *, private: bool) -> Ending | SkillQuestion:
+        found = self._find(device, text)
+        self._follow_ups(device).last = None
         if found is None:
             return await self._ask_agent(device, text, private)
         loaded, slots, earlier = found
         exchange = earlier or Exchange(loaded.name, device, time.monotonic())
-        subject = self._follow_ups(exchange.subject)
-        with closing(self._origin(exchange.subject, read_only=subject is not follow_ups)) as origin:
-            result = await handle(loaded, Request(text, slots, origin, exchange.slots))
-        result = await self._with_markers_applied(device, result)
-        if result.status is Status.DONE:
-            so_far = {k: v for k, v in exchange.slots.items() if k not in slots} | slots
-            said = result.reply.text if result.reply else ""
-            follow_ups.record(replace(exchange, slots=so_far, said=said), subject, time.monotonic())
-        return Ending(result.status, result.reply, loaded.name)
+        work = partial(self._run_skill, device, loaded, text, slots, exchange)
+        run = SkillRun(work, loaded.timeout, partial(_is_ringing, self._registry.device(device)))
+        self._runs[run] = exchange.subject
+        run.task.add_done_callback(lambda _: self._runs.pop(run))
+        return await run.advance()
 
     async def apply_markers(self, device: str, reply: Reply) -> Reply:
         """Invoke the hardware markers that a reply opens with, and return it without any tags."""
@@ -98,10 +100,17 @@ class SkillDispatcher:
         self._follow_ups(device).last = None
         for other in self._registry.devices:
             self._follow_ups(other).forget(device)
+        for run, subject in self._runs.items():
+            if subject == device and run.asking:
+                run.task.cancel()
         if self._agent:
             self._agent.forget(device)
 
     async def close(self) -> None:
+        tasks = [run.task for run in self._runs]
+        for task in tasks:
+            task.cancel()
+        await asyncio.gather(*tasks, return_exceptions=True)
         if self._agent:
             await self._agent.close()
 
@@ -125,6 +134,26 @@ class SkillDispatcher:
                 return loaded, slots, None
         return None
 
+    async def _run_skill(
+        self,
+        device: str,
+        loaded: LoadedSkill,
+        text: str,
+        slots: Slots,
+        exchange: Exchange,
+        run: SkillRun,
+    ) -> Ending:
+        follow_ups, subject = self._follow_ups(device), self._follow_ups(exchange.subject)
+        with closing(self._origin(exchange.subject, read_only=subject is not follow_ups)) as origin:
+            request = Request(text, slots, origin, exchange.slots, run.ask)
+            result = await handle(loaded, request, run.time_limit)
+        result = await self._with_markers_applied(device, result)
+        if result.status is Status.DONE:
+            so_far = {k: v for k, v in exchange.slots.items() if k not in slots} | slots
+            said = result.reply.text if result.reply else ""
+            follow_ups.record(replace(exchange, slots=so_far, said=said), subject, time.monotonic())
+        return Ending(result.status, result.reply, loaded.name)
+
     async def _ask_agent(self, device: str, text: str, private: bool) -> Ending:
         book, turn = self._session_of(device).book, asyncio.current_task()
         assert turn
@@ -144,6 +173,10 @@ class SkillDispatcher:
         skipped = [Outcome.failed(Reason.UNSUPPORTED)] * applied.skipped
         reply = applied.reply if applied.reply.text or applied.reply.attachments else None
         return _corrected(replace(result, reply=reply), [*applied.outcomes, *skipped])
+
+
+def _is_ringing(device: Device) -> bool:
+    return device.call is not None and device.call.state is CallState.INCOMING
 
 
 def _corrected(result: Result, outcomes: Sequence[Outcome]) -> Result:

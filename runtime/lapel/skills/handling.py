@@ -1,5 +1,6 @@
 """Runs one skill's handler, and checks its result against its commands' outcomes."""
 
+import asyncio
 import logging
 from dataclasses import replace
 
@@ -21,8 +22,8 @@ _FINAL_STATUSES = (Status.DONE, Status.FAILED, Status.UNCERTAIN, Status.UNSUPPOR
 log = logging.getLogger(__name__)
 
 
-async def handle(loaded: LoadedSkill, request: Request) -> Result:
-    result = await _attempt(loaded, request)
+async def handle(loaded: LoadedSkill, request: Request, time_limit: asyncio.Timeout) -> Result:
+    result = await _attempt(loaded, request, time_limit)
     outcomes = request.device.outcomes
     unsure = [each for each in outcomes if each.verdict is Verdict.UNCERTAIN]
     if unsure and result in (CRASHED, TIMED_OUT):
@@ -32,7 +33,7 @@ async def handle(loaded: LoadedSkill, request: Request) -> Result:
     return result
 
 
-async def _attempt(loaded: LoadedSkill, request: Request) -> Result:
+async def _attempt(loaded: LoadedSkill, request: Request, time_limit: asyncio.Timeout) -> Result:
     loaded.jobs[:] = [job for job in loaded.jobs if job.running]
     if sum(job.stuck for job in loaded.jobs) >= MOST_STUCK:
         log.warning("The skill '%s' is stuck; mend it, and restart the loop.", loaded.name)
@@ -43,7 +44,7 @@ async def _attempt(loaded: LoadedSkill, request: Request) -> Result:
 
     loaded.jobs.append(job := Job(checked))
     try:
-        result = await job.result(loaded.timeout)
+        result = await job.result(time_limit)
     except TimeoutError:
         log.warning("The skill '%s' gave no result in %g s.", loaded.name, loaded.timeout)
         return TIMED_OUT
@@ -68,7 +69,7 @@ def _checked(result: object) -> Result:
     if len("".join((reply.text, *lines))) > MAX_CHARACTERS:
         raise ValueError(f"a reply has at most {MAX_CHARACTERS:,} characters")
     kind, force = Kind(reply.kind), Force(reply.force) if reply.force else None
-    # No answer would come back to the skill, so its reply cannot be a question.
+    # Only `Request.ask` gets an answer, so a result cannot be a question.
     reply = replace(reply, kind=kind, force=force, attachments=files, screen=lines, question=False)
     return Result(Status(result.status), reply)
 

@@ -3,17 +3,24 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, overload
 
 from lapel.core.replies import Reply
-from lapel.core.response import Status
+from lapel.core.response import Awaiting, Status
+from lapel.core.tags import scrub
+from lapel.dialogue.options import MOST_OPTIONS
 from lapel.locales.en import wording
 from lapel_bridge.outcome import Outcome, Verdict
 
 if TYPE_CHECKING:
     from lapel.skills.origin import Origin
+
+MAX_QUESTION_CHARACTERS = 500
+MAX_CHOICE_CHARACTERS = 80
+
+_Ask = Callable[[Awaiting, str, tuple[str, ...]], Awaitable[object]]
 
 
 @dataclass(frozen=True)
@@ -24,6 +31,36 @@ class Request:
     device: Origin
     earlier: Mapping[str, str] = field(default_factory=dict)
     """In a follow-up, the slots of the exchange so far, the latest last."""
+    _ask: _Ask | None = field(default=None, repr=False, compare=False)
+
+    @overload
+    async def ask(self, question: str, expect: type[bool] = bool) -> bool: ...
+    @overload
+    async def ask(self, question: str, expect: type[str] | Sequence[str]) -> str: ...
+
+    async def ask(
+        self, question: str, expect: type[bool] | type[str] | Sequence[str] = bool
+    ) -> bool | str:
+        """Ask the wearer for a yes or no (`bool`), free text (`str`), or one of some choices.
+
+        Raises `asyncio.CancelledError` if the question is cancelled, replaced or expires.
+        """
+        if self._ask is None:
+            raise RuntimeError("only a request that Lapel made can ask")
+        text = _checked_text(question, MAX_QUESTION_CHARACTERS)
+        if expect is bool:
+            return bool(await self._ask(Awaiting.CONFIRMATION, text, ()))
+        if expect is str:
+            return str(await self._ask(Awaiting.TEXT, text, ()))
+        if isinstance(expect, str) or not isinstance(expect, Sequence):
+            raise TypeError("a question expects bool, str or a list of choices")
+        choices = tuple(expect)
+        labels = tuple(_checked_text(each, MAX_CHOICE_CHARACTERS) for each in choices)
+        if not 2 <= len(set(map(str.casefold, labels))) == len(labels) <= MOST_OPTIONS:
+            raise ValueError(f"a question has 2 to {MOST_OPTIONS} choices, all different")
+        index = await self._ask(Awaiting.CHOICE, text, labels)
+        assert isinstance(index, int)
+        return choices[index]
 
 
 @dataclass(frozen=True)
@@ -77,6 +114,15 @@ class Skill(ABC):
 
     @abstractmethod
     async def handle(self, request: Request) -> Result: ...
+
+
+def _checked_text(text: object, limit: int) -> str:
+    """On one line, and without tags or markers."""
+    if not isinstance(text, str):
+        raise TypeError("a question and its choices are strings")
+    if len(text) > limit or not (line := " ".join(scrub(text).split())):
+        raise ValueError(f"a question or choice is blank, or has over {limit} characters")
+    return line
 
 
 def _reply(reply: Reply | str | None) -> Reply | None:

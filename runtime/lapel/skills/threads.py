@@ -53,10 +53,10 @@ class Job:
     def running(self) -> bool:
         return not self._thread.done()
 
-    async def result(self, seconds: float) -> object:
+    async def result(self, time_limit: asyncio.Timeout) -> object:
         """Raises `TimeoutError` or `Crashed`."""
         try:
-            async with asyncio.timeout(seconds):
+            async with time_limit:
                 return await asyncio.wrap_future(self._outcome)
         finally:
             if not self._outcome.done():

@@ -10,6 +10,9 @@ CORRECTION = Phrase("no")
 REFUSALS = ("no", "none", "cancel", "stop", "wait")
 """A spoken name that sounds like one of these selects nobody."""
 IGNORED_IN_NAMES = {"the", "at", "from"}
+IGNORED_IN_CHOICES = {"the"}
+PRONOUN = Phrase("one")
+"""May follow a choice: "the large one"."""
 AS_MESSAGE = "text {}"
 """Makes a whole request of an answer to "who?"."""
 NAME_AND_LABEL = re.compile(

@@ -76,6 +76,12 @@ def prefixed(opening: str, reply: Reply) -> Reply:
     return replace(reply, text=f"{opening} {reply.text}", screen=screen)
 
 
+def numbered_choices(choices: Sequence[str], question: str) -> Reply:
+    spoken = [f"{place}, {choice.rstrip('.')}." for place, choice in enumerate(choices, 1)]
+    shown = [f"{place} {choice}" for place, choice in enumerate(choices, 1)]
+    return Reply(" ".join([*spoken, question]), question=True, screen=(*shown, question))
+
+
 def with_marker_caveat(reply: Reply, *, failed: bool) -> Reply:
     """Add that a hardware marker failed, or else was not confirmed."""
     opening = "But the" if reply.text else "The"
