@@ -71,11 +71,7 @@ _BETWEEN_LETTERS = re.compile(r"(?<=\b\w)[\s,.-]+(?=\w\b)")
 
 
 def is_title(word: Word) -> bool:
-    return (
-        word.text in contact_words.TITLES
-        or word.text in contact_words.SUFFIXES
-        or word.text in contact_words.RELATIVES
-    )
+    return word.text in contact_words.FORMS_OF_ADDRESS or word.text in contact_words.SUFFIXES
 
 
 def grade(query: Query, contact: Contact) -> Grade:
@@ -259,11 +255,8 @@ def _trust_in_possessive(query: Query, part: Part, used: set[int], owner: int) -
             return Trust.WEAK
         return Trust.NONE if is_person else Trust.WEAK
     if owned:
-        return (
-            Trust.NONE
-            if is_person or query.words[-1].text in contact_words.RELATIVES
-            else Trust.WEAK
-        )
+        is_person |= query.words[-1].text in contact_words.RELATIVES
+        return Trust.NONE if is_person else Trust.WEAK
     return Trust.RIVAL  # the first word of "Sarah Nick's mum", or of "Nick Smith's mum"
 
 
@@ -274,9 +267,8 @@ def _trust_in_relative(said: Word, part: Part, place: int) -> Trust:
         return Trust.SURE if saved == said.text and place == 0 else Trust.WEAK
     if place > 0 or saved in contact_words.ALSO_TITLES:
         return Trust.WEAK
-    return (
-        Trust.RIVAL if contact_words.RELATIVES.get(saved) in contact_words.PARENTS else Trust.SURE
-    )
+    is_parent = contact_words.RELATIVES.get(saved) in contact_words.PARENTS
+    return Trust.RIVAL if is_parent else Trust.SURE
 
 
 def _is_relative(word: Word) -> bool:
@@ -292,10 +284,8 @@ def _grade_partial(query: Query, card: list[Part], links: list[_Link]) -> Grade:
     )
     said = {n for link in found for n in link.said}
     missing = [word for n, word in enumerate(query.words) if n not in said]
-    named_relative = (
-        0 in said and query.words[0].text in contact_words.RELATIVES and len(card[0].words) == 1
-    )
-    if named_relative:  # "my mother Irene" for Mom
+    named_relative = 0 in said and query.words[0].text in contact_words.RELATIVES
+    if named_relative and len(card[0].words) == 1:  # "my mother Irene" for Mom
         return Grade(Trust.WEAK, Match.FUZZY, 0.6)
     if all(is_title(query.words[n]) or len(query.words[n].latin) < 2 for n in said):
         return _NO_GRADE

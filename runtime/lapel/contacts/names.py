@@ -45,9 +45,8 @@ def parts(contact: Contact) -> list[Part]:
 
 
 def without_connectors(said: Sequence[Word]) -> tuple[Word, ...]:
-    return tuple([word for word in said if word.text not in contact_words.CONNECTORS] or said)[
-        :MAX_WORDS
-    ]
+    kept = [word for word in said if word.text not in contact_words.CONNECTORS]
+    return tuple(kept or said)[:MAX_WORDS]
 
 
 def runs(said: Sequence[Word]) -> Iterator[tuple[range, Word]]:
@@ -81,15 +80,10 @@ def _name_parts(contact: Contact) -> Iterator[Part]:
 
 
 def _split_note(name: tuple[Word, ...], given: tuple[Word, ...]) -> Iterator[Part]:
-    end = next(
-        (n for n, word in enumerate(name) if n and word.text in contact_words.CONNECTORS), len(name)
-    )
+    connectors = (n for n, word in enumerate(name) if n and word.text in contact_words.CONNECTORS)
+    end = next(connectors, len(name))
     own = without_connectors(name[:end])
-    personal = [
-        n
-        for n, w in enumerate(own)
-        if w.text not in contact_words.TITLES and w.text not in contact_words.RELATIVES
-    ]
+    personal = [n for n, word in enumerate(own) if word.text not in contact_words.FORMS_OF_ADDRESS]
     first = [n for n in personal if own[n] in given] or personal
     yield Part(Field.NAME, own, first[0] if first else None)
     yield Part(Field.NOTE, without_connectors(name[end + 1 :]))

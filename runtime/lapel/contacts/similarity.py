@@ -33,9 +33,8 @@ def compare(said: Word, saved: Word, *, given: bool, locale: str | None) -> Simi
     """`given` says that both words stand where a given name does."""
     if said.text == saved.text:
         return Similarity.SAME
-    if said.text in contact_words.RELATIVES and contact_words.RELATIVES[
-        said.text
-    ] == contact_words.RELATIVES.get(saved.text):
+    relative = contact_words.RELATIVES.get(said.text)
+    if relative and relative == contact_words.RELATIVES.get(saved.text):
         return Similarity.NICKNAME
     if len(said.latin) < 2 or len(saved.latin) < 2:
         return _compare_initial(said, saved)
@@ -61,11 +60,8 @@ def terms(saved: Word) -> set[str]:
     found = {f"={saved.text}", *(f"/{key}" for key in keys(saved.latin))}
     if " " not in saved.latin:
         found.update(f"={end}" for end in _ends(saved))
-        found |= {
-            f"~{canonical_spelling(saved.latin)}",
-            f"^{_loose_spelling(saved.latin)}",
-            f"'{saved.latin}",
-        }
+        found |= {f"~{canonical_spelling(saved.latin)}", f"^{_loose_spelling(saved.latin)}"}
+        found.add(f"'{saved.latin}")
     return found
 
 
@@ -75,9 +71,7 @@ def probes(said: Word) -> set[str]:
     nicknames = short_names.sure(said.latin) | short_names.by_sound(said.latin)
     found.update(f"~{canonical_spelling(name)}" for name in nicknames)
     if relative := contact_words.RELATIVES.get(said.text):
-        found.update(
-            f"={word}" for word, kind in contact_words.RELATIVES.items() if kind == relative
-        )
+        found |= {f"={word}" for word, kind in contact_words.RELATIVES.items() if kind == relative}
     if said.owner:
         found |= probes(Word(said.owner, said.owner))
     return found

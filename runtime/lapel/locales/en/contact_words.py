@@ -46,6 +46,8 @@ ALSO_NAMES = _words("ma pa mam pop son nan nana nanna gran")
 """Relatives that are also somebody's given name or surname."""
 ALSO_TITLES = _words("mother father mama mamma papa sister brother")
 """Relatives that also start the names of clergy and restaurants."""
+FORMS_OF_ADDRESS = TITLES.union(RELATIVES)
+"""Words that may come before a given name."""
 
 GENERIC = (
     labels.IN_NAMES
