@@ -63,14 +63,14 @@ class Home(Dialogue):
     ],
 )
 def test_devices_are_named_as_people_name_them(words, device):
-    assert device_names.named(words, [TV, MONITOR, WATCH, *SCREENS]) == ([device] if device else [])
+    assert device_names.match(words, [TV, MONITOR, WATCH, *SCREENS]) == ([device] if device else [])
 
 
 def test_an_id_outranks_a_name_and_a_name_a_purpose():
     by_id, by_name = DeviceView("den", "A"), DeviceView("b", "Den")
     by_purpose = DeviceView("c", "C", purpose="den")
-    assert device_names.named("the den", [by_purpose, by_name, by_id]) == [by_id]
-    assert device_names.named("the den", [by_purpose, by_name]) == [by_name]
+    assert device_names.match("the den", [by_purpose, by_name, by_id]) == [by_id]
+    assert device_names.match("the den", [by_purpose, by_name]) == [by_name]
 
 
 @pytest.mark.parametrize(

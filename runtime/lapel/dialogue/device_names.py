@@ -21,7 +21,7 @@ def normalise(words: str) -> str:
     return _normalise(words[:_LONGEST])
 
 
-def exactly(words: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
+def match_exactly(words: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
     """The devices that have exactly this id, else exactly this name."""
     said = normalise(words)
     return (
@@ -31,23 +31,23 @@ def exactly(words: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
     )
 
 
-def named(words: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
+def match(words: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
     """The devices that fit, by id, else by name, else by purpose, else by type."""
     said = normalise(words)
     return (
-        exactly(words, devices)
+        match_exactly(words, devices)
         or _described(said, devices)
         or _described(said.removesuffix(f" {device_words.PRONOUN}"), devices)
     )
 
 
-def meant(
+def match_with_aliases(
     words: str, devices: Sequence[DeviceView], aliases: Mapping[str, str]
 ) -> list[DeviceView]:
-    """As `named`, with the user's aliases. When an alias is also a device's name, both fit."""
+    """As `match`, with the user's aliases. When an alias is also a device's name, both fit."""
     if (aliased := aliases.get(normalise(words))) is None:
-        return named(words, devices)
-    fits = exactly(words, devices)
+        return match(words, devices)
+    fits = match_exactly(words, devices)
     if any(device.id == words for device in fits):
         return fits
     return [device for device in devices if device.id == aliased or device in fits]
@@ -64,7 +64,7 @@ def device_question(
 
 def picked(devices: Sequence[DeviceView], answer: Heard) -> DeviceView | None:
     """The one device that an answer picks: by name, by position, or by a yes when it is alone."""
-    if len(fits := named(answer.text, devices)) == 1:
+    if len(fits := match(answer.text, devices)) == 1:
         return fits[0]
     if len(devices) == 1 and agreement(answer):
         return devices[0]

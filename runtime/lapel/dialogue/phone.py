@@ -82,12 +82,8 @@ def read_messages(state: ClauseState) -> Flow[Ending]:
 
 def hang_up(state: ClauseState) -> Flow[Ending]:
     # A call that was placed "from my phone" is ended from here too, but only if it is the only one.
-    origin = state.origin
-    busy = [
-        each
-        for each in state.context.others
-        if each.call and each.id == state.context.last_call_device
-    ]
+    origin, context = state.origin, state.context
+    busy = [each for each in context.others if each.call and each.id == context.last_call_device]
     device = busy[0] if busy and not origin.call else origin
     ringing = device.call is not None and device.call.state is CallState.INCOMING
     done = wording.CALL_DECLINED if ringing else wording.CALL_ENDED
@@ -121,10 +117,10 @@ def _resolver(
     if via:
         devices, aliases = state.context.devices, state.context.routing.aliases
         able = [each for each in devices if _ABILITIES[verb] in each.abilities]
-        fits = device_names.meant(via, devices, aliases)
-        if not device_names.exactly(via, fits):
+        fits = device_names.match_with_aliases(via, devices, aliases)
+        if not device_names.match_exactly(via, fits):
             # A screen that is loosely described as a phone does not hide the real one.
-            fits = device_names.meant(via, able, aliases) or fits
+            fits = device_names.match_with_aliases(via, able, aliases) or fits
         if not fits:
             raise ClauseEnded(Status.UNSUPPORTED, wording.unknown_device(via))
         device = fits[0] if len(fits) == 1 else (yield from device_names.ask_calling_device(fits))

@@ -39,14 +39,14 @@ def route(state: ClauseState, reply: Reply, words: str | None) -> Flow[Reply]:
     # It may have left, or changed, while the question was open.
     present = state.context.device(device.id)
     if present and _has_image(reply) and not present.shows_images:
-        hint = wording.cannot_show(present.name)
+        problem = wording.cannot_show(present.name)
     elif present and (yield Show(device.id, reply, alias)):
         return wording.shown_on(device.name)
     else:
-        hint = wording.device_unreachable(device.name)
+        problem = wording.device_unreachable(device.name)
     if words or state.intent == "show":  # the display was part of what was asked for
-        raise ClauseEnded(Status.FAILED, wording.prefixed(hint, reply))
-    return wording.prefixed(hint, reply)
+        raise ClauseEnded(Status.FAILED, wording.prefixed(problem, reply))
+    return wording.prefixed(problem, reply)
 
 
 def _as_named(state: ClauseState, reply: Reply, words: str) -> Flow[_Picked]:
@@ -86,11 +86,10 @@ def _ask_display(state: ClauseState, devices: list[DeviceView], reply: Reply) ->
     question = device_names.device_question(devices, wording.ask_display)
     answer: Heard = yield question
     while not (device := device_names.picked(devices, answer)):
-        if targets.matching_devices(state.context, answer.text) or targets.is_possessive(
-            answer.text
-        ):
-            return (yield from _as_named(state, reply, answer.text))
-        if agreement(answer) is False or device_names.normalise(answer.text) in routing.HERE:
+        words = answer.text
+        if targets.matching_devices(state.context, words) or targets.is_possessive(words):
+            return (yield from _as_named(state, reply, words))
+        if agreement(answer) is False or device_names.normalise(words) in routing.HERE:
             return None, None
         answer = yield again(question, "" if agreement(answer) else wording.FITS_NONE)
     return device, None

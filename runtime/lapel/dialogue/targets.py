@@ -32,11 +32,11 @@ def matching_devices(context: DialogueContext, words: str) -> list[DeviceView]:
     ids = {device.id for device in present}
     known = [*present, *(device for device in context.routing.departed if device.id not in ids)]
     if device_names.normalise(words) in aliases:
-        return device_names.meant(words, known, aliases)
+        return device_names.match_with_aliases(words, known, aliases)
     return (
-        device_names.exactly(words, known)
-        or device_names.named(words, present)
-        or device_names.named(words, known)
+        device_names.match_exactly(words, known)
+        or device_names.match(words, present)
+        or device_names.match(words, known)
     )
 
 

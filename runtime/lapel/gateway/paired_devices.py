@@ -231,7 +231,7 @@ class PairedDevices:
             for each in self._paired.values()
             if self._config.device(each).owner == device.owner
         )
-        return bool(device_names.named(name, rivals)) or said in map(device_names.normalise, ids)
+        return bool(device_names.match(name, rivals)) or said in map(device_names.normalise, ids)
 
     def _set_connected(self, session: DeviceSession, connected: bool) -> None:
         if not _has_hardware(session.config):
