@@ -1,5 +1,6 @@
 import io
 import sys
+from collections import Counter
 from datetime import date, datetime, time, timedelta
 from xml.etree import ElementTree
 
@@ -101,7 +102,7 @@ async def test_a_removed_devices_history_cannot_be_followed_up(bench):
 def test_without_pillow_the_chart_is_svg_and_names_stay_text(monkeypatch):
     monkeypatch.setitem(sys.modules, "PIL", None)
     names = ["<script>&\x00", "李小龙"]
-    bars = [Bar("Mon", {"blue": 2})]
+    bars = [Bar("Mon", Counter(blue=2))]
     picture = bar_chart("calls", "2 calls", bars, {"blue": "made"}, "Top", [(n, 1) for n in names])
     assert picture.media_type == "image/svg+xml"
     texts = set(ElementTree.fromstring(picture.content).itertext())

@@ -2,8 +2,8 @@
 
 import io
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from lapel.core.replies import Attachment
@@ -19,15 +19,10 @@ _PLOT_WIDTH, _PLOT_LEFT, _PLOT_RIGHT, _ROW_HEIGHT, _AXIS_HEIGHT = 920, 270, 890,
 _LABEL_CHARACTERS = 38
 
 
-@dataclass(frozen=True)
-class Bar:
+class Bar(NamedTuple):
     label: str
-    counts: Mapping[str, int]
+    counts: Counter[str]
     """The size of each segment, by its colour."""
-
-    @property
-    def total(self) -> int:
-        return sum(self.counts.values())
 
 
 class Dot(NamedTuple):
@@ -112,7 +107,7 @@ def duration(ms: float) -> str:
 def _legend(bars: Sequence[Bar], legend: Mapping[str, str]) -> Iterator[_Box | _Text]:
     x = _MARGIN
     for colour, name in legend.items():
-        if total := sum(bar.counts.get(colour, 0) for bar in bars):
+        if total := sum(bar.counts[colour] for bar in bars):
             yield _Box(x, 184, 32, 32, colour)
             yield _Text(x + 46, 214, text := f"{total} {name}", colour=_FAINT)
             x += 90 + 24 * len(text)
@@ -120,18 +115,18 @@ def _legend(bars: Sequence[Bar], legend: Mapping[str, str]) -> Iterator[_Box | _
 
 def _bars(bars: Sequence[Bar], colours: Sequence[str], right: int) -> Iterator[_Box | _Text]:
     pitch = (right - _MARGIN) / len(bars)
-    tallest = max(bars, key=lambda bar: bar.total)
-    unit = (_BASELINE - _BARS_TOP) / max(3, tallest.total)
+    tallest = max(bars, key=lambda bar: bar.counts.total())
+    unit = (_BASELINE - _BARS_TOP) / max(3, tallest.counts.total())
     label_every = 1 + (len(bars) - 1) // 10
     yield _Box(_MARGIN, _BASELINE + 4, right - _MARGIN, 3, _RULE, 0)
     for index, bar in enumerate(bars):
         middle, top = _MARGIN + pitch * (index + 0.5), float(_BASELINE)
         for colour in colours:
-            if height := unit * bar.counts.get(colour, 0):
+            if height := unit * bar.counts[colour]:
                 top -= height
                 yield _Box(middle - pitch * 0.34, top, pitch * 0.68, max(height - 4, 2), colour)
-        if bar.total and (len(bars) <= 14 or bar is tallest):
-            yield _Text(middle, top - 16, str(bar.total), 44, anchor="middle")
+        if bar.counts.total() and (len(bars) <= 14 or bar is tallest):
+            yield _Text(middle, top - 16, str(bar.counts.total()), 44, anchor="middle")
         if (len(bars) - 1 - index) % label_every == 0:
             yield _Text(middle, _BASELINE + 62, bar.label, colour=_FAINT, anchor="middle")
 

@@ -2,8 +2,8 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import asdict, dataclass, replace
 from typing import Any, TypeVar
 
 from lapel.core.errors import LapelError
@@ -39,28 +39,21 @@ class Delivery:
     shown_on: tuple[str, ...] = ()
     """Other devices that acknowledged its picture."""
 
+    def with_pages(self, shown: Sequence[str], hud: Hud) -> "Delivery":
+        fullest = max((len(characters(page)) for page in shown), default=0)
+        zone = hud.zone if shown else None
+        return replace(self, hud_characters=fullest, hud_pages=len(shown), hud_zone=zone)
+
     def as_json(self) -> dict[str, Any]:
-        return {
-            "used": [surface.value for surface in self.used],
-            "dropped": [{"surface": d.surface.value, "reason": d.reason} for d in self.dropped],
-            "hud_characters": self.hud_characters,
-            "hud_pages": self.hud_pages,
-            "hud_zone": self.hud_zone,
-            "files": list(self.files),
-            "shown_on": list(self.shown_on),
-        }
+        fields = asdict(self).items()
+        return {key: list(value) if isinstance(value, tuple) else value for key, value in fields}
 
 
 def acknowledged(reply: Reply, hud: Hud) -> Delivery:
     """The report for a reply that a gateway device has acknowledged."""
     shown, files = pages(reply, hud, spoken=False), tuple(each.name for each in reply.attachments)
-    return Delivery(
-        used=tuple(each for each, got in ((Surface.HUD, shown), (Surface.FILE, files)) if got),
-        hud_characters=max((len(characters(page)) for page in shown), default=0),
-        hud_pages=len(shown),
-        hud_zone=hud.zone if shown else None,
-        files=files,
-    )
+    used = tuple(each for each, got in ((Surface.HUD, shown), (Surface.FILE, files)) if got)
+    return Delivery(used, files=files).with_pages(shown, hud)
 
 
 async def guarded(step: Awaitable[T], what: str, seconds: float) -> T:

@@ -6,6 +6,7 @@ from typing import Literal
 import regex
 
 Glyphs = Literal["unicode", "latin1", "ascii"]
+# A grid of three by three, in reading order.
 Zone = Literal[
     "upper-left",
     "top",

@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Protocol
@@ -45,8 +46,8 @@ class PageSequence:
 
 
 class Pager:
-    def __init__(self, screen: Screen, hud: Hud, settings: OutputSettings) -> None:
-        self.hud = hud
+    def __init__(self, screen: Screen, hud: Callable[[], Hud], settings: OutputSettings) -> None:
+        self._hud = hud  # a wearable may describe its screen anew at any time
         self._screen = screen
         self._settings = settings
         self._sequence: PageSequence | None = None
@@ -78,7 +79,7 @@ class Pager:
         return self._has_next
 
     def indicate(self, status: str | None) -> None:
-        self._status = status if status and self.hud.redraws else ""
+        self._status = status if status and self._hud().redraws else ""
         if self._status:
             self._has_status.set()
         else:
@@ -114,33 +115,29 @@ class Pager:
                 sequence.shown = number
                 if number == len(sequence.pages):
                     sequence.settled.set()
-                await wait(self._tapped, self._page_seconds)
+                await self._wait_to_turn()
             sequence.read = True
             sequence.done.set()
         except LapelError as error:
             sequence.end(str(error))
-        if cycles:
+        if cycles and self._hud().redraws:
             await self._cycle(sequence.pages)
-        elif not sequence.question:
-            self._has_next = False
+        self._has_next = False
+        if not sequence.question:
             await wait(self._has_status, self._settings.clear_seconds)
             # Also after a failure, or the driver would bring the page back when it reconnects.
             self._sequence, self._page = None, ""
             await self._refresh()
 
     async def _cycle(self, pages: tuple[str, ...]) -> None:
-        if not self.hud.redraws:
-            self._has_next = False
-            return
         for page in itertools.cycle(pages):
             self._turn_to(page, has_next=True)
             with suppress(LapelError):
                 await self._draw()
-            await wait(self._tapped, self._page_seconds)
+            await self._wait_to_turn()
 
-    @property
-    def _page_seconds(self) -> float:
-        return self._settings.page_seconds or self.hud.page_seconds
+    async def _wait_to_turn(self) -> None:
+        await wait(self._tapped, self._settings.page_seconds or self._hud().page_seconds)
 
     def _turn_to(self, page: str, *, has_next: bool) -> None:
         self._page, self._has_next = page, has_next
@@ -153,7 +150,7 @@ class Pager:
     async def _draw(self, *, if_changed: bool = False) -> None:
         """Draw the current state, read under the lock so that the last write is never stale."""
         await self._write_lock.acquire()
-        frame = with_footer(self._page, self._status, self.hud)
+        frame = with_footer(self._page, self._status, self._hud())
         if if_changed and frame == self._drawn:
             self._write_lock.release()
             return

@@ -5,17 +5,17 @@ import logging
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
-from typing import Protocol
+from typing import Protocol, Self
 
 from lapel.config.device import OutputSettings
 from lapel.core.errors import LapelError
-from lapel.core.replies import Attachment, Force, Kind, Reply
+from lapel.core.replies import Attachment, Force, Reply
 from lapel.output import fitting
 from lapel.output.delivery import REPLACED, Delivery, Drop, guarded, retried
 from lapel.output.files import Push, TaskFile
-from lapel.output.hud import Hud, characters
+from lapel.output.hud import Hud
 from lapel.output.pager import Pager, PageSequence
-from lapel.output.surfaces import Surface, choose, forced, is_long
+from lapel.output.surfaces import Surface, choose, forced, is_alert, is_long
 
 _PUSH_SECONDS = 60
 _VOICE_START_SECONDS = 120  # the voice may still be loading
@@ -50,9 +50,7 @@ class DeviceOutputs:
 
 
 class Presentation:
-    def __init__(
-        self, reply: Reply, hud: Hud, outputs: DeviceOutputs, after: "Presentation | None" = None
-    ) -> None:
+    def __init__(self, reply: Reply, hud: Hud, outputs: DeviceOutputs, after: Self | None) -> None:
         """Starts at once, or when `after` has released the screen and the voice."""
         self.reply = reply
         self._hud = hud
@@ -86,10 +84,6 @@ class Presentation:
         """One surface has carried the whole reply: spoken to its end, or every page shown."""
         carried = self._spoken or (self._all_shown and not self._is_summary)
         return carried or bool(self.repeat and self.repeat.complete)
-
-    @property
-    def is_alert(self) -> bool:
-        return self.reply.kind is Kind.ALERT and not self.reply.question
 
     async def reached(self) -> bool:
         """Wait until the reply is `complete`, or can no longer become so."""
@@ -151,27 +145,22 @@ class Presentation:
             Surface.TASK: saved,
         }
         shown = self._sequence.pages[: self._sequence.shown] if self._sequence else ()
-        return Delivery(
-            used=tuple(each for each in dict.fromkeys([*self._chosen, *Surface]) if carried[each]),
-            dropped=tuple(self._dropped),
-            hud_characters=max((len(characters(page)) for page in shown), default=0),
-            hud_pages=len(shown),
-            hud_zone=self._hud.zone if shown else None,
-            files=tuple(self._files),
-        )
+        used = tuple(each for each in dict.fromkeys([*self._chosen, *Surface]) if carried[each])
+        delivery = Delivery(used, tuple(self._dropped), files=tuple(self._files))
+        return delivery.with_pages(shown, self._hud)
 
     async def _finish(self) -> None:
         """An alert that was replaced before it could be read goes to the task file."""
         await self._presenting
         unread = False
-        if self.is_alert and self._sequence and not self._spoken:
+        if is_alert(self.reply) and self._sequence and not self._spoken:
             await self._sequence.done.wait()
             unread = not self._sequence.read
         self._released.set()
         if Surface.TASK not in (await self._delivering).used and unread:
             await self._save_task((), self._end_reason or REPLACED)
 
-    async def _present(self, after: "Presentation | None") -> None:
+    async def _present(self, after: Self | None) -> None:
         """The HUD and the voice. When one fails, the other is its fallback."""
         if after is not None:
             await after._released.wait()

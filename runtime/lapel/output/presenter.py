@@ -6,18 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from lapel.config.device import OutputSettings
-from lapel.core.replies import Kind, Reply
+from lapel.core.replies import Reply
 from lapel.output.delivery import REPLACED
 from lapel.output.files import FolderPush, Push, TaskFile
 from lapel.output.hud import Hud
 from lapel.output.pager import Pager, Screen
 from lapel.output.presentation import DeviceOutputs, Presentation, Voice
+from lapel.output.surfaces import is_alert
 
 _MAX_QUEUED_ALERTS = 8
 _CLEANUP_SECONDS = 3
 _STOPPED = "Lapel stopped."
 _WITHDRAWN = "The question was withdrawn."
-_DEFAULTS = OutputSettings()
 
 
 class Presenter:
@@ -27,17 +27,17 @@ class Presenter:
         home: Path,
         hud: Hud,
         *,
+        settings: OutputSettings,
         screen: Screen | None = None,
         voice: Voice | None = None,
         push: Push | None = None,
-        settings: OutputSettings = _DEFAULTS,
         on_present: Callable[[Reply], None] = lambda reply: None,
     ) -> None:
         if push is None and settings.push_folder:
             push = FolderPush(settings.push_folder, settings.push_megabytes << 20)
-        has_hud = screen is not None and "hud" not in settings.off
-        self._hud, self._on_present = hud, on_present
-        self._pager = Pager(screen, hud, settings) if screen is not None and has_hud else None
+        screen = None if "hud" in settings.off else screen
+        self.hud, self._on_present = hud, on_present
+        self._pager = None if screen is None else Pager(screen, lambda: self.hud, settings)
         self._outputs = DeviceOutputs(
             device_id,
             settings,
@@ -51,28 +51,16 @@ class Presenter:
         self._displaced: Presentation | None = None  # a question to present again
         self._returning: asyncio.Task[None] | None = None
 
-    @property
-    def hud(self) -> Hud:
-        return self._hud
-
-    @hud.setter
-    def hud(self, hud: Hud) -> None:
-        self._hud = hud
-        if self._pager:
-            self._pager.hud = hud
-
     def present(self, reply: Reply) -> Presentation:
         """Returns at once. Replaces what is being presented, except that alerts queue up."""
         self._on_present(reply)
         self._forget_displaced()
-        waiting = [each for each in self._current if each.is_alert and not each.finished.done()]
-        is_alert = reply.kind is Kind.ALERT and not reply.question
-        if not is_alert or not 0 < len(waiting) <= _MAX_QUEUED_ALERTS:
+        waiting = [p for p in self._current if is_alert(p.reply) and not p.finished.done()]
+        if not (is_alert(reply) and 0 < len(waiting) <= _MAX_QUEUED_ALERTS):
             self._end(REPLACED)
             waiting = []
-        presentation = Presentation(
-            reply, self._hud, self._outputs, waiting[-1] if waiting else None
-        )
+        after = waiting[-1] if waiting else None
+        presentation = Presentation(reply, self.hud, self._outputs, after)
         self._current = [*waiting, presentation]
         self._unfinished.add(presentation)
         presentation.finished.add_done_callback(lambda _: self._unfinished.discard(presentation))

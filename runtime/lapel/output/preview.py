@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, get_args
 
 from rich import box
 from rich.cells import cell_len
@@ -11,7 +11,7 @@ from rich.text import Text
 
 from lapel.core.errors import needs_extra
 from lapel.output.fitting import wrap
-from lapel.output.hud import Hud, characters
+from lapel.output.hud import Hud, Zone, characters
 
 if TYPE_CHECKING:
     from PIL.Image import Image
@@ -57,7 +57,7 @@ def picture(page: str, hud: Hud) -> "Image":
     margin = 0 if hud.shape == "round" else min(width, height) // 32
     font = _font_for(columns, rows, (width - 2 * margin, height - 2 * margin), hud.shape)
     step = font.size * _LINE_HEIGHT
-    across, down = _alignment(hud.zone)
+    down, across = (index / 2 for index in divmod(get_args(Zone).index(hud.zone), 3))
     left = margin + across * (width - 2 * margin - max(map(font.getlength, lines)))
     top = margin + down * (height - 2 * margin - step * len(lines))
     for row, line in enumerate(lines):
@@ -85,12 +85,6 @@ def _columns(hud: Hud) -> int:
     """For a device that wraps text itself, a guess: wider for long pages, but still legible."""
     legible = max(8, (hud.pixels or _DEFAULT_PIXELS)[0] // 10)
     return hud.columns or min(legible, 40 if hud.budget <= 400 else 72)
-
-
-def _alignment(zone: str) -> tuple[float, float]:
-    across = 0 if "left" in zone else 1 if "right" in zone else 0.5
-    above, below = zone.startswith(("upper", "top")), zone.startswith(("lower", "bottom"))
-    return across, 0 if above else 1 if below else 0.5
 
 
 def _font_for(columns: int, rows: int, area: tuple[int, int], shape: str) -> "FreeTypeFont":

@@ -40,6 +40,10 @@ def forced(reply: Reply, force: Force | None) -> Force | None:
     return reply.force or (None if reply.kind is Kind.ALERT else force)
 
 
+def is_alert(reply: Reply) -> bool:
+    return reply.kind is Kind.ALERT and not reply.question
+
+
 def is_long(reply: Reply) -> bool:
     """Whether the text is long enough to push as a file too."""
     return reply.kind is Kind.NARRATIVE and len(characters(reply.text)) > LONG_NARRATIVE

@@ -108,7 +108,7 @@ def _bars(chosen: _Selection, region: str) -> dict[str, Bar]:
 
 
 def _describe(bars: dict[str, Bar]) -> str:
-    totals = {when: bar.total for when, bar in bars.items() if bar.total}
+    totals = {when: bar.counts.total() for when, bar in bars.items() if bar.counts}
     if len(totals) <= _MAX_BARS_SPOKEN:
         return call_history.distribution(totals)
     when, count = Counter(totals).most_common(1)[0]
