@@ -7,8 +7,7 @@ from openai import AsyncOpenAI
 from lapel import Kind, LapelError, load_config
 from lapel.contacts.store import ContactStore
 from lapel.locales.en.agent import NOTHING_WENT_OUT
-from lapel.skills.agent import claims_call_or_message
-from lapel.skills.completions import MAX_BYTES, MAX_CHARACTERS
+from lapel.skills.agent import MAX_BYTES, MAX_CHARACTERS, claims_call_or_message
 from lapel.skills.privacy import is_personal
 from tests.loop.bench import ALICE, stock
 from tests.skills.helpers import event, glasses, summary, upstream

@@ -39,7 +39,7 @@ def noted():
     }.items(),
 )
 def test_only_what_speakers_state_of_themselves_is_noted(kind, texts):
-    found = {text: [each.kind for each in extract_notes(text)] for text in texts.split("|")}
+    found = {text: [kind for kind, _ in extract_notes(text)] for text in texts.split("|")}
     assert found == {text: [kind] if kind else [] for text in found}
 
 

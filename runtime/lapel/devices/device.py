@@ -15,7 +15,6 @@ from lapel_bridge.wearable import Command, Wearable
 
 MODEM_STATUS = "wearables.comms.status"
 
-
 _NUMBER = {"type": "string", "description": "The phone number, best in E.164 form"}
 _MODEM_COMMANDS = (
     Command.taking(Ability.CALL, "Place a call, on which the wearer speaks.", number=_NUMBER),

@@ -79,6 +79,7 @@ _ROLES = {
 }
 _NO_ROLE = {"from", "sender", "caller", "source", "sim", "id", "type", "smsc"}
 _PHONE = Topic("call calls dial redial sms mms comms telephony modem ussd dtmf message msg phone")
+_RECIPIENT = {"phone", "msisdn", "recipient"}
 _STANDARD_NAMES = frozenset(Ability)
 
 
@@ -114,10 +115,7 @@ def may_call_or_send(command: Command) -> bool:
     return (
         ability_of(command) is not None
         or bool(_words(f"{command.name} {command.description}") & _PHONE.keywords)
-        or any(
-            _words(path[-1]) & {"phone", "msisdn", "recipient"}
-            for path in _text_arguments(command.schema)
-        )
+        or any(_words(path[-1]) & _RECIPIENT for path in _text_arguments(command.schema))
     )
 
 

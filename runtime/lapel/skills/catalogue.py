@@ -9,12 +9,7 @@ from functools import partial
 from importlib.metadata import EntryPoint, entry_points
 
 from lapel.core.intents import Control
-from lapel.skills.builtin.calls import CallHistory, RecentCalls
-from lapel.skills.builtin.clock import Date, Time
-from lapel.skills.builtin.help import Help
-from lapel.skills.builtin.levels import Brightness, Volume
-from lapel.skills.builtin.light import Light
-from lapel.skills.builtin.readings import Battery, Signal
+from lapel.skills.builtin import calls, clock, help, levels, light, readings
 from lapel.skills.phrasings import Phrasings
 from lapel.skills.skill import Skill
 from lapel.skills.threads import Job, run_in_thread
@@ -43,8 +38,9 @@ class LoadedSkill:
 class Catalogue:
     def __init__(self) -> None:
         built_in = (
-            *(Time(), Date(), Brightness(), Volume(), Light(), Battery(), Signal()),
-            *(CallHistory(), RecentCalls(), Help(lambda: [each.skill for each in self])),
+            *(clock.Time(), clock.Date(), levels.Brightness(), levels.Volume(), light.Light()),
+            *(readings.Battery(), readings.Signal(), calls.CallHistory(), calls.RecentCalls()),
+            help.Help(lambda: [each.skill for each in self]),
         )
         self._built_in = tuple(map(_validated, built_in))
         self._added: dict[str, LoadedSkill] = {}
@@ -61,9 +57,8 @@ class Catalogue:
             _, slow = await asyncio.wait(loading, timeout=LOADING_SECONDS)
             for future in slow:
                 future.cancel()
-                log.warning(
-                    "The skill %s is slow to load; starting without it.", loading[future].value
-                )
+                name = loading[future].value
+                log.warning("The skill %s is slow to load; starting without it.", name)
 
     def _add(self, point: EntryPoint) -> None:
         try:

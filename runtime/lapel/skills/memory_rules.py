@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from lapel.core.errors import LapelError
 from lapel.core.intents import Message
@@ -18,16 +17,11 @@ _BREAK = re.compile(rf"(?<=[.!?;,\n])\s+|\n|\s+(?:{'|'.join(memory.CONJUNCTIONS)
 _QUESTION_OPENERS = lexicon.QUESTION_WORDS | lexicon.AUXILIARIES
 
 
-class Finding(NamedTuple):
-    kind: str
-    text: str
-
-
-def extract_notes(text: str) -> list[Finding]:
-    """Only what speakers say of themselves, as a fact: no denial, question, guess or quotation."""
+def extract_notes(text: str) -> list[tuple[str, str]]:
+    """(kind, words) pairs. A denial, a question, a guess or a quotation makes no note."""
     parts = _BREAK.split(_own_words(scrub(text[:MAX_CHARACTERS])))
     return [
-        Finding(kind, words.text[:_MAX_NOTE_LENGTH])
+        (kind, words.text[:_MAX_NOTE_LENGTH])
         for part in parts
         if not part.rstrip().endswith("?")
         if (words := Words.of(part)).word() not in _QUESTION_OPENERS

@@ -8,7 +8,6 @@ from lapel.devices.schema import Invocation, LevelCommand, Topic
 from lapel.locales.en.skills import levels
 from lapel.skills.origin import Origin
 from lapel.skills.skill import Request, Result, Skill
-from lapel_bridge.outcome import Outcome
 from lapel_bridge.wearable import Command
 
 _STEP, _SMALL_STEP, _LARGE_STEP = 20, 10, 40
@@ -76,7 +75,10 @@ class Level(Skill):
         self, device: Origin, setter: LevelCommand, level: int, guessed: bool = False
     ) -> Result:
         value = setter.value(level)
-        outcome = await self._write(device, setter, value)
+        if setter is _SPEAKER:
+            outcome = await device.set_speaker_volume(value)
+        else:
+            outcome = await device.invoke(*setter.invocation(value))
         # On a fine scale, report the level that was asked for; on a coarse one, the actual level.
         reached = level if setter.resolution < 1 and 0 < level < 100 else setter.percent(value) or 0
         self._last_set.pop(device.id, None)
@@ -106,10 +108,9 @@ class Level(Skill):
     def _switch(self, device: Origin, action: str) -> Invocation | None:
         return schema.find_switch(self.topic, device.commands, action)
 
-    async def _write(self, device: Origin, setter: LevelCommand, value: object) -> Outcome:
-        return await device.invoke(*setter.invocation(value))
-
     async def _read(self, device: Origin, setter: LevelCommand) -> int | None:
+        if setter is _SPEAKER:
+            return device.speaker_volume
         if not (command := schema.find_getter(self.topic, device.commands)):
             return None
         data, argument = (await device.invoke(command)).data, setter.path[-1].lower()
@@ -156,11 +157,3 @@ class Volume(Level):
 
     def _setter(self, device: Origin) -> LevelCommand | None:
         return super()._setter(device) or (None if device.speaker_volume is None else _SPEAKER)
-
-    async def _write(self, device: Origin, setter: LevelCommand, value: object) -> Outcome:
-        if setter is _SPEAKER and isinstance(value, int):
-            return await device.set_speaker_volume(value)
-        return await super()._write(device, setter, value)
-
-    async def _read(self, device: Origin, setter: LevelCommand) -> int | None:
-        return device.speaker_volume if setter is _SPEAKER else await super()._read(device, setter)
