@@ -6,7 +6,7 @@ from benchmarks import language as benchmark
 from lapel.core.errors import LapelError
 from lapel.core.intents import Call, Control, Message, Negated, Other
 from lapel.language import MAX_CHARACTERS, MAX_CLAUSES, understand
-from lapel.locales.en.imperatives import plain_order
+from lapel.locales.en.grammar import plain_order
 from tests.language.helpers import book, call, clauses, intent, intents, message, table
 from tests.support import public_data
 

@@ -1,4 +1,4 @@
-"""The phrase matcher, for the parser and for skills' phrasings.
+"""Phrases and word lists, as the locales and skills write them, and the phrase matcher.
 
 `Words` is tokenised text that remembers how it was written. A `Phrase` is a pattern over words:
 
@@ -19,7 +19,7 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import takewhile
+from itertools import product, takewhile
 from typing import NamedTuple, Self
 
 _BREAKS = r"""\s,;:!?"“”„«»()…—–\u200b\u200e\u200f\u202a-\u202e\u2066-\u2069\ufeff"""
@@ -199,7 +199,7 @@ class Phrase:
 
     @cached_property
     def _matcher(self) -> _Matcher:
-        return _compile(self._patterns)  # on first use, to keep start-up short
+        return _Compiler(_word).compile(self._patterns)  # on first use, to keep start-up short
 
 
 class LoosePhrase(Phrase):
@@ -227,6 +227,25 @@ class Frame:
             if (rest := inside[length:].after(self._closing)) is not None:
                 return inside[:length], rest
         return None
+
+
+def expand(*patterns: str) -> tuple[str, ...]:
+    """Every text that the patterns stand for, in order. Their brackets must not nest."""
+    texts: list[str] = []
+    for pattern in patterns:
+        parts = re.findall(r"\[.*?]|\(.*?\)|\S+", pattern)
+        choices = (part.replace("[", "|").strip("()]").split("|") for part in parts)
+        texts += (" ".join(filter(None, words)) for words in product(*choices))
+    return tuple(texts)
+
+
+def vocabulary(words: str) -> frozenset[str]:
+    return frozenset(words.split())
+
+
+def synonyms(groups: str) -> dict[str, str]:
+    """Map each word of each comma-separated group to the group's first."""
+    return {word: group.split()[0] for group in groups.split(",") for word in group.split()}
 
 
 def loose_key(token: str) -> str:
@@ -285,11 +304,6 @@ class _Compiler:
             return _choice_slot(name, self._group(iter(choices), None))
         inside = self._group(tokens, _CLOSERS[token])
         return _either([inside, _sequence([])]) if token == "[" else inside
-
-
-@cache
-def _compile(patterns: tuple[str, ...]) -> _Matcher:
-    return _Compiler(_word).compile(patterns)
 
 
 @cache

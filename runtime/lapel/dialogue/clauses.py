@@ -26,7 +26,7 @@ from lapel.dialogue.skill_questions import use_skill
 from lapel.language import answers, understand
 from lapel.language.tagged_input import untag
 from lapel.locales.en import wording
-from lapel.locales.en.imperatives import plain_order
+from lapel.locales.en.grammar import plain_order
 from lapel_bridge.events import CallState
 
 

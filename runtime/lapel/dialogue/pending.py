@@ -13,7 +13,7 @@ from lapel.dialogue.options import fitting
 from lapel.dialogue.skill_questions import named_choices
 from lapel.language import answers
 from lapel.locales.en import questions
-from lapel.locales.en.imperatives import plain_order
+from lapel.locales.en.grammar import plain_order
 
 _PHONE_INTENTS = ("call", "message", Control.ANSWER, Control.DECLINE, Control.HANG_UP)
 

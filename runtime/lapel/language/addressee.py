@@ -7,16 +7,7 @@ from lapel.core.phrases import Frame, Words
 from lapel.language import names, recipients
 from lapel.language.names import Extent
 from lapel.language.recipients import IsName
-from lapel.locales.en import (
-    addressing,
-    fillers,
-    grammar,
-    labels,
-    lead_ins,
-    lexicon,
-    numbers,
-    spelling,
-)
+from lapel.locales.en import addressing, fillers, grammar, labels, lead_ins, lexicon, numbers
 
 
 @dataclass(frozen=True)
@@ -69,7 +60,7 @@ def _person(words: Words, is_name: IsName) -> Addressee | None:
         return None
     name = names.extent(words, is_name)
     rest = _after_workplace(words[name.length :])
-    if not rest.literal and (letters := rest.after(spelling.SPELLED)):
+    if not rest.literal and (letters := rest.after(addressing.SPELLED)):
         rest = letters[spelled:] if (spelled := _spelled_length(letters)) else rest
     line = _line(rest, owned=lexicon.is_possessive(words.upto(rest).word(-1)))
     rest = rest[line.length :]
@@ -93,11 +84,11 @@ def _spelled_length(words: Words) -> int:
         length += 1
     rest = words[length:]
     ended = names.is_marked(rest) or lead_ins.starts_sentence(rest)
-    if words.word(length - 1) == spelling.ALSO_PRONOUN and not ended:
+    if words.word(length - 1) == addressing.LETTER_OR_PRONOUN and not ended:
         length -= 1  # "T O M I am late"
     if length < 3:
         length = 1 if "-" in words.word() else 0
-    return length if spelling.read(words[:length]) else 0
+    return length if addressing.spelled_name(words[:length]) else 0
 
 
 def _after_workplace(words: Words) -> Words:

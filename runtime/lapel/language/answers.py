@@ -3,22 +3,11 @@
 from typing import Literal, NamedTuple
 
 from lapel.core.intents import Control, Recipient
-from lapel.core.phrases import Phrase, Words
-from lapel.language import controls, quotes, recipients
-from lapel.locales.en import (
-    addressing,
-    answers,
-    fillers,
-    grammar,
-    imperatives,
-    labels,
-    lexicon,
-    numbers,
-    phrasings,
-    spelling,
-)
+from lapel.core.phrases import Words
+from lapel.language import calls, quotes, recipients
+from lapel.locales.en import addressing, fillers, grammar, labels, lexicon, numbers, questions
 
-_MEANINGS = ((answers.NO, False), (answers.YES, True), (answers.FILLER, None))
+_MEANINGS = {questions.FILLER: None, questions.YES: True, questions.NO: False}  # last wins a tie
 
 
 class SpellingHint(NamedTuple):
@@ -34,24 +23,19 @@ def yes_no(text: str) -> bool | None:
     words = Words.of(text)
     heard = set()
     while words:
-        # The longest match wins, so that "of course not" is not taken for "of course".
-        readings = [
-            (rest, meaning)
-            for phrase, meaning in _MEANINGS
-            if (rest := words.after(phrase)) is not None
-        ]
-        if not readings:
+        ends = {end: means for phrase, means in _MEANINGS.items() for end in phrase.match(words)}
+        if not ends:
             return None
-        words, meaning = min(readings, key=lambda reading: len(reading[0]))
-        heard.add(meaning)
+        heard.add(ends[max(ends)])  # the longest, so "of course not" is not taken for "of course"
+        words = words[max(ends) :]
     heard.discard(None)
     return heard.pop() if len(heard) == 1 else None
 
 
 def after_yes(text: str) -> str | None:
     """What follows an opening yes, unless it takes the yes back: "yes, no, Tim"."""
-    rest = Words.of(text).after(answers.OPENING_YES)
-    return rest.text if rest and not rest.contain(answers.RESERVATION) else None
+    rest = Words.of(text).after(questions.OPENING_YES)
+    return rest.text if rest and not rest.contain(questions.RESERVATION) else None
 
 
 def option(text: str) -> int | None:
@@ -61,16 +45,18 @@ def option(text: str) -> int | None:
         meant = change.skip(grammar.CORRECTION)
         if meant.after_pause and option(words.upto(change).text):
             words = meant  # "one, no, two"
-    while not words.start_with(answers.ALSO_A_FILLER) and (rest := words.after(answers.CHOOSING)):
+    while not words.start_with(questions.ALSO_A_FILLER) and (
+        rest := words.after(questions.CHOOSING)
+    ):
         words = rest
     if len(words) > 1:
         words = words[: max(len(words.trim(fillers.THANKS)), 1)]
-        words = words.before(answers.CLOSING) or words
-    words = words.skip(answers.BEFORE_POSITION).skip(addressing.ARTICLE)
-    position = answers.POSITIONS.get(words.word())
-    if position and (len(words) == 1 or words[1:].are(answers.AFTER_POSITION)):
+        words = words.before(questions.CLOSING) or words
+    words = words.skip(questions.BEFORE_POSITION).skip(addressing.ARTICLE)
+    position = questions.POSITIONS.get(words.word())
+    if position and (len(words) == 1 or words[1:].are(questions.AFTER_POSITION)):
         return position
-    if len(words) != 1 or text.lower().strip(" .").endswith(answers.DEFINITE_PRONOUN):
+    if len(words) != 1 or text.lower().strip(" .").endswith(questions.DEFINITE_PRONOUN):
         return None
     position = numbers.quantity(numbers.HOMOPHONES.get(words.word(), words.word()))
     return position if position and position < 100 and not words.word().startswith("0") else None
@@ -80,7 +66,7 @@ def digits(text: str) -> str | None:
     """A phone number, or part of one."""
     words = Words.of(text).trim(fillers.CLOSING)
     while words and not (number := numbers.phone_number(words)):  # try "oh" as a digit first
-        words = words.after(answers.BEFORE_DIGITS) or words.after(answers.CHOOSING) or words[:0]
+        words = words.after(questions.BEFORE_DIGITS) or words.after(questions.CHOOSING) or words[:0]
     return number if words else None
 
 
@@ -92,23 +78,25 @@ def spelled(text: str) -> str | None:
 
 def spelling_hint(text: str) -> SpellingHint | None:
     words = _chosen(text)
-    hint = words.find(answers.LETTER_HINT)
+    hint = words.find(questions.LETTER_HINT)
     if not hint:
         return None
     article = hint.word(1) in lexicon.INDEFINITE_ARTICLES and len(hint) > 2
     letters = hint[2:] if article else hint[1:]
     joined = "".join(letters)
-    if not (joined.isalpha() and (len(joined) == len(letters) <= 2 or joined in answers.DIGRAPHS)):
+    if not (
+        joined.isalpha() and (len(joined) == len(letters) <= 2 or joined in questions.DIGRAPHS)
+    ):
         return None
-    name = words.upto(hint).skip(Phrase(answers.DEFINITE_PRONOUN)).trim(answers.BEFORE_HINT)
-    return SpellingHint(name.text, joined, hint.start_with(answers.HAS_LETTER))
+    name = words.upto(hint).skip(questions.UNNAMED).trim(questions.BEFORE_HINT)
+    return SpellingHint(name.text, joined, hint.start_with(questions.HAS_LETTER))
 
 
 def verb(text: str) -> Literal["call", "message"] | None:
     """The action that an answer asks for: "call the second one", "yes, send it"."""
     words = Words.of(text).skip(fillers.OPENING)
     agrees = yes_no(text)
-    for name, phrase in answers.ACTIONS.items():
+    for name, phrase in questions.ACTIONS.items():
         if words.contain(phrase) if agrees else words.start_with(phrase):
             return name
     return None
@@ -116,14 +104,13 @@ def verb(text: str) -> Literal["call", "message"] | None:
 
 def label(text: str) -> str | None:
     """A line's label, under its standard name."""
-    words = _chosen(text).skip(answers.BEFORE_LINE)
-    if words.start_with(answers.UNOFFERED) and words.end_with(answers.PRONOUN):
+    words = _chosen(text).skip(questions.BEFORE_LINE)
+    if words.start_with(questions.UNOFFERED) and words.end_with(questions.PRONOUN):
         return None  # whichever was not offered
-    words = words.before(answers.PRONOUN) or words
-    bare = words.skip(answers.LINE_DETERMINER)
-    if bare.are(labels.ANY_LINE) or words.are(labels.ANY_LINE):
-        return recipients.label_in(bare)
-    return None
+    words = words.before(questions.PRONOUN) or words
+    bare = words.skip(questions.LINE_DETERMINER)
+    is_line = bare.are(labels.ANY_LINE) or words.are(labels.ANY_LINE)
+    return recipients.label_in(bare) if is_line else None
 
 
 def recipient(text: str) -> Recipient | None:
@@ -132,51 +119,52 @@ def recipient(text: str) -> Recipient | None:
         return None
     if (number := digits(text)) is not None:
         return Recipient(number=number)
-    words = _chosen(text).skip(answers.BEFORE_NAME)
-    if words.start_with(answers.NEGATION):
+    words = _chosen(text).skip(questions.BEFORE_NAME)
+    if words.start_with(questions.NEGATION):
         meant = [rest for rest in words[2:].tails() if rest.after_pause]
-        if not meant or spelling.read(words[1:]) or numbers.phone_number(words[1:]):
+        if not meant or addressing.spelled_name(words[1:]) or numbers.phone_number(words[1:]):
             return None  # the pauses in "not M, A, R, I, A" do not introduce another name
         words = meant[0]  # "not Tom, Tim"
     if correction := words[1:].find(grammar.CORRECTION):
         words = correction.skip(grammar.CORRECTION)
-    if (name := words.after(addressing.ARTICLE)) and name.end_with(answers.PRONOUN):
+    if (name := words.after(addressing.ARTICLE)) and name.end_with(questions.PRONOUN):
         words = name[:-1]  # "the Acme one"
-    if words.are(answers.STALLING):
+    if words.are(questions.STALLING):
         return None
-    who = recipients.read(words, lambda name: False)
+    who = recipients.read(words)
     if not who or who.spelled or who.number or who.emergency:
         return who
     return who if _is_name_like(Words.of(who.name)) else None
 
 
 def control(text: str) -> Control | None:
-    return controls.control(Words.of(text))
+    return calls.control(Words.of(text))
 
 
 def bare_cancel_or_repeat(text: str) -> Control | None:
     """While a message's text is awaited, "stop" and "never mind" are that text."""
-    if quotes.unquoted(text) != text.strip():
+    if dictation(text) != text.strip():
         return None
     words = Words.of(text).skip(fillers.HESITATION)
-    allowed = answers.CONTROLS_DURING_DICTATION
+    allowed = questions.CONTROLS_DURING_DICTATION
     return next((name for name, phrase in allowed.items() if words.are(phrase)), None)
 
 
 def dictation(text: str) -> str:
     """A message's text, without the quotes that enclose it."""
-    return quotes.unquoted(text)
+    text = text.strip()
+    return next((inside for inside, rest in quotes.quotations(text) if rest in ("", ".")), text)
 
 
 def tones(text: str) -> str | None:
     """Keypad keys, with or without a "press" before them."""
     words = Words.of(text)
-    bare = words.trim(fillers.CLOSING).skip(answers.BEFORE_TONES)
-    return controls.pressed_keys(words) or numbers.keys(bare)
+    bare = words.trim(fillers.CLOSING).skip(questions.BEFORE_TONES)
+    return pressed.keys if (pressed := calls.tones(words)) else numbers.keys(bare)
 
 
 def _chosen(text: str) -> Words:
-    return Words.of(text).skip(answers.CHOOSING).trim(fillers.CLOSING)
+    return Words.of(text).skip(questions.CHOOSING).trim(fillers.CLOSING)
 
 
 def _is_name_like(name: Words) -> bool:
@@ -186,9 +174,7 @@ def _is_name_like(name: Words) -> bool:
         return name.capitalised and all(word not in lexicon.FUNCTION_WORDS for word in rest)
     if len(name) > recipients.LONGEST_NAME or not recipients.can_be_name(first):
         return False
-    if name.start_with(phrasings.CALL) or name.start_with(phrasings.MESSAGE):
-        return False
     everyday = not rest.capitalised and lexicon.is_everyday(rest.word() or first)
-    if everyday and imperatives.is_imperative(name):
+    if name.start_with(questions.REQUEST) or (everyday and grammar.is_imperative(name)):
         return False
-    return addressing.NEVER_IN_ANSWER.isdisjoint(rest) and not rest.contain(answers.GREETING)
+    return addressing.NEVER_IN_ANSWER.isdisjoint(rest) and not rest.contain(questions.GREETING)

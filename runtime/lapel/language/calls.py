@@ -1,22 +1,12 @@
-"""Requests to place a call."""
+"""Requests to place a call, and the short commands that control a call or the conversation."""
 
 from dataclasses import replace
 
-from lapel.core.intents import Call, Delegation, Negated, Recipient
+from lapel.core.intents import Call, Control, Delegation, Negated, Recipient, Tones
 from lapel.core.phrases import Words
 from lapel.language import devices, recipients
 from lapel.language.recipients import LONGEST_NAME, IsName
-from lapel.locales.en import (
-    addressing,
-    fillers,
-    grammar,
-    imperatives,
-    labels,
-    lexicon,
-    numbers,
-    phrasings,
-    spelling,
-)
+from lapel.locales.en import addressing, fillers, grammar, labels, lexicon, numbers, phrasings
 
 Request = Call | Delegation | Negated
 
@@ -27,8 +17,7 @@ _EMERGENCY_NUMBERS = (*_MAIN_EMERGENCY_NUMBERS, "000", "111", "110", "119")
 
 def call(clause: Words, is_name: IsName) -> Request | None:
     """The call that a clause asks for, if it asks for one."""
-    via, words = devices.leading(clause.skip(fillers.OPENING))
-    words = words.skip(fillers.OPENING)
+    via, words = devices.request(clause)
     if (rest := words.after(phrasings.CALL)) is not None:
         return _call_to(rest.skip(phrasings.REPEATED_CALL), via, is_name)
     if rest := words.after(phrasings.VAGUE_CALL):
@@ -51,7 +40,7 @@ def call(clause: Words, is_name: IsName) -> Request | None:
 def emergency(words: Words) -> Recipient | None:
     """The emergency recipient that the words start with: "911, my house is on fire"."""
     for length in range(min(len(words), 4), 0, -1):
-        who, rest = recipients.read(words[:length], lambda name: False), words[length:]
+        who, rest = recipients.read(words[:length]), words[length:]
         if not who or not (who.emergency or who.number in _EMERGENCY_NUMBERS):
             continue
         if rest.start_with(grammar.NOT_NOW):
@@ -64,9 +53,22 @@ def emergency(words: Words) -> Recipient | None:
     return None
 
 
+def control(words: Words) -> Control | None:
+    request = fillers.request(words)
+    return next((name for name, phrase in phrasings.CONTROLS.items() if request.are(phrase)), None)
+
+
+def tones(words: Words) -> Tones | None:
+    """The keys of "press one"."""
+    request = fillers.request(words)
+    named = request.after(phrasings.SEND_TONES) or request.after(phrasings.PRESS)
+    keys = named and numbers.keys(named.trim(phrasings.AFTER_KEYS))
+    return Tones(keys) if keys else None
+
+
 def _is_emergency_only(words: Words) -> bool:
     """Whether the words name emergency help and no more, unlike "the police report"."""
-    who = recipients.read(words.trim(fillers.CLOSING), lambda name: False)
+    who = recipients.read(words.trim(fillers.CLOSING))
     return who is not None and (who.emergency or who.number in _MAIN_EMERGENCY_NUMBERS)
 
 
@@ -99,7 +101,7 @@ def _call_to(words: Words, via: str | None, is_name: IsName) -> Request | None:
     if words.before(grammar.WITHDRAWAL) and not words.before(grammar.NOT_A_WITHDRAWAL):
         return Negated()
     if urgent := emergency(words):
-        return Call(urgent, devices.trailing(words.trim(fillers.CLOSING))[1] or via)
+        return Call(urgent, devices.trailing(words.trim(fillers.CLOSING))[0] or via)
     if name := _before_task(words):
         dialled = _corrected(name, via, is_name)
         return dialled and Delegation(dialled.recipient)
@@ -117,16 +119,15 @@ def _is_whole_name(words: Words, is_name: IsName) -> bool:
 
 def _before_task(words: Words) -> Words | None:
     """The "Bob" of "Bob and tell him I'm late"."""
-    for tail in words[1 : 2 * LONGEST_NAME].tails():
-        name = words.upto(tail)
-        rest = words[len(name) :]
+    for length in range(1, min(len(words), 2 * LONGEST_NAME)):
+        name, rest = words[:length], words[length:]
         task = rest.after(grammar.BEFORE_TASK) or (rest if rest.after_pause else None)
         if rest.start_with(grammar.DELEGATING) or (task and task.start_with(grammar.TASK)):
             return name
         # Whatever is to be done after calling a business is done on that call.
         business = name.start_with(addressing.ARTICLE) or lexicon.is_possessive(name.word(-1))
         purpose = rest.start_with(grammar.PURPOSE)
-        if task and (business or purpose) and imperatives.is_imperative(task):
+        if task and (business or purpose) and grammar.is_imperative(task):
             return None if task.word() in lexicon.DEVICE_VERBS and not purpose else name
     return None
 
@@ -151,9 +152,9 @@ def _plain_call(words: Words, via: str | None, is_name: IsName) -> Call | None:
     words = _without_remark(words.trim(grammar.CALL_CLOSING), is_name)
     if words.contain(grammar.NOT_NOW) or _ends_with_hour(words):
         return None
-    words, device = devices.trailing(words.trim(grammar.CALL_CLOSING))
+    device, words = devices.trailing(words.trim(grammar.CALL_CLOSING))
     if not device:
-        device, words = devices.named_next(words)
+        device, words = devices.leading(words)
     words = words.skip(addressing.DATIVE).trim(grammar.CALL_CLOSING)
     recipient = recipients.read(words, is_name)
     if recipient and not _is_diallable(words, recipient):
@@ -181,7 +182,7 @@ def _without_remark(words: Words, is_name: IsName) -> Words:
         return words
     whole = recipients.read(words, is_name)
     spelled = whole and (whole.spelled or len(remark.word(1)) == 1)
-    if spelled and remark.word() == spelling.ALSO_PRONOUN:
+    if spelled and remark.word() == addressing.LETTER_OR_PRONOUN:
         return words
     return words if remark.contain(grammar.CONDITIONAL) else words.upto(remark)
 

@@ -6,21 +6,11 @@ from functools import cache
 from itertools import islice
 
 from lapel.core.errors import LapelError
-from lapel.core.intents import (
-    Call,
-    Clause,
-    Control,
-    Delegation,
-    Intent,
-    Message,
-    Negated,
-    Other,
-    Tones,
-)
+from lapel.core.intents import Call, Clause, Control, Delegation, Intent, Message, Negated, Other
 from lapel.core.phrases import Words
-from lapel.language import calls, controls, devices, messages, quotes
+from lapel.language import calls, devices, messages, quotes
 from lapel.language.recipients import LONGEST_NAME, IsName
-from lapel.locales.en import fillers, grammar, imperatives, lexicon, phrasings, wording
+from lapel.locales.en import fillers, grammar, lexicon, phrasings, wording
 
 MAX_CHARACTERS = 2000
 MAX_CLAUSES = 8
@@ -78,10 +68,8 @@ class _Parser:
 
     def _intent(self, words: Words) -> Intent:
         """What a clause asks for, when it is not a message."""
-        if control := controls.control(words):
-            return control
-        if keys := controls.pressed_keys(words):
-            return Tones(keys)
+        if command := calls.control(words) or calls.tones(words):
+            return command
         if denied := words.skip(fillers.OPENING).after(grammar.NEGATION):
             dials = calls.call(denied, self.is_name) or messages.message(denied, self.is_name)
             sends = fillers.request(denied).are(grammar.BARE_SEND)
@@ -109,8 +97,7 @@ class _Parser:
     # Where a clause ends
 
     def _first_clause(self, words: Words) -> tuple[Words, Words]:
-        _, request = devices.leading(words.skip(fillers.OPENING))
-        request = request.skip(fillers.OPENING)
+        _, request = devices.request(words)
         if not (request.start_with(grammar.CONDITION) or phrasings.LOOK_UP_AND_CALL.fit(request)):
             for part, rest in islice(_split_points(request), _MOST_PAUSES):
                 head = words[: len(words.upto(request)) + len(part)]
@@ -134,7 +121,7 @@ class _Parser:
             case Other():
                 return self._ends_other(words, head, link, rest)
             case _:
-                return controls.control(words) is None and controls.pressed_keys(words) is None
+                return not (calls.control(words) or calls.tones(words))
 
     def _ends_call(self, words: Words, rest: Words) -> bool:
         following = _first_part(rest)
@@ -152,7 +139,7 @@ class _Parser:
 
     def _ends_other(self, words: Words, head: Words, link: Words, rest: Words) -> bool:
         following = _first_part(rest)
-        if controls.control(following) is Control.REPEAT:
+        if calls.control(following) is Control.REPEAT:
             return False  # "what's the time, again?"
         if self._is_skill(head):
             return len(rest) > 1 or not self._is_skill(words)  # "the time and date"
@@ -175,11 +162,7 @@ class _Parser:
             return False
         if request.word() in grammar.QUESTION_OPENERS and len(request) > 1:
             return request.word(1) not in lexicon.SUBJECTS
-        if (
-            imperatives.is_imperative(request)
-            or self._intent(part) != Other()
-            or self._is_skill(part)
-        ):
+        if grammar.is_imperative(request) or self._intent(part) != Other() or self._is_skill(part):
             return True
         return messages.message(words, self.is_name) is not None
 
@@ -195,7 +178,7 @@ class _Parser:
             return message, following
         for inside, after in quotes.quotations(text):
             rest = Words.of(after.lstrip(" ,;.")).skip(grammar.AFTER_QUOTATION)
-            via, rest = devices.named_next(rest)
+            via, rest = devices.leading(rest)
             rest = rest.skip(grammar.AFTER_QUOTATION).skip(grammar.CONJUNCTION)
             if not rest.verbatim.strip(".!?") or self._is_request(rest):
                 return replace(message, text=inside or None, via=via or message.via), rest

@@ -29,8 +29,7 @@ class Draft:
 
 def message(words: Words, is_name: IsName) -> Draft | None:
     """The message that the words start with, if they start with one."""
-    via, words = devices.leading(words.skip(fillers.OPENING))
-    words = words.skip(fillers.OPENING)
+    via, words = devices.request(words)
     for read in (_reply, _new_message, _text_first, _framed, _described, _verb_first, _told):
         if draft := read(words, is_name):
             return draft.marked(via)
@@ -44,7 +43,10 @@ def _reply(words: Words, is_name: IsName) -> Draft | None:
         return None
     if not rest.literal:
         if rest.start_with(addressing.DATIVE) and recipients.is_personal(rest[1:4]):
-            return _without_reply_link(_addressed(rest[1:], is_name))
+            draft = _addressed(rest[1:], is_name)
+            if draft and not draft.body.literal:  # "respond to Amy with sounds good"
+                return replace(draft, body=draft.body.after(lead_ins.BEFORE_REPLY) or draft.body)
+            return draft
         if is_name(rest[:1].text) and not (rest.after_pause or lead_ins.starts_sentence(rest)):
             # "Text back John yes" is to John, though "reply John is late" is about him.
             named = words.upto(rest).end_with(phrasings.REPLY_BEFORE_NAME)
@@ -61,31 +63,19 @@ def _reply(words: Words, is_name: IsName) -> Draft | None:
     return replace(draft, message=replace(draft.message, answering=True))
 
 
-def _without_reply_link(draft: Draft | None) -> Draft | None:
-    """Without the "with" of "respond to Amy with sounds good"."""
-    if draft and (text := draft.body.after(lead_ins.BEFORE_REPLY)) and not draft.body.literal:
-        return replace(draft, body=text)
-    return draft
-
-
 def _new_message(words: Words, is_name: IsName) -> Draft | None:
     """As in "send a text to Bob saying …" and "send a text saying … to Bob"."""
     rest = words.after(phrasings.NEW_MESSAGE)
     if rest is None:
         return None
     via, rest = _device(rest)
+    introduced = rest.literal or rest.start_with(lead_ins.ANY)
     draft: Draft | None = None
     if not rest.literal and (told := _told(rest.skip(addressing.BEFORE_SECOND_VERB), is_name)):
         draft = told if told.message.recipient else _draft(Addressee(None, rest))
-    elif rest.start_with(addressing.PREPOSITION) and not (
-        rest.literal or rest.start_with(lead_ins.ANY)
-    ):
+    elif rest.start_with(addressing.PREPOSITION) and not introduced:
         draft = _addressed(rest[1:], is_name) if rest[1:] else Draft(Message(), rest[1:])
-    elif (
-        rest.start_with(lead_ins.ANY)
-        or rest.literal
-        or lead_ins.starts_sentence(rest.trim(lead_ins.ASIDE))
-    ):
+    elif introduced or lead_ins.starts_sentence(rest.trim(lead_ins.ASIDE)):
         body, indirect = _after_lead_in(rest)
         draft = (_name_last(body, is_name) or Draft(Message(), body)).marked(indirect=indirect)
     elif not rest.trim(fillers.CLOSING) or rest.start_with(grammar.SEQUENCE):
@@ -234,7 +224,7 @@ def _name_last(words: Words, is_name: IsName) -> Draft | None:
     if quotes.opens(words.verbatim):
         return None
     for tail in reversed(list(words[1:][-12:].tails())):
-        name, via = devices.trailing(tail[1:].trim(fillers.CLOSING).trim(lead_ins.BY_TEXT))
+        via, name = devices.trailing(tail[1:].trim(fillers.CLOSING).trim(lead_ins.BY_TEXT))
         found = addressee(name, is_name) if tail.start_with(addressing.DATIVE) else None
         if not found or not found.recipient or found.rest:
             continue
@@ -295,5 +285,5 @@ def _without_asides(words: Words) -> Words:
 
 
 def _device(words: Words) -> tuple[str | None, Words]:
-    via, rest = devices.named_next(words)
+    via, rest = devices.leading(words)
     return (None, words) if words.literal or names.needs_subject(rest) else (via, rest)

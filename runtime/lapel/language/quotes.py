@@ -40,9 +40,3 @@ def endings(text: str, start: int = 0) -> Iterator[int]:
 def quotations(text: str) -> Iterator[tuple[str, str]]:
     """Each way to read the text as a quotation and what follows it."""
     return ((text[1:end], text[end + 1 :]) for end in endings(text))
-
-
-def unquoted(text: str) -> str:
-    """Without the quotation marks that enclose all of it."""
-    text = text.strip()
-    return next((inside for inside, rest in quotations(text) if rest in ("", ".")), text)

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 from lapel.core.intents import Recipient
 from lapel.core.phrases import Words
-from lapel.locales.en import addressing, fillers, labels, lexicon, numbers, spelling
+from lapel.locales.en import addressing, fillers, labels, lexicon, numbers
 
 IsName = Callable[[str], bool]
 """Whether the address book plausibly has a name."""
@@ -15,7 +15,7 @@ IsName = Callable[[str], bool]
 LONGEST_NAME = 8  # words
 
 
-def read(words: Words, is_name: IsName) -> Recipient | None:
+def read(words: Words, is_name: IsName = lambda name: False) -> Recipient | None:
     """The recipient that all of the words stand for, or None when they name nobody."""
     if words and not is_name(words.text):
         words = words.skip(addressing.INTRODUCTION).trim(fillers.CLOSING)
@@ -39,13 +39,10 @@ def label_in(words: Words) -> str | None:
 
 def is_personal(words: Words) -> bool:
     """Whether the words, by their form alone, stand for a person: "Chris", "my sister"."""
-    if words.word() in lexicon.DETERMINERS:
+    if (first := words.word()) in lexicon.DETERMINERS:
         return words.start_with(addressing.DETERMINER) and not lexicon.PEOPLE.isdisjoint(words)
-    first = words.word()
     known = first in lexicon.PEOPLE | lexicon.TITLES | lexicon.GIVEN_NAMES
-    if known or not lexicon.is_everyday(first):
-        return True
-    return words.capitalised and can_be_name(first)
+    return known or not lexicon.is_everyday(first) or (words.capitalised and can_be_name(first))
 
 
 def can_be_name(word: str) -> bool:
@@ -55,10 +52,9 @@ def can_be_name(word: str) -> bool:
 
 def _number_after_name(words: Words) -> str | None:
     """The number in "Bob at 202 555 0101", which takes precedence over the name."""
-    rest = words[1 : LONGEST_NAME + 1].find(addressing.BEFORE_OWN_NUMBER)
-    number = rest and numbers.phone_number(
-        words[len(words.upto(rest)) :].skip(addressing.BEFORE_OWN_NUMBER)
-    )
+    link = words[1 : LONGEST_NAME + 1].find(addressing.BEFORE_OWN_NUMBER)
+    rest = link and words[len(words.upto(link)) :].skip(addressing.BEFORE_OWN_NUMBER)
+    number = rest and numbers.phone_number(rest)
     return number if number and len(number) >= 7 else None
 
 
@@ -86,14 +82,14 @@ def _without_line(words: Words, is_name: IsName) -> tuple[str, str | None]:
 
 def _named(name: str) -> Recipient:
     words = Words.of(name)
-    if letters := spelling.read(words):
+    if letters := addressing.spelled_name(words):
         return Recipient(name=letters, spelled=True)
     for start in range(1, min(len(words), LONGEST_NAME)):
         rest = words[start:]
-        if letters := spelling.read(rest.skip(spelling.SPELLED)):
+        if letters := addressing.spelled_name(rest.skip(addressing.SPELLED)):
             said = words.upto(rest).text.split()
             close = get_close_matches(letters, [word.title() for word in said], 1, 0.5)
-            if len(said) == 1 and (close or rest.start_with(spelling.SPELLED)):
+            if len(said) == 1 and (close or rest.start_with(addressing.SPELLED)):
                 return Recipient(name=letters, spelled=True)
             if close:  # only one word of several was spelled, so sound-alikes still count
                 respelled = (letters if word.title() in close else word for word in said)

@@ -63,8 +63,7 @@ def untag(text: str) -> Input:
 
 
 def _without_speaker(text: str) -> str:
-    speakers = _SPEAKERS.match(text)
-    return text[speakers.end() if speakers else 0 :].strip()
+    return _SPEAKERS.sub("", text, count=1).strip()
 
 
 def _parts(text: str) -> Iterator[tuple[str, str]]:

@@ -1,1 +1,4 @@
-"""English: word lists, phrasings and wording."""
+"""English: word lists, phrasings and wording.
+
+The parser may rely on a phrase that lists only single words to match exactly one word.
+"""

@@ -1,22 +1,19 @@
-"""The words in and around a recipient, and those that show where a name ends.
-
-The parser may rely on a phrase that lists only single words to match exactly one word.
-"""
+"""The words in and around a recipient, and those that show where a name ends."""
 
 import re
 
-from lapel.core.phrases import Phrase
+from lapel.core.phrases import Phrase, Words, synonyms
 
 from . import lexicon
 from .fillers import HESITATION
 from .labels import LABELLED_LINE, LINE
-from .spelling import SPELLED
 
 # The recipient
 
+PRONOUN = Phrase("him|her|them")
 ANYONE = Phrase(
     "(someone|somebody|anyone|anybody|someone's|somebody's) [else]",
-    f"him|her|them|(his|her|their) ({LABELLED_LINE}|{LINE})",
+    f"{PRONOUN}|(his|her|their) ({LABELLED_LINE}|{LINE})",
     "a (person|contact|friend|group)",
     "(a|this|that|the) [phone] number",
     "one of my contacts",
@@ -33,7 +30,6 @@ BEFORE_OWN_NUMBER = Phrase("at|on [the number]|at [the] number")  # "Bob at 555 
 BEFORE_NUMBER = Phrase("[the|this] [phone] number")
 NOT_AFTER_EMERGENCY = lexicon.NOUNS - {"fire", "emergency"}  # "the police station"
 PLACEHOLDERS = ("someone", "somebody")
-PRONOUN = Phrase("him|her|them")
 DATIVE = Phrase("to")
 PREPOSITION = Phrase(DATIVE, "for")
 BEFORE_SECOND_VERB = Phrase("and|to")  # "send a text and tell Bob …"
@@ -54,6 +50,7 @@ AFTER_RELATIVE = Phrase("in law")
 BEFORE_WORKPLACE = Phrase("at|from|of")
 ORIGIN = Phrase("from")  # "Sean from work"
 APPOSITION = re.compile(r"(?i) the one(?= (at|from) )")  # "Sean, the one at Acme"
+SPELLED = Phrase("[it's|that's|which is] (spelled|spelt) [as|like|with]", "spelling")
 NOT_A_SURNAME = Phrase(HESITATION, SPELLED, LABELLED_LINE)
 
 # After a name
@@ -65,3 +62,40 @@ SUBORDINATE = Phrase(f"that {SENTENCE_OPENER}")
 FRAGMENT_OPENER = Phrase("on my way|to _")
 QUESTION_SUBJECT = Phrase("i|you|we|he|she|it")  # "Sean will you come"
 ONLY_OBJECTS = lexicon.OBJECTS - {"you", "it"}
+
+# A name spelled out: by letters, by the letters' names or in the NATO alphabet
+
+_NATO = (
+    "alfa alpha bravo charlie delta echo foxtrot golf hotel india juliet juliett juliette kilo "
+    "lima mike november oscar papa quebec romeo sierra tango uniform victor whiskey whisky xray "
+    "yankee zulu"
+)
+_LETTERS = {word: word[0] for word in _NATO.split()} | synonyms(
+    "a ay aye eh, b be bee, c cee sea see, d dee, e ee, f ef eff, g gee, h aitch haitch, i eye,"
+    "j jay, k kay, l el ell, m em, n en, o oh owe, p pea pee, q cue queue, r ar are, s es ess,"
+    "t tea tee, u you, v vee, x ex, y why wye, z zed zee"
+)
+_MARKS = {"space": " ", "hyphen": "-", "dash": "-", "apostrophe": "'"}
+LETTER_OR_PRONOUN = "i"
+_EXAMPLE = Phrase("(as in|as for|for|like|like in) _")
+_CASE = Phrase("capital|small|letter")
+
+
+def spelled_name(words: Words) -> str | None:
+    """The name, when the words spell one and are nothing else."""
+    rest = Words.of(re.sub(r"[.-]", " ", " ".join(words).replace("x-ray", "xray")))
+    letters, plain = "", True
+    while rest := rest.skip(_CASE):
+        double = rest.word() == "double"
+        word = rest.word(double)
+        letter = word if len(word) == 1 and word.isalpha() else (_LETTERS | _MARKS).get(word)
+        if letter is None:
+            return None
+        # "Double you" is the name of a letter.
+        letters += "w" if double and word == "you" else letter * (1 + double)
+        rest = rest[1 + double :]
+        example = rest.after(_EXAMPLE)
+        plain &= letter == word
+        rest = rest if example is None else example
+    # "Mike" and "Kay Dee" are names, not spellings.
+    return letters.title() if len(letters) >= (2 if plain else 3) else None

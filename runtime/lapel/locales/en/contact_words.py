@@ -2,32 +2,29 @@
 
 import re
 
+from lapel.core.phrases import synonyms, vocabulary
+
 from . import labels
 
-
-def _words(text: str) -> frozenset[str]:
-    return frozenset(text.split())
-
-
-ABBREVIATIONS = labels.synonyms(
+ABBREVIATIONS = synonyms(
     """dr doctor doc, mr mister, mrs missus misses missis, ms miss miz, prof professor,
     rev reverend, st saint, jr junior jnr, sr senior snr, capt captain, sgt sergeant,
     co company, corp corporation, inc incorporated, ltd limited, dept department, center centre"""
 )
-TITLES = _words("dr mr mrs ms mx prof rev capt sgt sir dame coach pastor rabbi nurse officer")
-SUFFIXES = _words("jr sr ii iii iv phd md dds esq")
-LEGAL_FORMS = _words("co corp inc ltd llc llp plc gmbh ag sa bv pty group")
-PARTICLES = _words("de la del van von der al el bin")
-CONNECTORS = _words("from at of with")
+TITLES = vocabulary("dr mr mrs ms mx prof rev capt sgt sir dame coach pastor rabbi nurse officer")
+SUFFIXES = vocabulary("jr sr ii iii iv phd md dds esq")
+LEGAL_FORMS = vocabulary("co corp inc ltd llc llp plc gmbh ag sa bv pty group")
+PARTICLES = vocabulary("de la del van von der al el bin")
+CONNECTORS = vocabulary("from at of with")
 """These start a note on a name: "Sam from the gym"."""
-STOP_WORDS = _words("the and")
-POSSESSIVE_PRONOUNS = _words("my our")
+STOP_WORDS = vocabulary("the and")
+POSSESSIVE_PRONOUNS = vocabulary("my our")
 """Dropped only before a relative or a generic word, since My is a Vietnamese name."""
 POSSESSIVE = re.compile(r"(.+)'s|(.+s)'")
 """The one group that matches is the owner."""
 INTRODUCTION = re.compile(r"^my (?:friend|buddy|mate|colleague|coworker) (?=\w)")
 
-RELATIVES = labels.synonyms(
+RELATIVES = synonyms(
     """mother mom mum mommy mummy mama momma mamma mam mammy ma,
     father dad daddy papa pa pop pops poppa,
     grandmother grandma granny grannie gran grandmom grandmum gramma grammy nana nanna nan,
@@ -37,14 +34,14 @@ RELATIVES = labels.synonyms(
     stepmother stepmom stepmum, stepfather stepdad, motherinlaw mominlaw muminlaw,
     fatherinlaw dadinlaw, sisterinlaw, brotherinlaw, soninlaw, daughterinlaw"""
 )
-PARENTS = _words("mother father")
+PARENTS = vocabulary("mother father")
 GAP_IN_RELATIVE = re.compile(
     r"[ -](?=in[ -]?law\b)|(?<=[ -]in)[ -](?=law\b)|(?:(?<=\bstep)|(?<=\bgrand))[ -](?=[mfdp][aou])"
 )
 """Removed, so that "mother-in-law" and "step dad" are one word each."""
-ALSO_NAMES = _words("ma pa mam pop son nan nana nanna gran")
+ALSO_NAMES = vocabulary("ma pa mam pop son nan nana nanna gran")
 """Relatives that are also somebody's given name or surname."""
-ALSO_TITLES = _words("mother father mama mamma papa sister brother")
+ALSO_TITLES = vocabulary("mother father mama mamma papa sister brother")
 """Relatives that also start the names of clergy and restaurants."""
 FORMS_OF_ADDRESS = TITLES.union(RELATIVES)
 """Words that may come before a given name."""
@@ -55,7 +52,7 @@ GENERIC = (
     | TITLES
     | SUFFIXES
     | LEGAL_FORMS
-    | _words(
+    | vocabulary(
         """a an in on to for it me you him her them us back up again now all everyone someone
         st house main front desk reception line help support
         service services customer care emergency voicemail family friend boss manager assistant

@@ -2,7 +2,7 @@
 
 import re
 
-from lapel.core.phrases import Phrase
+from lapel.core.phrases import Phrase, synonyms
 
 from .numbers import DIGITS
 
@@ -15,12 +15,9 @@ LINKING = {"in", "at", "for", "the", "my", "our"}  # "the TV in the living room"
 PRONOUN = "1"
 """Ends a description, as in "the big one", once `canonical` has written it in figures."""
 
-_SYNONYMS = {
-    **dict.fromkeys(["television", "telly"], "tv"),
-    **dict.fromkeys(["cell", "cellphone", "mobile", "smartphone", "telephone"], "phone"),
-    "display": "screen",
-    **{word: str(value) for value, word in enumerate(DIGITS) if value},
-}
+_SYNONYMS = {word: str(value) for value, word in enumerate(DIGITS) if value} | synonyms(
+    "tv television telly, phone cell cellphone mobile smartphone telephone, screen display"
+)
 
 
 def rejoin(text: str) -> str:

@@ -1,8 +1,8 @@
-"""The structure of a request: its clauses, corrections, conditions and choice of device."""
+"""The structure of a request: its verb, clauses, corrections, conditions and choice of device."""
 
 import re
 
-from lapel.core.phrases import Phrase
+from lapel.core.phrases import Phrase, Words, vocabulary
 
 from . import fillers, lexicon
 from .lead_ins import BY_TEXT
@@ -109,16 +109,15 @@ _OTHER_DEVICE = Phrase(
     "device|handset|headset|pendant|pin|badge|tv",
 )
 _DEVICE = Phrase(PHONE, _OTHER_DEVICE)
-DEVICE_PREPOSITION = Phrase("from|using|via|through|with|on")
+_DEVICE_PREPOSITION = Phrase("from|using|via|through|with|on")
 FROM_DEVICE = Phrase(
-    f"{DEVICE_PREPOSITION} my [_] [_] {_DEVICE}",
+    f"{_DEVICE_PREPOSITION} my [_] [_] {_DEVICE}",
     f"(from|using|via) [the] {_DEVICE}",
     f"(through|with) the {_DEVICE}",
     f"on the {_OTHER_DEVICE}",  # "on the mobile" is the other person's line
 )
 FROM_ANY_DEVICE = Phrase(FROM_DEVICE, "(from|using|via) my _ [_]")
 USE_DEVICE = Phrase(f"(use|have|get|make|tell|ask) my [_] {_DEVICE} [to|and]", FROM_DEVICE)
-AFTER_USE_DEVICE = Phrase("to|and")
 DEVICE_DETERMINER = Phrase("my|the")
 FROM_MY_DEVICE = Phrase("(from|using|via) my [_] (phone|iphone|cell|mobile|watch|glasses)")
 
@@ -126,3 +125,37 @@ FROM_MY_DEVICE = Phrase("(from|using|via) my [_] (phone|iphone|cell|mobile|watch
 
 BEFORE_TAG_MENTION = re.compile(r"\b(?:the|an?|my|your|our|their|word|tag)\Z", re.IGNORECASE)
 AFTER_TAG_MENTION = re.compile(r" (?:tag|flag|label|marker|field)s?\b", re.IGNORECASE)
+
+# Imperatives, whether or not Lapel supports them
+
+_LONGEST_ORDER = 60  # characters
+_OBJECT_OPENERS = vocabulary("the my our a an some me")
+_AS_SUBJECT = {"i": "you", "we": "you", "i'm": "you're", "i've": "you've", "i'll": "you'll"}
+_AS_OBJECT = {"me": "you", "us": "you", "myself": "yourself", "you": "me", "yourself": "myself"}
+_AS_OWNER = {"my": "your", "our": "your", "mine": "yours", "your": "my"}
+_OTHER_PERSON = _AS_SUBJECT | _AS_OBJECT | _AS_OWNER
+
+
+def is_imperative(words: Words) -> bool:
+    verb = words.word()
+    if verb in lexicon.DEVICE_VERBS:
+        return True
+    if verb in lexicon.VERBS:
+        return len(words) > 1 and words.word(1) not in ("is", "was", "are", "has")
+    # An unlisted verb is recognised by its object: "refill my prescription".
+    unknown = not (lexicon.is_everyday(verb) or words.capitalised)
+    unlisted = unknown or verb in lexicon.NOUNS | {"do"}
+    named = verb in lexicon.GIVEN_NAMES or "'" in verb
+    return unlisted and not named and words.word(1) in _OBJECT_OPENERS and not words[1:].after_pause
+
+
+def plain_order(text: str) -> str | None:
+    """An imperative reworded to follow "I can't", or None when it would not read well there."""
+    order = fillers.request(Words.of(text))
+    if not is_imperative(order) or len(order.text) > _LONGEST_ORDER or set(text) & set('[]{}"“'):
+        return None
+    if not vocabulary("am was you're").isdisjoint(order):
+        return None
+    verb, *rest = order.text.split()
+    turned = [_OTHER_PERSON.get(word.lower().replace("’", "'"), word) for word in rest]
+    return " ".join([verb.lower(), *(turned or ["this device"])])

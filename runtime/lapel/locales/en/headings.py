@@ -1,6 +1,8 @@
 """Column headings in a contact sheet, which may be in the language of the exporting program."""
 
-from .labels import MOBILE, WORK, synonyms
+from lapel.core.phrases import synonyms
+
+from .labels import MOBILE, WORK
 
 _FIELDS = {
     "name": """name names fullname displayname contact contacts contactname person who

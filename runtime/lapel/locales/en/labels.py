@@ -5,13 +5,7 @@ A label is stored under its standard name, such as "mobile", "home" or "work".
 
 import re
 
-from lapel.core.phrases import Phrase
-
-
-def synonyms(groups: str) -> dict[str, str]:
-    """Map each word of each comma-separated group to the group's first."""
-    return {word: group.split()[0] for group in groups.split(",") for word in group.split()}
-
+from lapel.core.phrases import Phrase, synonyms
 
 MOBILE = "mobile cell cellphone cellular"
 WORK = "work office business"

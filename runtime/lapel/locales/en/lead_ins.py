@@ -1,7 +1,4 @@
-"""The words between a message's recipient and its text, which are not sent.
-
-The parser may rely on a phrase that lists only single words to match exactly one word.
-"""
+"""The words between a message's recipient and its text, which are not sent."""
 
 from lapel.core.phrases import Phrase, Words
 
@@ -34,7 +31,7 @@ SUBORDINATOR = Phrase("that")
 TOPIC = Phrase("about|of|regarding")
 
 BY_TEXT = Phrase(
-    "(by|via|in|as|over|with|through|in the form of) [a|an] (text [message]|sms|message)",
+    "(by|via|in|as|over|with|through|in the form of) [a|an] (text [message]|sms|message)"
 )
 COURTESY = Phrase("please")
 SHORT_ASIDE = Phrase(BY_TEXT, "for me|back")
@@ -45,6 +42,7 @@ NAMELESS_TEXT = Phrase("i'm|i'll|that i")  # straight after the verb: "text I'm 
 FIRST_PERSON = Phrase("i|i'm|i'll|i've|i'd|we|we're|we'll|we've")
 _PERSON = Phrase("i|you|u|we|he|she|it|they|there|this|that|anyone|anybody|everything|everyone")
 _OTHER_SERVICE = Phrase("(on|via|using|over) (whatsapp|signal|telegram|messenger|slack|email)")
+_REPORTED = Phrase("that (i|i'm)")
 _NOT_A_TOPIC = Phrase("to|five|ten|twenty|half|an")
 _IDIOM_WITH_TO = Phrase("to (be (honest|fair|clear|safe)|the|my|your|a|an)")
 _DEMONSTRATIVE = Phrase("that (one|way|much|too|time|works|sucks|rocks|really|just|totally)")
@@ -73,7 +71,7 @@ def says_when_or_how(words: Words) -> bool:
     if words.start_with(_OTHER_SERVICE):
         return True
     timed = words.word() in lexicon.TIMES or words.word() in ("at", "in", "on")
-    return timed and (words[:7].contain(ANY) or words[:6].contain(Phrase("that (i|i'm)")))
+    return timed and (words[:7].contain(ANY) or words[:6].contain(_REPORTED))
 
 
 def names_topic(words: Words) -> bool:

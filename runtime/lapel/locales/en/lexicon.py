@@ -4,12 +4,9 @@ A word that is in none of these lists may be a name. So words that are as likely
 name (Mark, Bill, Brown, King, Young) are left out on purpose.
 """
 
+from lapel.core.phrases import vocabulary
+
 from . import numbers
-
-
-def vocabulary(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
 
 POSSESSIVE_ENDING = "'s"
 POSSESSIVES = vocabulary("my our your his her their")

@@ -2,8 +2,9 @@
 
 import re
 import unicodedata
+from itertools import groupby
 
-from lapel.core.phrases import Words
+from lapel.core.phrases import Words, synonyms
 
 from . import fillers
 
@@ -19,6 +20,7 @@ _SCALES = {"hundred": 100, "thousand": 1000}
 _REPEATS = {"double": 2, "triple": 3, "treble": 3}
 _SILENT = {"dash", "hyphen", "dot", *fillers.HESITATIONS_IN_NUMBERS}
 _KEYS = {"star": "*", "asterisk": "*", "*": "*", "pound": "#", "hash": "#", "#": "#"}
+_KEYS |= {"then": "", "and": ""}  # these only separate keys
 _PIECE = re.compile(r"\d+|[^\W\d]+|[^\s./‐‑‒−-]")
 
 DIGITS = tuple(_SMALL.split()[:10])
@@ -33,14 +35,7 @@ ORDINALS = (
 )  # fmt: skip
 ONLY_IN_QUANTITIES = frozenset({"a", "and", "oh", "o"})
 """Words that can be part of a quantity without being one."""
-HOMOPHONES = {
-    "won": "one",
-    "to": "two",
-    "too": "two",
-    "for": "four",
-    "fore": "four",
-    "ate": "eight",
-}
+HOMOPHONES = synonyms("one won, two to too, four for fore, eight ate")
 
 
 def spell_out_signs(text: str) -> str:
@@ -69,16 +64,12 @@ def phone_number(words: Words) -> str | None:
 def keys(words: Words) -> str | None:
     """Keypad keys, when the words are nothing else."""
     pressed = ""
-    run: list[str] = []
-    for piece in [*_pieces(words), "then"]:
-        if piece not in _KEYS and piece not in ("then", "and"):
-            run.append(piece)
-            continue
-        digits = _digits(run) if run else ""
-        if digits is None:
+    for named, run in groupby(_pieces(words), lambda piece: piece in _KEYS):
+        pieces = list(run)
+        more = "".join(_KEYS[piece] for piece in pieces) if named else _digits(pieces)
+        if more is None:
             return None
-        pressed += digits + _KEYS.get(piece, "")
-        run = []
+        pressed += more
     return pressed or None
 
 
@@ -126,28 +117,28 @@ def _digits(pieces: list[str]) -> str | None:
 
 def _take_number(pieces: list[str]) -> int:
     """Remove the number that the pieces start with, and return its value."""
+    thousands, value = 0, _take_below_hundred(pieces)
+    if pieces[:1] == ["thousand"]:
+        thousands, value = value, _take_after_scale(pieces)
+    if pieces[:1] == ["hundred"]:
+        value = value * 100 + _take_after_scale(pieces)
+    return thousands * 1000 + value
+
+
+def _take_below_hundred(pieces: list[str]) -> int:
     value = _VALUES[pieces.pop(0)]
     if value >= 20 and pieces and 0 < _VALUES.get(pieces[0], 0) < 10:
         value += _VALUES[pieces.pop(0)]
-    total = 0
-    if pieces[:1] == ["thousand"]:
-        del pieces[0]
-        total, value = value * 1000, _take_remainder(pieces)
-    if pieces[:1] == ["hundred"]:
-        del pieces[0]
-        value = value * 100 + _take_remainder(pieces)
-    return total + value
+    return value
 
 
-def _take_remainder(pieces: list[str]) -> int:
-    """The "twelve" of "two hundred twelve", but not the first five of "eight hundred five five"."""
+def _take_after_scale(pieces: list[str]) -> int:
+    """The "twelve" of "hundred twelve", but not the first five of "hundred five five"."""
+    del pieces[0]
     joined = pieces[:1] == ["and"]
-    rest = pieces[1:] if joined else pieces[:]
+    rest = pieces[1:] if joined else pieces
     value = _VALUES.get(rest[0], 0) if rest else 0
     if not value or not (joined or value >= 10 or rest[1:2] in ([], ["hundred"])):
         return 0
-    del rest[0]
-    if value >= 20 and rest and 0 < _VALUES.get(rest[0], 0) < 10:
-        value += _VALUES[rest.pop(0)]
     pieces[:] = rest
-    return value
+    return _take_below_hundred(pieces)

@@ -6,7 +6,7 @@ common way to call or text, also list it at the end, which helps names to be rec
 """
 
 from lapel.core.intents import Control
-from lapel.core.phrases import Frame, Phrase
+from lapel.core.phrases import Frame, Phrase, expand
 
 from .fillers import HESITATION
 from .lead_ins import BY_TEXT
@@ -207,46 +207,23 @@ PRESS = Phrase("(press|push|hit|tap|enter|type|key in|punch in) [the] [number|ke
 SEND_TONES = Phrase("(send|play|dial) [the] [keypad|dtmf|touch] (tone|tones)|dial extension")
 AFTER_KEYS = Phrase("key|keys|button|sign|on the keypad")
 
-# The usual phrasings, written out for the recognisers to listen for. The parser must accept each.
+# The usual phrasings, for the recognisers to listen for. The parser must accept each.
 
-CALL_FRAMES = (
-    "call {name}",
-    "dial {name}",
-    "phone {name}",
-    "ring {name}",
-    *(f"call {{name}} {ending}" for ending in ("please", "now", "for me")),
-    *(
-        f"{asking} {verb} {{name}}{thanks}"
-        for asking in ("please", "can you", "could you")
-        for verb in ("call", "phone", "ring", "dial")
-        for thanks in ("", " please", " for me")
-    ),
-    "give {name} a call",
-    "give {name} a ring",
-    *(
-        f"{wishing} {verb} {{name}}"
-        for wishing in ("i want to", "i need to", "i'd like to")
-        for verb in ("call", "speak to", "talk to")
-    ),
-    "make a call to {name}",
-    "place a call to {name}",
-    "make a phone call to {name}",
-    *(f"{get} {{name}} on the {line}" for get in ("get", "get me") for line in ("phone", "line")),
-    "get a hold of {name}",
-    "connect me to {name}",
-    "put me through to {name}",
-    "start a call with {name}",
+CALL_FRAMES = expand(
+    "(call|dial|phone|ring) {name}",
+    "call {name} (please|now|for me)",
+    "(please|can you|could you) (call|phone|ring|dial) {name} [please|for me]",
+    "give {name} a (call|ring)",
+    "(i want|i need|i'd like) to (call|speak to|talk to) {name}",
+    "(make a|place a|make a phone) call to {name}",
+    "get [me] {name} on the (phone|line)",
+    "(get a hold of|connect me to|put me through to|start a call with) {name}",
 )
-MESSAGE_FRAMES = (
-    "text {name}",
-    "message {name}",
-    "tell {name}",
-    "send a text to {name}",
-    "send a message to {name}",
-    "send {name} a text",
-    "send {name} a message",
-    "can you text {name}",
-    "please text {name}",
+MESSAGE_FRAMES = expand(
+    "(text|message|tell) {name}",
+    "send a (text|message) to {name}",
+    "send {name} a (text|message)",
+    "(can you|please) text {name}",
     "send a text message to {name}",
     "let {name} know",
     "ask {name}",

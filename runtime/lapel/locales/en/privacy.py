@@ -2,7 +2,7 @@
 
 import re
 
-from lapel.core.phrases import Phrase
+from lapel.core.phrases import Phrase, vocabulary
 
 from . import lexicon
 
@@ -33,11 +33,11 @@ SPLIT_VERB = Phrase("let (_|_ _|_ _ _) know")
 SPEAKER = ("me", "us")
 VERBS_ANYWHERE = ("tell", "remind")
 """These start a request even in the middle of a sentence."""
-NOT_A_RECIPIENT = lexicon.vocabulary("""
+NOT_A_RECIPIENT = vocabulary("""
     me us you yourself myself a an the some any about what how why when where which if whether
     it this i in for of is are and time jokes
 """)
-BEFORE_A_REQUEST = lexicon.TIMES | lexicon.vocabulary("""
+BEFORE_A_REQUEST = lexicon.TIMES | vocabulary("""
     to and then please also you i we just now later tomorrow tonight today am pm o'clock minutes
     hour hours morning afternoon evening home
 """)
@@ -47,6 +47,6 @@ SENDING_TO_SOMEONE = Phrase(
     "(send|forward) [_] [_] [_] to",
     "(tell|ask|remind|warn|notify|inform) the _ [_] (that|to|i|i'm|i'll|we|we're|we'll)",
 )
-MESSAGE_OPENERS = lexicon.vocabulary("i i'm i'll i've i'd we we're we'll that saying")
-CONTACT_DETAILS = lexicon.vocabulary("number numbers phone mobile cell address")
+MESSAGE_OPENERS = vocabulary("i i'm i'll i've i'd we we're we'll that saying")
+CONTACT_DETAILS = vocabulary("number numbers phone mobile cell address")
 POSSESSIVE = "'s"

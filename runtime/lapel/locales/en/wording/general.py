@@ -7,7 +7,7 @@ from typing import Literal
 from lapel.core.replies import Kind, Reply
 from lapel.core.tags import scrub
 
-from ..imperatives import plain_order
+from ..grammar import plain_order
 from .formatting import paged
 
 Verb = Literal["call", "message"]
