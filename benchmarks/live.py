@@ -1,6 +1,6 @@
-"""The live loop's bars: `lapel run` as its own process, in a room made of a PulseAudio null sink.
+"""The live loop's bars: `lapel run` as its own process, with a PulseAudio null sink as loopback.
 
-Everything is timed from outside: the loop's events, the modem's port and the sound in the room.
+Everything is timed from outside: the loop's events, the modem's port and the sound on the loopback.
 """
 
 import asyncio
@@ -92,7 +92,7 @@ class Loop:
 
 
 @asynccontextmanager
-async def running(room, people, **settings):
+async def running(loopback, people, **settings):
     with tempfile.TemporaryDirectory() as folder:
         home = Path(folder)
         with ContactStore(home, "walkie") as book:
@@ -110,7 +110,7 @@ async def running(room, people, **settings):
                 *(sys.executable, "-m", "lapel", "run", "--stdio", "--config", config),
                 stdin=asyncio.subprocess.PIPE,
                 stdout=asyncio.subprocess.PIPE,
-                env=os.environ | room.environment | own,
+                env=os.environ | loopback.environment | own,
             )
             loop = Loop(process, modem)
             reading = asyncio.create_task(loop.read())
@@ -133,12 +133,12 @@ async def settled(loop):
 
 
 @asynccontextmanager
-async def voice_times(room):
-    """The times at which the room had a sound other than the tone that precedes a reply."""
+async def voice_times(loopback):
+    """The times at which the loopback had a sound other than the tone that precedes a reply."""
     recorder = await asyncio.create_subprocess_exec(
         *("parec", "--format=s16le", f"--rate={RATE}", "--channels=1", "--latency-msec=5"),
         stdout=asyncio.subprocess.PIPE,
-        env=os.environ | room.environment,
+        env=os.environ | loopback.environment,
     )
     times = []
 
@@ -174,15 +174,15 @@ def transcription_seconds(samples):
     return min(time.monotonic() - wall, time.process_time() - cpu)
 
 
-async def conversation(room, people):
+async def conversation(loopback, people):
     calls = list(zip((f"Call {each.name}" for each in people[:CALLS]), cycle(VOICES)))
     transcript(speech(*calls[0]))  # loads the peer
     peer = median(transcription_seconds(speech(*call)) for call in calls)
     to_dial, to_sound = [], []
     async with (
         SimulatedWearable() as wearable,
-        running(room, people, display=f"bridge:{wearable.port}", button="wearable") as loop,
-        voice_times(room) as times,
+        running(loopback, people, display=f"bridge:{wearable.port}", button="wearable") as loop,
+        voice_times(loopback) as times,
     ):
         for text in TYPED:
             turn = await loop.type(text)
@@ -194,7 +194,7 @@ async def conversation(room, people):
             wearable.press()
             wearable.release()
             await loop.next(event="listening", state="listening")
-            await room.say(wav_path(*call))
+            await loopback.say(wav_path(*call))
             pause_over = await loop.next(event="listening", state="thinking")
             turn = await loop.next(event="turn")
             to_sound.append(await first_sound(turn, times))
@@ -216,15 +216,15 @@ async def conversation(room, people):
     ]
 
 
-async def idling(room, people):
+async def idling(loopback, people):
     async with (
-        running(room, people, button="gpio:17") as button,
-        running(room, people, wake_word="hey_jarvis") as wake_word,
+        running(loopback, people, button="gpio:17") as button,
+        running(loopback, people, wake_word="hey_jarvis") as wake_word,
     ):
-        write_wav(room.folder / "cafe.wav", np.resize(noise("cafe"), IDLE_SECONDS * RATE))
+        write_wav(loopback.folder / "cafe.wav", np.resize(noise("cafe"), IDLE_SECONDS * RATE))
         loops = button, wake_word
         started, before = time.monotonic(), [loop.cpu_seconds() for loop in loops]
-        await room.say(room.folder / "cafe.wav")
+        await loopback.say(loopback.folder / "cafe.wav")
         spent = np.subtract([loop.cpu_seconds() for loop in loops], before)
         shares = 100 * spent / (time.monotonic() - started)
     return [
@@ -238,8 +238,8 @@ def measure():
     for phrase in phrases.missing():
         phrases.record(phrase)
     people = Names(REPORT).people(CONTACTS, seed=1)
-    with Pulse() as room:
-        return asyncio.run(conversation(room, people)) + asyncio.run(idling(room, people))
+    with Pulse() as loopback:
+        return asyncio.run(conversation(loopback, people)) + asyncio.run(idling(loopback, people))
 
 
 def main():
