@@ -12,7 +12,6 @@ from lapel.locales.en.numbers import DIGITS
 from lapel.speech.recognition.clip import normalise
 from lapel.speech.recognition.moonshine.alignment import Aligner
 from lapel.speech.recognition.moonshine.network import SAMPLES_PER_FRAME, Network
-from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.wav import RATE, read_wav
 from training.cache import cached
@@ -92,10 +91,10 @@ def _aligned():
 
 def _align(recordings):
     """Each sentence that was read as written, and its words that can be cut out."""
-    network, layer, found = Network(), PhonemeLayer(), []
+    network, found = Network(), []
     for recording in recordings:
         clip, sounds, words = recording.audio(), pronounce(recording.text), recording.text.split()
-        aligner = Aligner(layer(network.encode(clip)))
+        aligner = Aligner(network.phoneme_scores(network.encode(clip)))
         if aligner.costs([sounds])[0] < _MISREAD * len(sounds):
             alone = [
                 Recording(word.strip(".,;?!"), recording.speaker, recording.path, span)

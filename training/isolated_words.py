@@ -10,7 +10,6 @@ from lapel.locales.en.numbers import DIGITS
 from lapel.speech.recognition.clip import normalise
 from lapel.speech.recognition.moonshine.alignment import Aligner
 from lapel.speech.recognition.moonshine.network import Network
-from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.spotter import WORDS
 from lapel.speech.wav import RATE, read_wav
 from training import corpora
@@ -93,10 +92,11 @@ def _commands(for_training):
 @cached("census words")
 def _census(for_training):
     """AN4's digits, letters and control words, cut apart at the pauses."""
-    network, layer, found = Network(), PhonemeLayer(), []
+    network, found = Network(), []
     for row in census_rows(for_training):
         clip, words = normalise(recording(row)), row["transcript"].split()
-        spans = corpora.word_spans(clip, Aligner(layer(network.encode(clip))), words)
+        aligner = Aligner(network.phoneme_scores(network.encode(clip)))
+        spans = corpora.word_spans(clip, aligner, words)
         found += [
             (Prompt(word, row["speaker"]), clip[slice(*span)])
             for word, span in zip(words, spans, strict=True)

@@ -6,8 +6,7 @@ import random
 import torch
 from torch import nn
 
-from lapel.speech.recognition.moonshine.network import WIDTH
-from lapel.speech.recognition.moonshine.phoneme_layer import WEIGHTS
+from lapel.speech.recognition.moonshine.network import LAYER_WEIGHTS, WIDTH
 from lapel.speech.recognition.moonshine.pronounce import PHONEMES, pronounce
 from training.networks import Block, export, make_deterministic, optimise
 from training.phoneme_data import examples_of
@@ -78,7 +77,7 @@ def refined(first):
 
 
 def save(model):
-    export(model, WEIGHTS, "frames", torch.zeros(1, WIDTH, 50))
+    export(model, LAYER_WEIGHTS, "frames", torch.zeros(1, WIDTH, 50))
 
 
 if __name__ == "__main__":

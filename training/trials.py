@@ -19,7 +19,6 @@ from lapel.speech.recognition.moonshine import spotter
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.name_tree import NameTree
 from lapel.speech.recognition.moonshine.network import Network
-from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.moonshine.reader import Reader
 from lapel.speech.recognition.transcripts import meaning
@@ -51,7 +50,7 @@ class Trial:
 class TrialGenerator:
     def __init__(self, seed):
         self.rng, self.names = random.Random(seed), Names(TUNE)
-        self.network, self.layer = Network(), PhonemeLayer()
+        self.network = Network()
         self.home = tempfile.TemporaryDirectory()
         self.sounds = [
             {name: pronounce(name) for name in dict.fromkeys(names)} for names, _ in self.names.us
@@ -62,7 +61,7 @@ class TrialGenerator:
         if self.rng.random() < 0.25:
             samples = VoiceVariants(samples).sample(self.rng)
         clip = normalise(augment.distort(samples, self.rng, snr_db))
-        return Evidence(self.network, self.layer, clip), snr_db
+        return Evidence(self.network, clip), snr_db
 
     def hear_reply(self, samples):
         """Most replies are real recordings, which have noise and echo of their own."""
@@ -72,7 +71,7 @@ class TrialGenerator:
         if snr_db or self.rng.random() < 0.6:
             samples = augment.distort(samples, self.rng, snr_db, narrow=0)
         clip = normalise(augment.degrade(samples, self.rng))
-        return Evidence(self.network, self.layer, clip), snr_db
+        return Evidence(self.network, clip), snr_db
 
     def book(self, people, size):
         people = list(dict.fromkeys(people))

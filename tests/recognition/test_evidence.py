@@ -9,7 +9,6 @@ from lapel.speech.recognition.moonshine.evidence import Dictation, Evidence
 from lapel.speech.recognition.moonshine.frames import pronounce_ending
 from lapel.speech.recognition.moonshine.name_tree import NameTree
 from lapel.speech.recognition.moonshine.network import Network
-from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.moonshine.reader import Reader
 from lapel.speech.wav import RATE
@@ -18,8 +17,8 @@ from tests.recognition.helpers import book_of, english
 
 @pytest.fixture(scope="module")
 def hear():
-    network, layer = Network(), PhonemeLayer()
-    return lambda text: Evidence(network, layer, normalise(english(text, "rms")))
+    network = Network()
+    return lambda text: Evidence(network, normalise(english(text, "rms")))
 
 
 def test_the_decoders_prior_does_not_depend_on_the_audio(hear):

@@ -1,9 +1,41 @@
 """Speech to scored readings, steered by the address book and by what the dialogue expects."""
 
-from lapel.core.errors import LapelError
-from lapel.speech.recognition.base import Recogniser, Utterance
+from __future__ import annotations
 
-__all__ = ["Recogniser", "Utterance", "open_recogniser"]
+from abc import ABC, abstractmethod
+from typing import TYPE_CHECKING, Protocol
+
+from lapel.core.errors import LapelError
+
+if TYPE_CHECKING:
+    from lapel.contacts.store import ContactStore
+    from lapel.core.hearing import Expectation, Reading
+    from lapel.speech.wav import Samples
+
+
+class Utterance(Protocol):
+    def feed(self, samples: Samples) -> None: ...
+
+    def readings(self) -> tuple[Reading, ...]:
+        """What has been said so far, best first. Feeding may go on afterwards."""
+
+
+class Recogniser(ABC):
+    """All calls block, and are made from one thread."""
+
+    @abstractmethod
+    def prepare(self, book: ContactStore) -> None:
+        """Index the book's names ahead of time. Cheap while the book is unchanged."""
+
+    @abstractmethod
+    def listen(self, expectation: Expectation, book: ContactStore) -> Utterance: ...
+
+    def recognise(
+        self, samples: Samples, expectation: Expectation, book: ContactStore
+    ) -> tuple[Reading, ...]:
+        utterance = self.listen(expectation, book)
+        utterance.feed(samples)
+        return utterance.readings()
 
 
 def open_recogniser(stt: str) -> Recogniser:

@@ -30,7 +30,11 @@ def intents(text: str, is_name: IsName) -> list[Intent]:
         return [Other()]
 
 
-def recipient_of(intent: Intent) -> Recipient | None:
+def recipients_of(asked: list[Intent]) -> list[Recipient]:
+    return [who for who in map(_recipient, asked) if who]
+
+
+def _recipient(intent: Intent) -> Recipient | None:
     return intent.recipient if isinstance(intent, Call | Message | Delegation) else None
 
 
@@ -38,7 +42,7 @@ def slots(text: str, asked: list[Intent]) -> list[Slot]:
     """Where the text names its recipients, in order."""
     found, start = [], 1  # a request does not open with its recipient
     for intent in asked:
-        who = recipient_of(intent)
+        who = _recipient(intent)
         if who is None or not who.name or who.spelled or who.emergency:
             continue
         words = r"\W+".join(map(re.escape, re.findall(r"\w+", who.name)))

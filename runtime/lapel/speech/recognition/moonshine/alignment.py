@@ -8,20 +8,41 @@ work on batches.
 
 from collections.abc import Sequence
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, permutations
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from lapel.speech.recognition.moonshine.accents import lenient
 from lapel.speech.recognition.moonshine.network import Floats
-from lapel.speech.recognition.moonshine.pronounce import Sounds
+from lapel.speech.recognition.moonshine.pronounce import PHONEMES, Sounds
 
 IMPOSSIBLE = -1e4
 WORST_FRAME = -12
 """A floor: the layer is sometimes confidently wrong, and espeak often mispronounces a name."""
 _NOISE_BEFORE, _NOISE_AFTER = 2, 5
 """Breath and noise around a text seldom cost so much, and a word seldom less."""
+
+# For accents: any phoneme of a group may stand for another at that cost. "_" is no phoneme.
+_ALIKE = {
+    4.0: "i ɪ eɪ ɛ æ ɑ ɔ oʊ ʊ u ʌ ə ɚ aɪ aʊ ɔɪ",
+    3.0: "m n, θ f, θ t, ð d, b v, v w, ʃ tʃ, dʒ ʒ, dʒ j, _ ɪ, _ ɹ, _ j, _ w, _ h, _ i, _ ʊ, aɪ i",
+    2.5: "p b, t d, k ɡ, f v, tʃ dʒ, _ ə, eɪ ɑ, eɪ i, aɪ ɪ, aɪ eɪ, u ʌ",
+    2.0: "æ ɑ ʌ, ɑ ɔ oʊ, æ ɛ, ɛ ɪ, ɛ eɪ, ɛ i, ɛ ɚ, ɔ ɚ, ə æ, ə ɑ, ə ɛ, ə ɔ, ə oʊ, ə ʊ, ə u, ə i",
+    1.5: "s z, n ŋ, j i, w u, i ɪ, u ʊ, ə ɚ",
+    1.0: "ə ɪ, ə ʌ, ɹ ɚ, ɑ ɔ",
+}
+
+
+def _substitution_costs() -> Floats:
+    costs = np.where(np.eye(len(PHONEMES)), 0, np.inf).astype(np.float32)
+    for cost, groups in _ALIKE.items():
+        for group in groups.split(","):
+            for pair in permutations(map(PHONEMES.index, group.split()), 2):
+                costs[pair] = cost
+    return costs
+
+
+_SUBSTITUTION_COSTS = _substitution_costs()
 
 
 class Aligner:
@@ -38,7 +59,8 @@ class Aligner:
 
     @cached_property
     def lenient(self) -> "Aligner":
-        return Aligner(lenient(self._scores))
+        """With each phoneme also credited for those that it is easily confused with."""
+        return Aligner((self._scores[:, :, None] - _SUBSTITUTION_COSTS).max(axis=1))
 
     @cached_property
     def sounds(self) -> Sounds:

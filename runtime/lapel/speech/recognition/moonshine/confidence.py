@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 
@@ -23,34 +23,29 @@ class Candidate:
     is_message: bool = False
 
 
-class Confidence:
-    """Each candidate gets a score from a small network, and "none of them" scores 0."""
+def rank(
+    task: Literal["names", "replies"], candidates: list[Candidate]
+) -> list[tuple[Candidate, float]]:
+    """Best first. Candidates that mean the same pool their probability under the best.
 
-    def __init__(self, task: str) -> None:
-        saved = json.loads(WEIGHTS.read_text(encoding="utf-8"))[task]
-        self._features: list[str] = list(saved["hidden"])
-        self._hidden = np.array(list(saved["hidden"].values()))
-        self._bias, self._output = np.array(saved["bias"]), np.array(saved["output"])
-        self._direct = np.array([saved["direct"][name] for name in self._features])
-        self._offset: float = saved["offset"]
-
-    def rank(self, candidates: list[Candidate]) -> list[tuple[Candidate, float]]:
-        """Best first. Candidates that mean the same pool their probability under the best."""
-        if not candidates:
-            return []
-        values = np.array([[each.features[name] for name in self._features] for each in candidates])
-        hidden = np.tanh(values @ self._hidden + self._bias)
-        scores = hidden @ self._output + values @ self._direct + self._offset
-        probabilities = np.exp(scores - np.logaddexp.reduce(scores, initial=0))
-        best: dict[frozenset[str], Candidate] = {}
-        pooled: dict[frozenset[str], float] = {}
-        for index in np.argsort(-probabilities):
-            means = candidates[index].means
-            best.setdefault(means, candidates[index])
-            pooled[means] = pooled.get(means, 0) + float(probabilities[index])
-        return sorted(((best[means], pooled[means]) for means in best), key=lambda pair: -pair[1])
+    Each candidate gets a score from a small network, and "none of them" scores 0.
+    """
+    if not candidates:
+        return []
+    weights = _weights()[task]
+    names = list(weights["hidden"])
+    values = np.array([[each.features[name] for name in names] for each in candidates])
+    hidden = np.tanh(values @ [weights["hidden"][name] for name in names] + weights["bias"])
+    direct = values @ [weights["direct"][name] for name in names]
+    scores = hidden @ weights["output"] + direct + weights["offset"]
+    probabilities = np.exp(scores - np.logaddexp.reduce(scores, initial=0))
+    pooled: dict[frozenset[str], tuple[Candidate, float]] = {}
+    for index in np.argsort(-probabilities):
+        best, total = pooled.get(candidates[index].means, (candidates[index], 0))
+        pooled[best.means] = best, total + float(probabilities[index])
+    return sorted(pooled.values(), key=lambda pair: -pair[1])
 
 
 @cache
-def confidence(task: Literal["names", "replies"]) -> Confidence:
-    return Confidence(task)
+def _weights() -> Any:
+    return json.loads(WEIGHTS.read_text(encoding="utf-8"))

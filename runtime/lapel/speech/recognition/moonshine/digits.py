@@ -29,7 +29,8 @@ _INSERTION_PENALTY = 1.5
 def is_sure(heard: Evidence, text: str, number: str) -> bool:
     """Whether the audio confirms every digit of the number that `text` holds."""
     words = text.split()
-    span = re.search("#+", "".join("#" if _is_figure(word) else "_" for word in words))
+    numeric = [numbers.is_numeric(word.strip(",.()?!").lower()) for word in words]
+    span = re.search("#+", "".join("#" if each else "_" for each in numeric))
     if span is None:
         return False
     plus = [numbers.INTERNATIONAL_PREFIX] * number.startswith("+")
@@ -44,10 +45,8 @@ def is_sure(heard: Evidence, text: str, number: str) -> bool:
     groups = re.findall(r"\w+", " ".join(words[span.start() : span.end()]))
     grouped = b"".join(from_ipa(phonemes(group)) for group in groups)
     whole_cost = -(heard.aligner.forward([grouped], start)[0] + end).max()
-    return (
-        bool(whole_cost < min(cost + margin - _MARGIN, limit / 2))
-        and heard.dictation().has_sure_words()
-    )
+    fits = bool(whole_cost < min(cost + margin - _MARGIN, limit / 2))
+    return fits and heard.dictation().has_sure_words()
 
 
 def from_phonemes(heard: Evidence, opening: str, fewest: int) -> Reading | None:
@@ -65,10 +64,6 @@ def from_phonemes(heard: Evidence, opening: str, fewest: int) -> Reading | None:
         return None
     sure = edits == 0 and margin >= _MARGIN and cost <= _SURE_COST * len(said)
     return Reading(f"{opening} {number}".strip(), 1 if sure else 0.5, sure)
-
-
-def _is_figure(word: str) -> bool:
-    return numbers.is_numeric(word.strip(",.()?!").lower())
 
 
 def _score(aligner: Aligner, start: Floats, number: str, end: Floats) -> tuple[float, float]:

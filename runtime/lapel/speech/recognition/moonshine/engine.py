@@ -9,21 +9,19 @@ import numpy as np
 from lapel.contacts.store import ContactStore
 from lapel.core import heap
 from lapel.core.hearing import Expectation, Expecting, Reading
-from lapel.speech.recognition.base import Recogniser, Utterance
+from lapel.speech.recognition import Recogniser, Utterance
 from lapel.speech.recognition.clip import segments
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.name_tree import NameTree
 from lapel.speech.recognition.moonshine.network import Network
-from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.reader import Reader
-from lapel.speech.recognition.transcripts import intents, recipient_of
+from lapel.speech.recognition.transcripts import intents, recipients_of
 from lapel.speech.wav import MAX_SECONDS, RATE, Samples
 
 
 class MoonshineRecogniser(Recogniser):
     def __init__(self, folder: str = "") -> None:
         self._network = Network(folder)
-        self._layer = PhonemeLayer()
         self._name_trees: WeakKeyDictionary[ContactStore, tuple[int, NameTree]]
         self._name_trees = WeakKeyDictionary()
         heap.trim()
@@ -40,7 +38,7 @@ class MoonshineRecogniser(Recogniser):
         readings: list[Reading] = []
         has_gap = False
         for segment in segments(samples):
-            heard = Evidence(self._network, self._layer, segment)
+            heard = Evidence(self._network, segment)
             expected = Expectation(Expecting.TEXT) if readings else expectation
             more = Reader(heard, expected, self._name_tree(book), book).readings()
             if readings and more:
@@ -82,9 +80,6 @@ class _BufferedUtterance:
 def _continued(reading: Reading, more: Reading, book: ContactStore) -> Reading:
     """The rest of a long utterance is dictation, so any request in it has not been checked."""
     text = f"{reading.text} {more.text}"
-    before, after = (
-        list(map(recipient_of, intents(each, book.knows))) for each in (reading.text, text)
-    )
-    same_people = list(filter(None, before)) == list(filter(None, after))
+    before, after = (recipients_of(intents(each, book.knows)) for each in (reading.text, text))
     dictation_sure = reading.dictation_sure and more.dictation_sure
-    return Reading(text, reading.score, reading.sure and same_people, dictation_sure)
+    return Reading(text, reading.score, reading.sure and before == after, dictation_sure)

@@ -10,7 +10,6 @@ from rapidfuzz.distance import Levenshtein
 from lapel.speech.recognition import clip
 from lapel.speech.recognition.moonshine.alignment import WORST_FRAME, Aligner
 from lapel.speech.recognition.moonshine.network import Decoding, Network
-from lapel.speech.recognition.moonshine.phoneme_layer import PhonemeLayer
 from lapel.speech.recognition.moonshine.pronounce import Sounds, pronounce
 from lapel.speech.wav import Samples
 
@@ -50,26 +49,25 @@ class Fit:
 
 
 class Evidence:
-    def __init__(self, network: Network, layer: PhonemeLayer, samples: Samples) -> None:
+    def __init__(self, network: Network, samples: Samples) -> None:
         frames = network.encode(samples)
-        self.aligner = Aligner(layer(frames))
-        self._tokeniser = network.tokeniser
+        self.aligner = Aligner(network.phoneme_scores(frames))
         self._decoding = network.decoding(frames)
         self.samples = samples
-        self._network, self._layer = network, layer
+        self._network = network
         self._dictations: dict[str, Dictation] = {}
 
     def slowed(self) -> "Evidence":
-        return Evidence(self._network, self._layer, clip.slowed(self.samples))
+        return Evidence(self._network, clip.slowed(self.samples))
 
     def doubled(self) -> "Evidence":
         """As if it were said twice. Moonshine is trained on few utterances of one word."""
-        return Evidence(self._network, self._layer, clip.doubled(self.samples))
+        return Evidence(self._network, clip.doubled(self.samples))
 
     def dictation(self, after: str = "") -> Dictation:
         """The rest of the transcript, with `after` forced as its beginning."""
         if after not in self._dictations:
-            tokeniser = self._tokeniser
+            tokeniser = self._network.tokeniser
             first = tokeniser.ends_word if after else None
             tokens, token_scores = self._decoding.transcribe(tokeniser.encode(after), first)
             scores: list[float] = []
@@ -127,7 +125,7 @@ class Evidence:
         return self._fits(self._network.on_noise, texts)
 
     def _fits(self, decoding: Decoding, texts: Sequence[Sequence[str]]) -> list[Fit]:
-        encoded = [[self._tokeniser.encode(part) for part in parts] for parts in texts]
+        encoded = [[self._network.tokeniser.encode(part) for part in parts] for parts in texts]
         joined = [[token for part in parts for token in part] for parts in encoded]
         batch = max(1, _TOKENS_AT_ONCE // max(map(len, joined), default=1))
         fits = []
@@ -136,7 +134,7 @@ class Evidence:
                 chosen = steps[np.arange(len(joined[row])), joined[row]]
                 regret = steps[:-1].max(axis=1) - chosen
                 cuts = np.cumsum([len(part) for part in encoded[row]])[:-1]
-                stop = np.exp(steps[-1]).sum(where=self._tokeniser.ends_word)
+                stop = np.exp(steps[-1]).sum(where=self._network.tokeniser.ends_word)
                 fits.append(
                     Fit(
                         [float(part.sum()) for part in np.split(chosen, cuts)],

@@ -41,12 +41,8 @@ def with_dictated_endings(heard: Evidence, frame: Frame, name_tree: NameTree) ->
     So the message is decoded again after each likely name.
     """
     anything = np.zeros_like(frame.start)
-    openings = [
-        f"{frame.opening} {name_tree.names[sounds][0].said}"
-        for sounds in name_tree.search(
-            heard.aligner.lenient, frame.start, anything, _MAX_DICTATIONS
-        )
-    ]
+    likely = name_tree.search(heard.aligner.lenient, frame.start, anything, _MAX_DICTATIONS)
+    openings = [f"{frame.opening} {name_tree.names[sounds][0].said}" for sounds in likely]
     endings = [heard.dictation(opening).text for opening in openings]
     ends = np.vstack([frame.ends, _ends(heard, endings)])
     return replace(frame, endings=frame.endings + endings, ends=ends)
@@ -80,7 +76,9 @@ def likely_frames(heard: Evidence, own: Slot | None, *, usual: bool, bare: bool)
     """The best by their openings. `own` is the transcript's; `bare` allows a name alone."""
     wordings: dict[tuple[str, bool], list[str]] = {}
     if own:
-        wordings[own.before.strip(), own.is_message] = _own_endings(own)
+        # Where a misheard name stops and a message starts is only the parser's guess.
+        tails = _tails(f" {own.name}{own.after}") if own.is_message else []
+        wordings[own.before.strip(), own.is_message] = [own.after, *tails]
     if bare:
         wordings["", False] = [""]
     if usual:
@@ -107,14 +105,8 @@ def likely_frames(heard: Evidence, own: Slot | None, *, usual: bool, bare: bool)
         if not is_message and ("" in endings or not pronounce(endings[0])):
             endings = [*endings, *labels.ENDINGS]
         endings = list(dict.fromkeys(endings))
-        ends = _ends(heard, endings)
-        frames.append(Frame(opening, endings, is_message, starts[index], ends))
+        frames.append(Frame(opening, endings, is_message, starts[index], _ends(heard, endings)))
     return frames
-
-
-def _own_endings(own: Slot) -> list[str]:
-    """Where a misheard name stops and a message starts is only the parser's guess."""
-    return [own.after, *(_tails(f" {own.name}{own.after}") if own.is_message else ())]
 
 
 def _message_endings(heard: Evidence, opening: str, endings: list[str]) -> list[str]:

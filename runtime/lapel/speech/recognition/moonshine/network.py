@@ -1,4 +1,10 @@
-"""Moonshine tiny in onnxruntime: its encoder, and a decoder that can score given texts."""
+"""Moonshine tiny in onnxruntime: its encoder, a phoneme layer, and a decoder that scores texts.
+
+The phoneme layer reads phonemes off the encoder, and is trained by training/train_phonemes.py.
+The decoder favours common names and spellings. The layer has no such prior, so it is as fair to
+Oluwaseun as to Alice, and it can score a whole address book in the time that the decoder takes for
+one name.
+"""
 
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -15,6 +21,7 @@ from lapel.speech.wav import RATE, Samples
 
 Floats = NDArray[np.float32]
 
+LAYER_WEIGHTS = Path(__file__).with_name("phoneme_layer.onnx")
 WIDTH = 288
 SAMPLES_PER_FRAME = 384
 _HEADS = 8
@@ -37,6 +44,7 @@ class Network:
             raise LapelError(f"The Moonshine model in {path} is damaged; {fix}.") from error
         if self._encoder.get_outputs()[0].shape[-1] != WIDTH:
             raise LapelError(f"The model in {path} is not Moonshine tiny; {fix}.")
+        self._layer = open_session(LAYER_WEIGHTS)
         hiss = np.random.default_rng(0).standard_normal(RATE, np.float32) / np.float32(10)
         self.on_noise = self.decoding(self.encode(hiss))
         """The decoder on white noise, whose scores estimate its language prior."""
@@ -47,6 +55,12 @@ class Network:
         feed = {"input_values": samples[None], "attention_mask": mask}
         frames: Floats = self._encoder.run(None, feed)[0][0]
         return frames
+
+    def phoneme_scores(self, frames: Floats) -> Floats:
+        """For each frame, each phoneme's log-probability less that of the likeliest."""
+        scores: Floats = self._layer.run(None, {"frames": frames.T[None]})[0][0].T
+        scores -= scores.max(axis=1, keepdims=True)
+        return scores
 
     def decoding(self, frames: Floats) -> "Decoding":
         return Decoding(self._decoder, frames)

@@ -1,7 +1,7 @@
 """A grapheme-to-phoneme network for names. Trained by training/train_phonics.py.
 
 espeak has one pronunciation of a name, and people have several. The "a" of Hamid has three. These
-follow from the letters; `accents` then allows similar sounds, whatever the spelling.
+follow from the letters; `Aligner.lenient` then allows similar sounds, whatever the spelling.
 """
 
 import re

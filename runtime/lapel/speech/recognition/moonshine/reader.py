@@ -11,25 +11,14 @@ from lapel.core.intents import Call, Control, Intent, Message, Other
 from lapel.language import answers
 from lapel.language.recipients import IsName
 from lapel.locales.en import recognition
-from lapel.speech.recognition.moonshine import digits, recipients, replies
-from lapel.speech.recognition.moonshine.confidence import Candidate, confidence
+from lapel.speech.recognition import transcripts
+from lapel.speech.recognition.moonshine import digits, frames, recipients, replies
+from lapel.speech.recognition.moonshine.confidence import Candidate, rank
 from lapel.speech.recognition.moonshine.evidence import Evidence
-from lapel.speech.recognition.moonshine.frames import (
-    is_usual_ending,
-    likely_frames,
-    with_dictated_endings,
-)
 from lapel.speech.recognition.moonshine.name_tree import NameTree
 from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.recognition.moonshine.spelling import letters_of, spelled_readings
-from lapel.speech.recognition.transcripts import (
-    Slot,
-    intents,
-    may_be_surname,
-    meaning,
-    recipient_of,
-    slots,
-)
+from lapel.speech.recognition.transcripts import Slot, intents, meaning
 
 # The probabilities from which a reading is acted on, or offered.
 _SURE_NAME = 0.9
@@ -103,7 +92,7 @@ class Reader:
         if self.expectation.kind is Expecting.TEXT:
             return self.heard.is_sure_of(text)
         asked = self._intents if text == self._text else intents(text, self._is_name)
-        if may_be_surname(text, asked):
+        if transcripts.may_be_surname(text, asked):
             return False
         bodies = [each.text for each in asked if isinstance(each, Message) and each.text]
         return not bodies or self.heard.is_sure_of(text[max(text.rfind(bodies[0]), 0) :])
@@ -115,15 +104,12 @@ class Reader:
         return replies.candidates(self.heard, self.expectation)
 
     def reply_candidates(self) -> list[Candidate]:
-        heard, expected = self.heard, self.expectation
-        if len(heard.transcript.split()) > _MAX_REPLY_WORDS:
-            return []
-        if expected.kind is Expecting.ANSWER or expected.phrases:
-            return self._replies
-        return []
+        is_short = len(self.heard.transcript.split()) <= _MAX_REPLY_WORDS
+        is_expected = self.expectation.kind is Expecting.ANSWER or self.expectation.phrases
+        return self._replies if is_short and is_expected else []
 
     def _reply(self) -> list[Reading]:
-        ranked = confidence("replies").rank(self.reply_candidates())
+        ranked = rank("replies", self.reply_candidates())
         if ranked and ranked[0][1] > 0.5:
             best, probability = ranked[0]
             return [Reading(best.text, probability, probability >= self._threshold(best))]
@@ -149,7 +135,7 @@ class Reader:
         """A standing command such as "hang up", where the transcript makes no sense."""
         if self._intents != [Other()] or len(self._text.split()) > _MAX_REPLY_WORDS:
             return []
-        ranked = confidence("replies").rank(self._replies)
+        ranked = rank("replies", self._replies)
         return [
             Reading(best.text, probability)
             for best, probability in ranked
@@ -165,12 +151,12 @@ class Reader:
     # Numbers
 
     def _number(self) -> list[Reading]:
-        numbers = [who.number for who in map(recipient_of, self._intents) if who and who.number]
+        numbers = [who.number for who in transcripts.recipients_of(self._intents) if who.number]
         if not numbers and self.expectation.kind is not Expecting.COMMAND:
             numbers = list(filter(None, [answers.digits(self._text)]))
         if not numbers:
             return self._number_from_phonemes()
-        alone = len(numbers) == 1 and not slots(self._text, self._intents)
+        alone = len(numbers) == 1 and not transcripts.slots(self._text, self._intents)
         sure = alone and digits.is_sure(self.heard, self._text, numbers[0])
         free = self._as_transcribed(sure)
         if sure:
@@ -182,11 +168,10 @@ class Reader:
 
     def _number_from_phonemes(self) -> list[Reading]:
         opening, *words = self._text.split() or [""]
+        verb = opening.lower().strip(",")
         if self.expectation.kind is Expecting.NUMBER:
             opening = ""
-        elif (
-            opening.lower().strip(",") not in recognition.DIAL_VERBS or len(words) <= _SHORT_DIGITS
-        ):
+        elif verb not in recognition.DIAL_VERBS or len(words) <= _SHORT_DIGITS:
             return []
         number = digits.from_phonemes(self.heard, opening, _SHORT_DIGITS + 1)
         return [number] if number else []
@@ -195,7 +180,7 @@ class Reader:
 
     def name_candidates(self) -> list[Candidate]:
         """For the first recipient, or for one that is missing from the transcript."""
-        own = next(iter(slots(self._text, self._intents)), None)
+        own = next(iter(transcripts.slots(self._text, self._intents)), None)
         bare = self.expectation.kind is Expecting.NAME and self._intents == [Other()]
         if bare and (who := answers.recipient(self._text)) and who.name and who.name in self._text:
             own = Slot(*self._text.partition(who.name), is_message=False)
@@ -208,17 +193,17 @@ class Reader:
 
     def _candidates(self, own: Slot | None, *, usual: bool, bare: bool = False) -> list[Candidate]:
         heard, name_tree = self.heard, self.name_tree
-        frames = likely_frames(heard, own, usual=usual, bare=bare)
-        if not frames:
+        likely = frames.likely_frames(heard, own, usual=usual, bare=bare)
+        if not likely:
             return []
-        if frames[0].is_message and not (own and self._is_name(own.name)):
-            frames[0] = with_dictated_endings(heard, frames[0], name_tree)
-        return recipients.candidates(heard, frames, own, name_tree, self.book, self._is_name)
+        if likely[0].is_message and not (own and self._is_name(own.name)):
+            likely[0] = frames.with_dictated_endings(heard, likely[0], name_tree)
+        return recipients.candidates(heard, likely, own, name_tree, self.book, self._is_name)
 
     def _named(self) -> list[Reading]:
         readings: list[Reading] = []
         people: frozenset[str] = frozenset()
-        for each, probability in confidence("names").rank(self.name_candidates()):
+        for each, probability in rank("names", self.name_candidates()):
             emergency = each.name.isdigit()
             if probability < (_OFFERED_EMERGENCY if emergency else _OFFERED_NAME):
                 continue
@@ -246,7 +231,7 @@ class Reader:
         if recognition.NEGATION.search(ending):
             return False  # "not Mel" may have been "not now"
         like_a_full_name = len((candidate.name + ending).split()) == 2
-        if like_a_full_name and not (is_usual_ending(ending) or answers.label(ending)):
+        if like_a_full_name and not (frames.is_usual_ending(ending) or answers.label(ending)):
             return False  # "William Chew" is not "William, too"
         # "Karen Turner" is not "Karen, tell me".
         joined = recognition.CONJUNCTION.search(ending)
@@ -259,14 +244,14 @@ class Reader:
         opening = candidate.text.partition(candidate.name)[0].split()
         if not opening or self._intents != [Other()]:
             return False
-        verb = re.search(
-            rf"\W{re.escape(opening[-1])}{recognition.VERB_SUFFIX}\b", self._text, re.I
-        )
-        before = self._text[: verb.start()] if verb else " ".join(opening[:-1])
-        return pronounce(before) != pronounce(" ".join(opening[:-1]))
+        *lead_in, verb = opening
+        found = re.search(rf"\W{re.escape(verb)}{recognition.VERB_SUFFIX}\b", self._text, re.I)
+        if not found:
+            return False
+        return pronounce(self._text[: found.start()]) != pronounce(" ".join(lead_in))
 
     def _request(self) -> list[Reading]:
-        people = [who for who in map(recipient_of, self._intents) if who]
+        people = transcripts.recipients_of(self._intents)
         if any(who.spelled or who.emergency for who in people):
             return self._as_transcribed(self.heard.is_clear)
         named = self._named()
@@ -284,10 +269,10 @@ class Reader:
         """In "call Ann and text Bob I'm late", Bob needs evidence of his own."""
         if len(self._intents) <= 1:
             return reading
-        for index in range(1, len(slots(self._text, self._intents))):
-            later = slots(reading.text, intents(reading.text, self._is_name))[index:]
+        for index in range(1, len(transcripts.slots(self._text, self._intents))):
+            later = transcripts.slots(reading.text, intents(reading.text, self._is_name))[index:]
             found = self._candidates(later[0], usual=False) if later else []
-            best, probability = next(iter(confidence("names").rank(found)), (None, 0))
+            best, probability = next(iter(rank("names", found)), (None, 0))
             text = best.text if best and probability >= _OFFERED_NAME else reading.text
             sure = best is not None and _is_sure(best, probability) and self._has_safe_ending(best)
             reading = replace(reading, text=text, sure=reading.sure and sure)

@@ -1,16 +1,22 @@
 """Finds the candidate recipients of an utterance, with their features."""
 
+import math
+from dataclasses import dataclass, replace
+
+import numpy as np
+from rapidfuzz.distance import Levenshtein
+
 from lapel.contacts.store import ContactStore
 from lapel.language.recipients import IsName
+from lapel.speech.recognition.moonshine.alignment import Aligner
 from lapel.speech.recognition.moonshine.confidence import Candidate
-from lapel.speech.recognition.moonshine.evidence import Evidence
-from lapel.speech.recognition.moonshine.frames import Frame
-from lapel.speech.recognition.moonshine.name_features import features
-from lapel.speech.recognition.moonshine.name_match import NameMatch, match_names
-from lapel.speech.recognition.moonshine.name_tree import NameTree
-from lapel.speech.recognition.moonshine.pronounce import pronounce
+from lapel.speech.recognition.moonshine.evidence import Evidence, Fit
+from lapel.speech.recognition.moonshine.frames import Frame, is_usual_ending, pronounce_ending
+from lapel.speech.recognition.moonshine.name_tree import PHONEME_BONUS, NameTree
+from lapel.speech.recognition.moonshine.phonics import Pronunciation, best_pronunciations
+from lapel.speech.recognition.moonshine.pronounce import Sounds, pronounce
 from lapel.speech.recognition.names import SpokenName, Usage
-from lapel.speech.recognition.transcripts import Slot, intents, recipient_of
+from lapel.speech.recognition.transcripts import Slot, intents, recipients_of
 
 _SEARCH_RESULTS = 20
 """Generous, since the search uses only espeak's pronunciation, which may be wrong."""
@@ -19,6 +25,23 @@ _MARGIN = 9
 """A name whose phonemes fit this much worse than the best is not worth the decoder's time."""
 _MAX_COST = 2.8
 """Nor is one that costs this much for each of its phonemes."""
+
+
+@dataclass(frozen=True)
+class NameMatch:
+    name: SpokenName
+    pronunciation: Pronunciation
+    frame: Frame
+    ending: int
+    cost: float
+
+    @property
+    def text(self) -> str:
+        return self.frame.around(self.name.written, self.ending)
+
+    @property
+    def score(self) -> float:
+        return PHONEME_BONUS * len(self.pronunciation.sounds) - self.cost
 
 
 def candidates(
@@ -44,13 +67,13 @@ def candidates(
             found = book.search(own.name).candidates
             people = tuple(each.contact.id for each in found if each.plausible)
             names[written] = SpokenName(own.name, own.name, people, Usage.RARE)
-    matches = _shortlist(match_names(heard.aligner, list(names.values()), frames), own, is_name)
+    matches = _shortlist(_match_names(heard.aligner, list(names.values()), frames), own, is_name)
     texts = [_for_decoder(each, own) for each in matches]
     return [
         Candidate(
             each.text,
             frozenset(each.name.people),
-            features(heard, each, fit, prior, own, len(name_tree.names)),
+            _features(heard, each, fit, prior, own, len(name_tree.names)),
             each.name.written,
             each.frame.endings[each.ending],
             each.frame.is_message,
@@ -62,8 +85,31 @@ def candidates(
 def _spelling(alike: list[SpokenName], own: Slot | None) -> SpokenName:
     """One of several names that sound the same. The dialogue's search finds the others."""
     best = max(alike, key=lambda name: (name.usage, bool(own and own.name == name.written)))
-    people = tuple(person for name in alike for person in name.people)
-    return SpokenName(best.written, best.said, people, best.usage)
+    return replace(best, people=tuple(person for name in alike for person in name.people))
+
+
+def _match_names(aligner: Aligner, names: list[SpokenName], frames: list[Frame]) -> list[NameMatch]:
+    """The best frame, ending and pronunciation for each name, best name first."""
+    if not names:
+        return []
+    start = np.max([frame.start for frame in frames], axis=0)
+    end = np.vstack([frame.ends for frame in frames]).max(axis=0)
+    said = [name.said for name in names]
+    variants = [*map(_by_espeak, said), *best_pronunciations(aligner, said, start, end)]
+    best: dict[SpokenName, NameMatch] = {}
+    for frame in frames:
+        prefixes = aligner.lenient.forward([each.sounds for each in variants], frame.start)
+        for name, pronunciation, prefix in zip(names * 2, variants, prefixes, strict=True):
+            costs = sum(pronunciation.penalties) - (prefix + frame.ends).max(axis=1)
+            match = NameMatch(name, pronunciation, frame, int(costs.argmin()), float(costs.min()))
+            if name not in best or match.cost < best[name].cost:
+                best[name] = match
+    return sorted(best.values(), key=lambda match: -match.score)
+
+
+def _by_espeak(name: str) -> Pronunciation:
+    words = tuple(map(pronounce, name.split()))
+    return Pronunciation(words, (0,) * len(words))
 
 
 def _shortlist(matches: list[NameMatch], own: Slot | None, is_name: IsName) -> list[NameMatch]:
@@ -81,8 +127,8 @@ def _parses(match: NameMatch, is_name: IsName) -> bool:
     """In "text Alice Smith I'm late", Alice fits the audio well but is not the recipient."""
     if not match.frame.is_message:
         return True
-    named = [recipient_of(intent) for intent in intents(match.text, is_name)]
-    return any(who and who.name.casefold() == match.name.written.casefold() for who in named)
+    named = recipients_of(intents(match.text, is_name))
+    return any(who.name.casefold() == match.name.written.casefold() for who in named)
 
 
 def _for_decoder(match: NameMatch, own: Slot | None) -> list[str]:
@@ -90,3 +136,100 @@ def _for_decoder(match: NameMatch, own: Slot | None) -> list[str]:
     spellings = {pronounce(word): word for word in own.name.split()} if own else {}
     words = match.name.said.split()
     return [match.frame.opening, *(spellings.get(pronounce(word), word) for word in words)]
+
+
+def _features(
+    heard: Evidence, match: NameMatch, fit: Fit, prior: Fit, own: Slot | None, book_size: int
+) -> dict[str, float]:
+    """The keys and scales are those of confidence.json."""
+    frame, ending = match.frame, match.frame.endings[match.ending]
+    before, after = -frame.start.max(), -frame.ends[match.ending].max()
+    opening, closing = pronounce(frame.opening), pronounce_ending(ending)
+    whole = opening + match.pronunciation.sounds + closing
+    as_read = opening + pronounce(match.name.said) + closing
+    own_frame = bool(
+        own and pronounce(own.before) + pronounce_ending(own.after) == opening + closing
+    )
+    in_name = _written_name(heard, len(opening), len(closing))
+    free = heard.word_scores[in_name]
+    cost, read_cost = heard.aligner.costs([whole, as_read])
+    cost += sum(match.pronunciation.penalties)
+    words = len(match.pronunciation.words)
+    return _word_features(heard, match, fit, prior) | {
+        # The phoneme layer
+        "opening cost": min(before, 20),
+        "ending cost": min(after / max(len(ending.split()), 1), 20),
+        "cost over the transcript's": _clamp(30, cost - heard.cost),
+        "cost over the written name's": _clamp(30, cost - _written_cost(heard, opening)),
+        "espeak's cost over the transcript's": _clamp(30, read_cost - heard.cost),
+        "transcript's cost": min(heard.cost / max(len(heard.sounds), 1), 5),
+        "doubt": heard.aligner.uncertainty,
+        "phonemes left over": _clamp(6, len(heard.aligner.sounds) - len(whole)),
+        # The decoder
+        "opening regret": fit.regrets[0],
+        "stop score": fit.stop,
+        "stop prior": prior.stop,
+        "transcript's name score": max(sum(free), -20),
+        "next word's score": max(sum(heard.word_scores[in_name.stop :][:1]), -5),
+        "edits": min(*(Levenshtein.distance(each, heard.sounds) for each in (whole, as_read)), 15),
+        "written left over": _clamp(6, len(heard.sounds) - len(whole)),
+        "words left over": _clamp(2, len(free) - words),
+        "as transcribed": as_read == heard.sounds,
+        "as parsed": as_read == heard.sounds and own_frame,
+        # What is likely to be said
+        "shortest word": min(map(len, match.pronunciation.words)),
+        "one word": words == 1,
+        "usual name": match.name.usage is Usage.USUAL,
+        "own frame": own_frame,
+        "names someone": own is not None,
+        "another ending": bool(closing) and not own_frame,
+        "usual ending": bool(closing) and is_usual_ending(ending),
+        "one word, then more": words == 1 and bool(closing),
+        "message": frame.is_message,
+        "book size": math.log(book_size),
+    }
+
+
+def _written_name(heard: Evidence, opening: int, closing: int) -> slice:
+    """The transcript's words that overlap the name. `opening` and `closing` count phonemes."""
+    lengths = [len(pronounce(word)) for word in heard.transcript.split()]
+    ends = np.cumsum(lengths)
+    first = (ends <= opening + bool(opening)).sum()
+    return slice(int(first), int((ends - lengths < sum(lengths) - closing - bool(closing)).sum()))
+
+
+def _written_cost(heard: Evidence, opening: Sounds) -> float:
+    """The transcript's cost, not counting a misheard opening such as "Cole" for "call"."""
+    cuts = range(max(len(opening) - 2, 0), len(opening) + 2)
+    corrected = heard.aligner.costs([opening + heard.sounds[cut:] for cut in cuts])
+    return min(heard.cost, float(corrected.min()))
+
+
+def _word_features(heard: Evidence, match: NameMatch, fit: Fit, prior: Fit) -> dict[str, float]:
+    """Scores the weakest word apart, so that a right first name cannot hide a wrong surname."""
+    aligner, frame, spoken = heard.aligner, match.frame, match.pronunciation
+    start = aligner.forward([pronounce(frame.opening)])[0]
+    end = aligner.backward([pronounce_ending(frame.endings[match.ending])])[0]
+    costs = aligner.lenient.word_costs(frame.start, spoken.words, frame.ends[match.ending])
+    each_word = {
+        "cost": np.add(costs, spoken.penalties),
+        "strict cost": np.add(aligner.word_costs(start, spoken.words, end), spoken.penalties),
+        "surprise": np.negative(fit.parts[1:]),
+        "regret": np.array(fit.regrets[1:]),
+        # The decoder would guess "Nelson" unaided. What counts is how much the audio adds.
+        "rarity": np.negative(prior.parts[1:]),
+        "gain": np.subtract(fit.parts[1:], prior.parts[1:]),
+        "tokens": np.array(fit.tokens[1:]),
+        "phonemes": np.array(list(map(len, spoken.words))),
+    }
+    weakest = (each_word["cost"] + each_word["regret"] / 3).argmax()
+    found = {"least gain": _clamp(15, each_word["gain"].min())}
+    for name, values in each_word.items():
+        roots = np.sqrt(values.clip(0))  # the first unit of cost says more than the tenth
+        found[f"weakest word's {name}"] = float(roots[weakest])
+        found[f"other words' {name}"] = float(roots.sum() - roots[weakest])
+    return found
+
+
+def _clamp(limit: int, value: float) -> float:
+    return max(-limit, min(float(value), limit))

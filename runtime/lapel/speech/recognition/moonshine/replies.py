@@ -1,6 +1,5 @@
 """Short replies, scored against the audio: option numbers, yes and no, labels, "cancel"."""
 
-from collections.abc import Sequence
 from functools import lru_cache
 
 import numpy as np
@@ -40,7 +39,8 @@ def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
     costs = each_cost.mean(axis=0)
     limits = [min(costs.min() + _MARGIN, _MAX_COST * (len(sounds) + 2)) for sounds in replies]
     best = [index for index in np.argsort(costs)[:_MAX_CANDIDATES] if costs[index] < limits[index]]
-    spotted = _spotted(passes)
+    spotted = np.mean([spotter.spot(each.samples) for each in passes], axis=0)
+    spotted -= np.logaddexp.reduce(spotted)
     favourites = {heard.sounds}
     if spotted.argmax() != spotter.ANYTHING_ELSE:
         favourites.add(pronounce(spotter.WORDS[spotted.argmax()]))
@@ -81,12 +81,6 @@ def candidates(heard: Evidence, expectation: Expectation) -> list[Candidate]:
 @lru_cache(256)
 def _is_common_word(reply: str) -> bool:
     return reply in recognition.NON_ANSWERS or (reply.islower() and meaning(reply) is not None)
-
-
-def _spotted(passes: Sequence[Evidence]) -> Floats:
-    scores: Floats = np.mean([spotter.spot(each.samples) for each in passes], axis=0)
-    scores -= np.logaddexp.reduce(scores)
-    return scores
 
 
 def _as_spotted(spotted: Floats, text: str) -> dict[str, float]:

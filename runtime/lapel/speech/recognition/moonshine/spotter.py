@@ -12,7 +12,7 @@ import numpy as np
 from lapel.locales.en import numbers
 from lapel.speech.onnx_session import shared_session
 from lapel.speech.recognition.moonshine.network import Floats
-from lapel.speech.recognition.moonshine.pronounce import Sounds, pronounce
+from lapel.speech.recognition.moonshine.pronounce import pronounce
 from lapel.speech.wav import RATE, Samples
 
 WEIGHTS = Path(__file__).with_name("spotter.onnx")
@@ -35,7 +35,8 @@ def spot(clip: Samples) -> Floats:
 
 def index_of(text: str) -> int:
     """The index of a text in the scores. It is matched by sound, so "too" is "two"."""
-    return _indices().get(pronounce(text), ANYTHING_ELSE)
+    indices = {pronounce(word): index for index, word in enumerate(WORDS)}
+    return indices.get(pronounce(text), ANYTHING_ELSE)
 
 
 def spectrogram(clip: Samples) -> Floats:
@@ -54,8 +55,3 @@ def _mel_bands() -> Floats:
     hertz = np.fft.rfftfreq(_FFT, 1 / RATE)
     bands = [np.interp(hertz, edges[band : band + 3], [0, 1, 0]) for band in range(BANDS)]
     return np.array(bands, np.float32)
-
-
-@cache
-def _indices() -> dict[Sounds, int]:
-    return {pronounce(word): index for index, word in enumerate(WORDS)}

@@ -12,7 +12,7 @@ from lapel.contacts.store import ContactStore
 from lapel.contacts.words import romanise
 from lapel.core.hearing import Expectation, Expecting, Reading
 from lapel.locales.en import phrasings, recognition
-from lapel.speech.recognition.base import Recogniser, Utterance
+from lapel.speech.recognition import Recogniser, Utterance
 from lapel.speech.recognition.names import EMERGENCY_NUMBERS, spoken_names
 from lapel.speech.recognition.transcripts import expected_replies, unexpected_replies
 from lapel.speech.recognition.vosk.decoder import Decoder, load_model
@@ -70,10 +70,8 @@ class VoskRecogniser(Recogniser):
         revision, known = book.revision, self._books.get(book)
         if known is None or known[0] != revision:
             names = (*EMERGENCY_NUMBERS, *spoken_names(book.contacts()))
-            grammar = self._grammar(
-                {name.said: name.written for name in names}, recognition.CALL_VERB
-            )
-            known = self._books[book] = revision, grammar
+            written = {name.said: name.written for name in names}
+            known = self._books[book] = revision, self._grammar(written, recognition.CALL_VERB)
         return known[1]
 
     def _grammar(self, written: dict[str, str], opening: str) -> _Grammar:

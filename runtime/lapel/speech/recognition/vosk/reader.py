@@ -15,13 +15,8 @@ from lapel.core.hearing import Expectation, Expecting, Reading
 from lapel.core.intents import Call, Delegation, Message, Other
 from lapel.language import answers
 from lapel.language.recipients import IsName
-from lapel.speech.recognition.transcripts import (
-    intents,
-    may_be_surname,
-    meaning,
-    recipient_of,
-    slots,
-)
+from lapel.speech.recognition import transcripts
+from lapel.speech.recognition.transcripts import intents, meaning
 from lapel.speech.recognition.vosk.decoder import Alternative, Word
 
 _SURE_WORD = 0.8
@@ -49,7 +44,7 @@ class Reader:
         if self.expectation.kind is Expecting.TEXT:
             return [Reading(text, score, clear, clear)]
         asked = intents(text, self.is_name)
-        names = slots(text, asked)
+        names = transcripts.slots(text, asked)
         steerable = all(isinstance(each, Call | Message | Delegation | Other) for each in asked)
         steered = self._steered(clear, alone=len(names) <= 1) if steerable else []
         if steered and (steered[0].sure or names or not clear or not self._stands_alone(text)):
@@ -79,7 +74,7 @@ class Reader:
         for sounds in sorted(shares, key=shares.__getitem__, reverse=True)[:_MAX_OFFERS]:
             text, confirmed = proposals[sounds]
             sure = confirmed and alone and shares[sounds] >= _SURE_SHARE
-            sendable = clear and not may_be_surname(text, intents(text, self.is_name))
+            sendable = clear and not transcripts.may_be_surname(text, intents(text, self.is_name))
             readings.append(Reading(text, min(shares[sounds], 1), sure, sendable))
         return readings[:1] if readings and readings[0].sure else readings
 
@@ -113,8 +108,8 @@ class Reader:
         """Whether `written` is all of the answer, or all of a recipient's name."""
         if self.expectation.kind is not Expecting.COMMAND and text == written:
             return True
-        named = [recipient_of(intent) for intent in intents(text, self.is_name)]
-        return any(who and written in (who.name, who.number) for who in named)
+        named = transcripts.recipients_of(intents(text, self.is_name))
+        return any(written in (who.name, who.number) for who in named)
 
 
 def _text(words: Sequence[Word]) -> str:
