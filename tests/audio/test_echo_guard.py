@@ -28,7 +28,7 @@ async def test_an_unknown_microphone_is_refused_with_the_names_that_exist(loopba
 async def test_a_device_that_refuses_our_rate_is_read_at_its_own(loopback, tmp_path, monkeypatch):
     real = sound_devices._open
     monkeypatch.setattr(
-        sound_devices, "_open", lambda device, way, _, *rest: real(device, way, 10**7, *rest)
+        sound_devices, "_open", lambda name, way, _, *rest: real(name, way, 10**7, *rest)
     )
     write_wav(tmp_path / "tone.wav", sine(440, 0.3))
     async with recording("PULSE") as record:

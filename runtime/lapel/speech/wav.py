@@ -1,4 +1,4 @@
-"""Reads and writes WAV files and PCM. Inside Lapel, all audio is mono float32 at one rate."""
+"""Converts audio: WAV files, PCM and sample rates. Inside Lapel it is mono float32 at one rate."""
 
 import io
 import stat
@@ -6,6 +6,7 @@ import wave
 from pathlib import Path
 
 import numpy as np
+import soxr
 from numpy.typing import NDArray
 
 from lapel.core.errors import LapelError
@@ -35,12 +36,29 @@ def read_wav(path: Path | str) -> Samples:
     except (OSError, ValueError) as error:
         cause = error.strerror if isinstance(error, OSError) else "not a valid path"
         raise LapelError(f"{name} cannot be read ({cause}); give the path of a WAV file.") from None
-    return _decode(data, name)
+    return decode_wav(data, name)
 
 
-def decode_wav(data: bytes) -> Samples:
-    """As `read_wav`, for audio that came over a wire."""
-    return _decode(data, "The audio")
+def decode_wav(data: bytes, name: str = "The audio") -> Samples:
+    """As `read_wav`, for audio that came over a wire. `name` opens each error message."""
+    import soundfile
+
+    if len(data) > MAX_BYTES:
+        raise _too_large(name)
+    try:
+        with soundfile.SoundFile(io.BytesIO(_with_true_length(data))) as sound:
+            rate = sound.samplerate
+            if rate not in RATES:
+                raise LapelError(f"{name} has a sample rate of {rate} Hz; record it at {RATE} Hz.")
+            if sound.frames > MAX_SECONDS * rate:
+                raise LapelError(
+                    f"{name} is longer than {MAX_SECONDS} seconds; send one utterance at a time."
+                )
+            channels = sound.read(sound.frames, dtype="float32", always_2d=True)
+    except soundfile.SoundFileError:
+        raise LapelError(f"{name} is not a readable WAV; save it as PCM WAV.") from None
+    samples = _mono(np.nan_to_num(channels, copy=False, posinf=0, neginf=0))
+    return samples if rate == RATE else soxr.resample(samples, rate, RATE)
 
 
 def write_wav(path: Path | str, samples: Samples, rate: int = RATE) -> None:
@@ -65,28 +83,16 @@ def from_pcm16(pcm: bytes) -> Samples:
     return np.frombuffer(pcm, "<i2").astype(np.float32) * np.float32(1 / 32768)
 
 
-def _decode(data: bytes, name: str) -> Samples:
-    import soundfile
-    import soxr
+class Resampler:
+    def __init__(self, source: int, target: int) -> None:
+        self.source = source
+        # The higher qualities add latency, and speech gains nothing by them.
+        self._stream = (
+            None if source == target else soxr.ResampleStream(source, target, 1, quality="LQ")
+        )
 
-    if len(data) > MAX_BYTES:
-        raise _too_large(name)
-    try:
-        with soundfile.SoundFile(io.BytesIO(_with_true_length(data))) as sound:
-            rate = sound.samplerate
-            if rate not in RATES:
-                raise LapelError(f"{name} has a sample rate of {rate} Hz; record it at {RATE} Hz.")
-            if sound.frames > MAX_SECONDS * rate:
-                raise LapelError(
-                    f"{name} is longer than {MAX_SECONDS} seconds; send one utterance at a time."
-                )
-            channels = sound.read(sound.frames, dtype="float32", always_2d=True)
-    except soundfile.SoundFileError:
-        raise LapelError(f"{name} is not a readable WAV; save it as PCM WAV.") from None
-    samples = _mono(np.nan_to_num(channels, copy=False, posinf=0, neginf=0))
-    if rate != RATE:
-        samples = soxr.resample(samples, rate, RATE)
-    return samples
+    def __call__(self, samples: Samples) -> Samples:
+        return self._stream.resample_chunk(samples) if self._stream else samples
 
 
 def _mono(channels: Samples) -> Samples:

@@ -10,19 +10,16 @@ import tty
 import warnings
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Protocol
 
 from lapel.core.errors import LapelError, needs_extra
 
 _BOUNCE = 0.02
 _KEY_REPEAT = 0.7  # longer than terminals wait before a held key repeats
 
-
-class Button(Protocol):
-    def close(self) -> None: ...
+Callback = Callable[[], None]
 
 
-def open_button(spec: str, on_press: Callable[[], None], on_release: Callable[[], None]) -> Button:
+def open_button(spec: str, on_press: Callback, on_release: Callback) -> "GpioButton | Keyboard":
     """Open "gpio:PIN" or "keyboard". Call it on the event loop, where the callbacks run too."""
     if spec == "keyboard":
         return Keyboard(on_press, on_release)
@@ -34,9 +31,7 @@ def open_button(spec: str, on_press: Callable[[], None], on_release: Callable[[]
 class GpioButton:
     """A switch between a pin, by its BCM number, and ground."""
 
-    def __init__(
-        self, pin: int, on_press: Callable[[], None], on_release: Callable[[], None]
-    ) -> None:
+    def __init__(self, pin: int, on_press: Callback, on_release: Callback) -> None:
         with needs_extra("gpio", "A GPIO button"):
             import gpiozero
         loop = asyncio.get_running_loop()
@@ -66,10 +61,7 @@ class Keyboard:
     """Space or Enter is a click: a terminal does not report key releases."""
 
     def __init__(
-        self,
-        on_press: Callable[[], None],
-        on_release: Callable[[], None],
-        terminal: str = "/dev/tty",
+        self, on_press: Callback, on_release: Callback, terminal: str = "/dev/tty"
     ) -> None:
         self._on_press, self._on_release = on_press, on_release
         self._key_at = -math.inf

@@ -2,16 +2,17 @@
 
 import math
 import time
+from dataclasses import dataclass
 
 import numpy as np
 
 from lapel.speech.audio.microphone import Latency, Microphone, Tap
 from lapel.speech.audio.speaker import Speaker
-from lapel.speech.resampling import Resampler
-from lapel.speech.wav import RATE, Samples, from_pcm16, pcm16
+from lapel.speech.wav import RATE, Resampler, Samples, from_pcm16, pcm16
 from lapel_bridge.modem.base import CallAudio
 
 
+@dataclass
 class CallBridge:
     """With `hold_to_talk` or `take_turns` only one direction is open at a time, so nothing echoes.
 
@@ -19,30 +20,24 @@ class CallBridge:
     The other person never hears Lapel's voice, nor what the user says to Lapel.
     """
 
-    def __init__(
-        self,
-        line: CallAudio,
-        microphone: Microphone,
-        speaker: Speaker,
-        hold_to_talk: bool,
-        *,
-        take_turns: bool = False,
-        echo: float = 0.25,
-    ) -> None:
-        self._line, self._microphone, self._speaker = line, microphone, speaker
-        self.hold_to_talk = hold_to_talk
-        self._half_duplex = hold_to_talk or take_turns
-        self._echo = echo
+    line: CallAudio
+    microphone: Microphone
+    speaker: Speaker
+    hold_to_talk: bool
+    take_turns: bool = False
+    echo: float = 0.25
+
+    def __post_init__(self) -> None:
         self._talking = False
         self._talk_from = -math.inf
-        self._to_line = Resampler(RATE, line.rate)
-        self._to_speaker = Resampler(line.rate, speaker.rate)
+        self._to_line = Resampler(RATE, self.line.rate)
+        self._to_speaker = Resampler(self.line.rate, self.speaker.rate)
 
     def talk(self, on: bool) -> None:
         """The button went down or came up. It matters only with `hold_to_talk`."""
         if on and not self._talking and self.hold_to_talk:
             self._talk_from = time.monotonic()
-            self._speaker.end_relay()
+            self.speaker.end_relay()
         self._talking = on
 
     async def run(self) -> None:
@@ -50,31 +45,27 @@ class CallBridge:
         tap = Tap(self._send)
         self._talk_from = time.monotonic()  # the microphone still holds audio from before the call
         try:
-            await self._microphone.start()
-            self._microphone.attach(tap, Latency.LIVE)
-            while pcm := await self._line.read():
+            await self.microphone.start()
+            self.microphone.attach(tap, Latency.LIVE)
+            while pcm := await self.line.read():
                 samples = self._to_speaker(from_pcm16(pcm))
                 if not (self.hold_to_talk and self._talking):
-                    self._speaker.relay(samples)
+                    self.speaker.relay(samples)
         finally:
-            self._microphone.detach(tap)
-            self._speaker.end_relay()
-            await self._line.close()
+            self.microphone.detach(tap)
+            self.speaker.end_relay()
+            await self.line.close()
 
     def _send(self, samples: Samples, at: float) -> None:
         # Silence is sent too: modules expect an unbroken stream.
         sent = samples if self._may_send(at - len(samples) / RATE) else np.zeros_like(samples)
         if pcm := pcm16(self._to_line(sent)):
-            self._line.write(pcm)
+            self.line.write(pcm)
 
     def _may_send(self, since: float) -> bool:
-        speaker = self._speaker
-        if (
-            since < self._talk_from
-            or speaker.user_has_floor
-            or speaker.voice_since(since - self._echo)
-        ):
+        speaker, echo_since = self.speaker, since - self.echo
+        if since < self._talk_from or speaker.user_has_floor or speaker.voice_since(echo_since):
             return False
-        if self._half_duplex and speaker.caller_since(since - self._echo):
+        if (self.hold_to_talk or self.take_turns) and speaker.caller_since(echo_since):
             return False
         return self._talking or not self.hold_to_talk

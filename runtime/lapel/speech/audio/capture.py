@@ -15,12 +15,12 @@ from lapel.config.device import ListeningSettings
 from lapel.core.errors import LapelError
 from lapel.core.hearing import Reading
 from lapel.locales.en import wording
+from lapel.speech.audio import endpointing
 from lapel.speech.audio.echo_guard import EchoGuard
 from lapel.speech.audio.endpointing import FRAME, FRAME_SECONDS, Activation, Endpointer, VadEvent
 from lapel.speech.audio.microphone import Latency, Microphone, Tap
 from lapel.speech.audio.recordings import Recordings
 from lapel.speech.audio.speaker import Speaker
-from lapel.speech.audio.speech_detector import SpeechDetector
 from lapel.speech.audio.tones import Tone
 from lapel.speech.audio.utterance_buffer import UtteranceBuffer
 from lapel.speech.audio.wake_word import WakeWord, after_wake_word
@@ -126,7 +126,7 @@ class SpeechCapture:
         self._close_window()
 
     def _load(self) -> None:
-        self._detector = SpeechDetector()
+        self._detector = endpointing.SpeechDetector()
         if self._wake_name:
             self._wake_word = WakeWord(self._wake_name)
         if self._settings.keep_audio:

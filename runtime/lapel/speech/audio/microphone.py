@@ -11,8 +11,7 @@ from typing import Any
 from lapel.core.errors import LapelError, LinkError
 from lapel.locales.en import wording
 from lapel.speech.audio import sound_devices
-from lapel.speech.resampling import Resampler
-from lapel.speech.wav import RATE, RATES, Samples, from_pcm16
+from lapel.speech.wav import RATE, RATES, Resampler, Samples, from_pcm16
 
 _PERIOD = 0.032
 _BUFFER = 1.0
@@ -143,9 +142,7 @@ class DeviceMicrophone(Microphone):
     def _run(self) -> None:
         while not self._closed.is_set():
             try:
-                with sound_devices.opened(
-                    self._name, "input", RATE, period=_PERIOD, buffer=_BUFFER
-                ) as stream:
+                with sound_devices.opened(self._name, "input", RATE, _PERIOD, _BUFFER) as stream:
                     self._on_loop(self._on_opened)
                     self._read(stream)
             except LapelError as problem:

@@ -2,8 +2,8 @@
 
 import asyncio
 import threading
-from abc import ABC, abstractmethod
-from contextlib import AbstractContextManager, suppress
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -12,8 +12,7 @@ import numpy as np
 from lapel.core.errors import LapelError
 from lapel.speech.audio import sound_devices
 from lapel.speech.audio.recordings import Recordings
-from lapel.speech.resampling import Resampler
-from lapel.speech.wav import Samples
+from lapel.speech.wav import Resampler, Samples
 
 _PERIOD = 0.02
 _BUFFER = 0.08
@@ -75,20 +74,20 @@ class Track:
             self._loop.call_soon_threadsafe(self._loop.call_later, delay, self.finished.set)
 
 
-class Output(ABC):
+class Output:
     volume = 100
     live: bool
     """It plays in real time, where a microphone may hear it."""
 
-    @abstractmethod
-    def play(self, track: Track) -> None: ...
+    def play(self, track: Track) -> None:
+        """Start on a track, which may still be being written."""
 
-    @abstractmethod
     async def drain(self, track: Track) -> None:
         """Wait until an ended track has been played, or raise `LapelError`."""
+        raise NotImplementedError
 
-    @abstractmethod
-    async def close(self) -> None: ...
+    async def close(self) -> None:
+        pass
 
     def _at_volume(self, samples: Samples) -> Samples:
         gain = (self.volume / 100) ** 2  # so that equal steps sound equal
@@ -103,14 +102,8 @@ class FileOutput(Output):
         self._recordings = Recordings(folder)
         self._rate = rate
 
-    def play(self, track: Track) -> None:
-        pass
-
     async def drain(self, track: Track) -> None:
         await asyncio.to_thread(self._recordings.add, self._at_volume(track.read()), self._rate)
-
-    async def close(self) -> None:
-        pass
 
 
 class DeviceOutput(Output):
@@ -119,7 +112,8 @@ class DeviceOutput(Output):
     live = True
 
     def __init__(self, name: str, rate: int) -> None:
-        self._name, self._rate = name, rate
+        self._rate = rate
+        self._open = partial(sound_devices.opened, name, "output", rate, _PERIOD, _BUFFER)
         self._tracks: list[Track] = []
         self._work = threading.Event()
         self._closed = False
@@ -141,11 +135,6 @@ class DeviceOutput(Output):
         self._closed = True
         self._work.set()
         await asyncio.to_thread(self._thread.join, _CLOSE_SECONDS)
-
-    def _open(self) -> AbstractContextManager[Any]:
-        return sound_devices.opened(
-            self._name, "output", self._rate, period=_PERIOD, buffer=_BUFFER
-        )
 
     def _run(self) -> None:
         while not self._closed:

@@ -17,13 +17,16 @@ _stale = False
 
 
 def device_names(direction: Direction) -> list[str]:
-    devices = _sounddevice().query_devices()
-    return [device["name"] for device in devices if device[f"max_{direction}_channels"]]
+    return [device["name"] for device in _devices(direction)]
+
+
+def _devices(direction: Direction) -> list[Any]:
+    return [each for each in _sounddevice().query_devices() if each[f"max_{direction}_channels"]]
 
 
 @contextmanager
 def opened(
-    name: str, direction: Direction, rate: int, *, period: float, buffer: float
+    name: str, direction: Direction, rate: int, period: float, buffer: float
 ) -> Iterator[Any]:
     """A running stream of floats, at `rate` if the device can do that and else at its own.
 
@@ -35,7 +38,7 @@ def opened(
     try:
         with _lock:
             _rescan()
-            stream = _open(_find(name, direction), direction, rate, period, buffer)
+            stream = _open(name, direction, rate, period, buffer)
             _streams.add(stream)
             stream.start()
         yield stream
@@ -80,29 +83,22 @@ def _rescan() -> None:
         _stale = False
 
 
-def _find(name: str, direction: Direction) -> dict[str, Any]:
-    sounddevice = _sounddevice()
+def _find(name: str, direction: Direction) -> Any:
     role, names = _ROLES[direction], device_names(direction)
     if not names:
         raise LinkError(f"This machine has no {role}; plug one in, or remove the {role} setting.")
     if name == "default" and name not in names:
-        return dict(sounddevice.query_devices(kind=direction))
+        return _sounddevice().query_devices(kind=direction)
     matches = [name] if name in names else [one for one in names if name.lower() in one.lower()]
     if len(matches) != 1:
         problem = "Several sound devices match" if matches else f"There is no {role} called"
         choices = ", ".join(f"'{each}'" for each in matches or names)
         raise LinkError(f"{problem} '{name}'; set {role} to one of {choices}.")
-    return next(
-        dict(device)
-        for device in sounddevice.query_devices()
-        if device["name"] == matches[0] and device[f"max_{direction}_channels"]
-    )
+    return _devices(direction)[names.index(matches[0])]
 
 
-def _open(
-    device: dict[str, Any], direction: Direction, rate: int, period: float, buffer: float
-) -> Any:
-    sounddevice = _sounddevice()
+def _open(name: str, direction: Direction, rate: int, period: float, buffer: float) -> Any:
+    sounddevice, device = _sounddevice(), _find(name, direction)
     kind = sounddevice.InputStream if direction == "input" else sounddevice.OutputStream
 
     def attempt(rate: int, channels: int) -> Any:

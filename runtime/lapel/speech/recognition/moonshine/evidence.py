@@ -133,14 +133,10 @@ class Evidence:
             for row, steps in enumerate(decoding.score_texts(joined[at : at + batch]), at):
                 chosen = steps[np.arange(len(joined[row])), joined[row]]
                 regret = steps[:-1].max(axis=1) - chosen
-                cuts = np.cumsum([len(part) for part in encoded[row]])[:-1]
+                lengths = list(map(len, encoded[row]))
+                cuts = np.cumsum(lengths)[:-1]
                 stop = np.exp(steps[-1]).sum(where=self._network.tokeniser.ends_word)
-                fits.append(
-                    Fit(
-                        [float(part.sum()) for part in np.split(chosen, cuts)],
-                        [float(part.sum()) for part in np.split(regret, cuts)],
-                        list(map(len, encoded[row])),
-                        float(np.log(stop + 1e-9)),
-                    )
-                )
+                scores = [float(part.sum()) for part in np.split(chosen, cuts)]
+                regrets = [float(part.sum()) for part in np.split(regret, cuts)]
+                fits.append(Fit(scores, regrets, lengths, float(np.log(stop + 1e-9))))
         return fits

@@ -105,17 +105,14 @@ def _said_twice(doubled: Evidence, texts: list[str]) -> list[dict[str, float]]:
 
 def _costs(heard: Evidence, texts: list[str]) -> Floats:
     """Each text in whichever accent fits best."""
-    forms = [
-        (index, pronounce(said), _ACCENT_COST * (said != text))
+    forms = [(index, pronounce(text), 0) for index, text in enumerate(texts)]
+    forms += [
+        (index, pronounce(text.replace(word, accented)), _ACCENT_COST)
         for index, text in enumerate(texts)
-        for said in (text, *_accented(text))
+        for word in text.split()
+        for accented in recognition.ACCENTED.get(word, ())
     ]
     costs = np.full(len(texts), np.inf, np.float32)
     indices, sounds, extra = zip(*forms, strict=True)
     np.minimum.at(costs, list(indices), heard.aligner.costs(sounds) + extra)
     return costs
-
-
-def _accented(text: str) -> list[str]:
-    forms = recognition.ACCENTED
-    return [text.replace(word, form) for word in text.split() for form in forms.get(word, ())]
