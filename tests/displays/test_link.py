@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import sys
+import time
 
 import psutil
 import pytest
@@ -142,6 +143,45 @@ async def test_a_missing_bluez_or_adapter_is_explained_and_waited_for(monkeypatc
                 await harness.down("no Bluetooth LE adapter")
                 bluez.plug_adapter()
                 await harness.up(2)
+
+
+class StartingBlueZ(BlueZ):
+    """Its adapter becomes usable just after it first lists its objects."""
+
+    finish_starting = None
+
+    def _handle(self, call):
+        reply = super()._handle(call)
+        if call.member != "GetManagedObjects" or not self.finish_starting:
+            return reply
+        self._bus.send(reply)
+        self.finish_starting()
+        self.finish_starting = None
+        time.sleep(0.2)  # bleak, on this thread too, then reads the list and the change together
+        return True
+
+
+@pytest.mark.parametrize("adapter", ["missing", "off"])
+async def test_an_adapter_that_starts_while_bleak_lists_the_adapters_is_found(bus, adapter):
+    watch = simulate("pinetime")
+    async with StartingBlueZ(bus, *watch.arms) as bluez, Bench() as bench:
+        if adapter == "missing":
+            bluez.unplug_adapter()
+            bluez.finish_starting = bluez.plug_adapter
+        else:
+            bluez.power(False)
+            bluez.finish_starting = lambda: bluez.power(True)
+        await (await bench.open(watch.setting)).up()
+
+
+async def test_waiting_for_an_adapter_is_quiet_and_leaks_no_sockets(bench, delays, caplog):
+    bench.bluez.power(False)
+    await bench.open("halo", first_retry=1, longest_retry=1)
+    await until(lambda: delays)
+    sockets = psutil.Process().num_fds()
+    await until(lambda: len(delays) > 20)
+    await until(lambda: psutil.Process().num_fds() <= sockets)
+    assert caplog.text == ""
 
 
 async def test_a_board_without_d_bus_is_explained(monkeypatch, tmp_path):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import asyncio
 import re
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
@@ -153,6 +154,7 @@ async def _scan(seconds: float, stop_when: _StopWhen, done: asyncio.Event) -> li
 
 async def _listen(seconds: float, stop_when: _StopWhen, done: asyncio.Event) -> dict[str, Advert]:
     from bleak import BleakScanner
+    from bleak.exc import BleakBluetoothNotAvailableError
 
     seen: dict[str, Advert] = {}
 
@@ -161,9 +163,27 @@ async def _listen(seconds: float, stop_when: _StopWhen, done: asyncio.Event) -> 
         if stop_when(list(seen.values())):
             done.set()
 
-    async with BleakScanner(on_advert):
-        await wait(done, seconds)
+    try:
+        async with BleakScanner(on_advert):
+            await wait(done, seconds)
+    except BleakBluetoothNotAvailableError:
+        await _forget_adapters()
+        raise
     return seen
+
+
+async def _forget_adapters() -> None:
+    """Make bleak list BlueZ's adapters again at the next scan, by closing its D-Bus connection.
+
+    It lists them once, and loses a change that arrives together with the list, as one may while
+    BlueZ starts. The adapter would then stay missing or off for good. There is no public call.
+    """
+    with suppress(Exception):  # the caller's error is the one to report
+        from bleak.backends.bluezdbus.manager import get_global_bluez_manager
+
+        manager: Any = await get_global_bluez_manager()
+        manager._bus_watcher_task.cancel()  # or it would log a lost connection at each retry
+        manager._bus.disconnect()
 
 
 async def _already_connected() -> dict[str, Advert]:
