@@ -262,3 +262,10 @@ def test_a_whole_name_is_split_only_if_it_is_plainly_a_persons():
     cards = [{"name": name} for name in ("Al Lee", "Mary Ann Lee", "Nick's mum", "Doctor Lee")]
     split = [(each.given, each.family) for each in from_json(cards, "US")]
     assert split == [("Al", "Lee"), ("Mary", "Lee"), ("", ""), ("", "")]
+
+
+@pytest.mark.parametrize("head", ["FN", "FN;CHARSET=UTF-8"])
+def test_a_card_saved_again_in_a_code_page_is_read_among_utf8_ones(read, head):
+    saved_again = vcard("José Muñoz").replace("FN", head).encode("cp1252")
+    book = read(vcard("Zoë Müller").encode() + saved_again)
+    assert (names(book.contacts), book.problems) == (["Zoë Müller", "José Muñoz"], [])

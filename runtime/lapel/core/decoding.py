@@ -1,24 +1,48 @@
-"""Turns bytes into text when their encoding is not stated."""
+"""Finds the encoding of text that does not state one."""
 
-import math
-from collections.abc import Iterable
-from typing import NamedTuple
+import json
+import re
+from collections.abc import Sequence
+
+CODE_PAGES = {
+    "cp1252": "",
+    "cp1250": "PL CZ SK HU SI HR RO BA AL",
+    "cp1251": "RU UA BY BG RS MK KZ",
+    "cp1253": "GR CY",
+    "cp1254": "TR",
+    "cp1255": "IL",
+    "cp1256": "SA AE EG IQ IR JO KW LB MA QA",
+    "cp1257": "EE LV LT",
+    "cp874": "TH",
+    "cp932": "JP",
+    "cp949": "KR",
+    "big5hkscs": "TW HK",
+    "gb18030": "CN",
+}
+"""Each with the regions where Windows uses it. The first is for all other regions."""
+_ANY = (*CODE_PAGES, "mac-roman", "cp850", "koi8-r")
+_LOCAL_WEIGHT = 4
+"""A few names fit several code pages, so another must be this much likelier than the region's."""
 
 
-class Decoded(NamedTuple):
-    text: str
-    encoding: str
+def unicode_encoding(start: bytes) -> str:
+    """UTF-8, UTF-16 or UTF-32, from a byte-order mark or the zero bytes of the first characters."""
+    return json.detect_encoding(start)
 
 
-def decode(raw: bytes, encodings: Iterable[str]) -> Decoded:
-    """Decode with the likeliest of `encodings`. Raises `UnicodeError` if none of them fits."""
-    from charset_normalizer import from_bytes
+def local_encoding(region: str) -> str:
+    return next((page for page, used in CODE_PAGES.items() if region in used.split()), "cp1252")
 
-    # By default the library rejects text that looks unlike prose, as names and numbers do, and
-    # obeys any "charset=" in the text.
-    best = from_bytes(
-        raw, cp_isolation=list(encodings), threshold=math.inf, preemptive_behaviour=False
-    ).best()
-    if best is None:
-        raise UnicodeError("none of the expected encodings fits")
-    return Decoded(str(best), best.encoding)
+
+def likeliest_encoding(raw: bytes, region: str = "US", among: Sequence[str] = _ANY) -> str:
+    """UTF-8 or a code page. chardet loads 30 MB of models unless the text is all ASCII."""
+    import chardet
+
+    # Headings and numbers would drown out the few fields that tell the encodings apart.
+    sample = b" ".join(field for field in re.split(rb"[\n\r,;:]", raw) if not field.isascii())
+    guesses = chardet.detect_all(
+        sample, ignore_threshold=True, include_encodings=["utf-8", *among], compat_names=False
+    )
+    weights = {local_encoding(region): _LOCAL_WEIGHT}
+    best = max(guesses, key=lambda g: g["confidence"] * weights.get(g["encoding"] or "", 1))
+    return best["encoding"] or local_encoding(region)

@@ -12,7 +12,7 @@ from pathlib import Path
 from types import NoneType, UnionType
 from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get_type_hints
 
-from lapel.core.decoding import decode
+from lapel.core.decoding import unicode_encoding
 from lapel.core.errors import LapelError
 
 T = TypeVar("T")
@@ -37,7 +37,7 @@ def read_toml(path: Path) -> dict[str, Any]:
     if len(raw) > MAX_BYTES:
         raise LapelError(f"{path} is larger than {MAX_BYTES >> 20} MB; check the path.")
     try:
-        return tomllib.loads(decode(raw, ("utf_8", "utf_16")).text)
+        return tomllib.loads(raw.decode(unicode_encoding(raw)))
     except UnicodeError as error:
         raise LapelError(f"{path} is not UTF-8 text; save it as UTF-8.") from error
     except tomllib.TOMLDecodeError as error:

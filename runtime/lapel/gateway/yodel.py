@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from lapel.config.settings import is_routing_preference
-from lapel.core.decoding import decode
+from lapel.core.decoding import likeliest_encoding
 from lapel.gateway.declaration import Declaration, one_line, read_declaration
 from lapel.gateway.errors import invalid
 
@@ -87,7 +87,7 @@ def name_in(headers: Mapping[str, str]) -> str | None:
     if (name := headers.get("X-Yodel-Device-Name")) is None:
         return None
     raw = unquote_to_bytes(name.encode(errors="surrogateescape"))
-    return decode(raw, ("utf_8", "latin_1")).text
+    return raw.decode(likeliest_encoding(raw, among=["latin-1"]), "replace")
 
 
 class Completion:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from lapel.contacts.cards import BrokenCard, Card, check_count, clean
 from lapel.core.contacts import Contact
+from lapel.core.decoding import local_encoding
 
 
 @dataclass
@@ -31,6 +32,11 @@ class Book:
         self.damaged.add(name)
         self.whole &= bool(name)
         check_count(len(self.problems), "The address book")
+
+    def warn_of_guess(self, encoding: str, name: str, region: str) -> None:
+        if encoding not in ("utf-8", "cp1252", local_encoding(region)):
+            fix = "if names look wrong, save it as UTF-8 or use --encoding"
+            self.problems.append(f"{name} was read as {encoding}; {fix}.")
 
     def extend(self, other: "Book") -> None:
         self.contacts += other.contacts

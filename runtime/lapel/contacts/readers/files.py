@@ -9,8 +9,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from lapel.contacts.cards import check_count
-from lapel.contacts.readers import encodings, sheet, vcard
+from lapel.contacts.readers import sheet, vcard
 from lapel.contacts.readers.book import Book
+from lapel.core.decoding import likeliest_encoding, unicode_encoding
 from lapel.core.errors import LapelError
 
 MAX_VCARD_BYTES = 2 * 2**30
@@ -91,7 +92,7 @@ def _read(file: BinaryIO, name: str, region: str, encoding: str | None) -> Book:
     file.seek(0)
     if start.startswith(_ARCHIVE_SIGNATURES):
         raise LapelError(f"{name} is a workbook or an archive; save it as CSV, or unpack it.")
-    wide = encodings.wide_encoding(start[:4096])
+    wide = None if (form := unicode_encoding(start)).startswith("utf-8") else form
     opening = start.decode(wide or "utf-8", "replace").lstrip("\ufeff")
     if not opening.strip():
         raise LapelError(f"{name} is empty; export the contacts again.")
@@ -99,9 +100,10 @@ def _read(file: BinaryIO, name: str, region: str, encoding: str | None) -> Book:
         return vcard.read(_lines(file, wide), name, region, encoding)
     raw = _read_all(file, name)
     known = wide or encoding
-    chosen = known or encodings.guess(raw, region)
-    book = sheet.read(encodings.decode(raw, chosen).lstrip("\ufeff"), name, region)
-    book.problems += [] if known else encodings.doubts(chosen, name, region)
+    chosen = known or likeliest_encoding(raw, region)
+    book = sheet.read(raw.decode(chosen, "replace").lstrip("\ufeff"), name, region)
+    if not known:
+        book.warn_of_guess(chosen, name, region)
     return book
 
 

@@ -12,8 +12,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from lapel.contacts.cards import Card, check_count
-from lapel.contacts.readers import encodings
 from lapel.contacts.readers.book import Book
+from lapel.core.decoding import likeliest_encoding
 
 _HEAD = re.compile(r'(?:([\w-]+)\.)?([\w-]+)\s*((?:;(?:"[^"]*"|[^:"])*+)?):')
 _BOUNDARY = re.compile(r"[ \t\ufeff]*(?:BEGIN|END):VCARD", re.IGNORECASE)
@@ -71,7 +71,7 @@ class _Property:
                 return raw.decode(encoding)
             except (LookupError, ValueError):
                 continue
-        return encodings.decode(raw, "utf-8" if encodings.is_utf8(raw) else fallback)
+        return raw.decode(fallback, "replace")
 
 
 @dataclass
@@ -101,18 +101,22 @@ def read(lines: Iterable[str], name: str, region: str, encoding: str | None = No
         elif card:
             book.add(card, place, region)
     book.whole &= not (blocks and blocks[-1].fault)
-    book.problems += [] if encoding else encodings.doubts(fallback, name, region)
+    if not encoding:
+        book.warn_of_guess(fallback, name, region)
     return book
 
 
 def _guess(blocks: list[_Block], region: str) -> str:
-    unusual = (
+    """The encoding of the values that should be UTF-8 and are not."""
+    values = (
         each.raw()
         for block in blocks
         for each in block.properties
-        if ("=" in each.value or not each.value.isascii()) and not each.values_of("CHARSET")
+        if ("=" in each.value or not each.value.isascii())
+        and "".join(each.values_of("CHARSET")).upper() in ("", "UTF-8")
     )
-    return encodings.guess(b" ".join(raw for raw in unusual if not encodings.is_utf8(raw)), region)
+    invalid = b"\n".join(raw for raw in values if raw.decode(errors="ignore").encode() != raw)
+    return likeliest_encoding(invalid, region)
 
 
 def _blocks(lines: Iterable[str]) -> Iterator[_Block]:
