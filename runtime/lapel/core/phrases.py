@@ -49,6 +49,9 @@ class _Source:
     keys: tuple[str, ...]
     """The words without apostrophes."""
 
+    def start_of(self, index: int) -> int:
+        return self.spans[index][0] if index < len(self.spans) else len(self.text)
+
 
 @dataclass(frozen=True)
 class Words:
@@ -103,19 +106,15 @@ class Words:
     @property
     def verbatim(self) -> str:
         """With the quotes and punctuation around it, except what ends the previous word."""
-        text, spans = self._source.text, self._source.spans
-        start = self._end_of_previous
+        text, start = self._source.text, self._end_of_previous
         if self._first and (separator := _SEPARATOR.match(text, start)):
             start = separator.end()
-        end = spans[self._stop][0] if self._stop < len(spans) else len(text)
-        return text[start:end].strip()
+        return text[start : self._source.start_of(self._stop)].strip()
 
     @property
     def gap(self) -> str:
         """What is written between the word before and the first of these."""
-        text, spans = self._source.text, self._source.spans
-        end = spans[self._first][0] if self._first < len(spans) else len(text)
-        return text[self._end_of_previous : end]
+        return self._source.text[self._end_of_previous : self._source.start_of(self._first)]
 
     @property
     def after_pause(self) -> bool:
@@ -275,16 +274,13 @@ class _Compiler:
     def _group(self, tokens: Iterator[str], closer: str | None) -> _Matcher:
         """The alternatives up to `closer`, or up to the end."""
         branches: list[list[_Matcher]] = [[]]
-        for token in tokens:
-            if token == closer:
-                break
+        while (token := next(tokens, None)) != closer:
+            if token is None:
+                raise ValueError(f"a phrasing lacks a '{closer}'")
             if token == "|":
                 branches.append([])
             else:
                 branches[-1].append(self._item(token, tokens))
-        else:
-            if closer:
-                raise ValueError(f"a phrasing lacks a '{closer}'")
         return _either([_sequence(items) for items in branches])
 
     def _item(self, token: str, tokens: Iterator[str]) -> _Matcher:

@@ -58,9 +58,8 @@ def _marker(text: str, opening: re.Match[str]) -> tuple[Marker, int]:
         except (ValueError, RecursionError):
             arguments = None
     if closing := re.compile(r"\s*\]").match(text, position):
-        if isinstance(arguments, dict) and path.startswith("/"):
-            return Marker(path, arguments), closing.end()
-        return Marker(path, None), closing.end()
+        valid = arguments if isinstance(arguments, dict) and path.startswith("/") else None
+        return Marker(path, valid), closing.end()
     return Marker(path, None), _end_of_malformed(text, position)
 
 

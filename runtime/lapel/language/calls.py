@@ -23,9 +23,11 @@ def call(clause: Words, is_name: IsName) -> Request | None:
     if rest := words.after(phrasings.VAGUE_CALL):
         found = _call_to(rest, via, is_name)
         return found if rest.contain(grammar.BY_PHONE) else _if_person(found, is_name)
-    rest = words.after(phrasings.SUMMON)
-    if rest and not rest.start_with(phrasings.NOT_SUMMONED) and _is_emergency_only(rest):
-        return Call(Recipient(name=rest.trim(fillers.CLOSING).text, emergency=True))
+    if (rest := words.after(phrasings.SUMMON)) and not rest.start_with(phrasings.NOT_SUMMONED):
+        wanted = rest.trim(fillers.CLOSING)
+        who = recipients.read(wanted)  # all of the words, so not "get the police report"
+        if who and (who.emergency or who.number in _MAIN_EMERGENCY_NUMBERS):
+            return Call(Recipient(name=wanted.text, emergency=True))
     for frame in (*phrasings.CALL_AROUND_NAME, phrasings.CALL_NAME_FIRST):
         if fit := frame.fit(words):
             slot, rest = fit
@@ -64,12 +66,6 @@ def tones(words: Words) -> Tones | None:
     named = request.after(phrasings.SEND_TONES) or request.after(phrasings.PRESS)
     keys = named and numbers.keys(named.trim(phrasings.AFTER_KEYS))
     return Tones(keys) if keys else None
-
-
-def _is_emergency_only(words: Words) -> bool:
-    """Whether the words name emergency help and no more, unlike "the police report"."""
-    who = recipients.read(words.trim(fillers.CLOSING))
-    return who is not None and (who.emergency or who.number in _MAIN_EMERGENCY_NUMBERS)
 
 
 def _line_to_try(words: Words, via: str | None, is_name: IsName) -> Call | None:

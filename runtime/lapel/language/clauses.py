@@ -187,10 +187,10 @@ class _Parser:
         return replace(message, text=text or None, indirect=indirect, split=split), nothing
 
     def _split(self, body: Words) -> tuple[str, str] | None:
-        commands = (
-            (head, rest) for head, rest in _split_points(body) if self._is_own_command(rest)
-        )
-        return next(((_clause_text(head), rest.verbatim) for head, rest in commands), None)
+        for head, rest in _split_points(body):
+            if self._is_own_command(rest):
+                return _clause_text(head), rest.verbatim
+        return None
 
     def _is_own_command(self, words: Words) -> bool:
         """Whether words in a message's text could be meant for this device, not the recipient."""

@@ -160,11 +160,8 @@ def _told(words: Words, is_name: IsName) -> Draft | None:
 
 
 def _loose_unless_person(draft: Draft | None, name: Words) -> Draft | None:
-    if not draft:
-        return None
-    who = draft.message.recipient
-    if not who:
-        return draft if name.start_with(addressing.PRONOUN) and draft.body else None
+    if not draft or not (who := draft.message.recipient):
+        return draft if draft and draft.body and name.start_with(addressing.PRONOUN) else None
     loose = not who.number and not recipients.is_personal(Words.of(who.name))
     # A contact called Miles does not make "tell the miles to Boston" a message.
     return draft.marked(loose=loose, indirect=loose and name.word() in lexicon.DETERMINERS)

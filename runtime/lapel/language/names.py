@@ -196,9 +196,7 @@ def _completes_name(extra: Words, rest: Words, both: Words) -> tuple[bool, bool]
         question = opener and rest.word() in lexicon.AUXILIARIES
         surname = unusual and last.word() not in lexicon.GIVEN_NAMES
         return question and surname, question or surname
-    if _is_subject(last, rest):
-        return False, True
-    if last.word() in lexicon.NAMELIKE_VERBS and _is_verb(last, rest):
+    if _is_subject(last, rest) or (last.word() in lexicon.NAMELIKE_VERBS and _is_verb(last, rest)):
         return False, True
     if unusual or len(extra) > 1 or _is_clearly_surname(extra, rest):
         return True, False

@@ -21,6 +21,7 @@ _REPEATS = {"double": 2, "triple": 3, "treble": 3}
 _SILENT = {"dash", "hyphen", "dot", *fillers.HESITATIONS_IN_NUMBERS}
 _KEYS = {"star": "*", "asterisk": "*", "*": "*", "pound": "#", "hash": "#", "#": "#"}
 _KEYS |= {"then": "", "and": ""}  # these only separate keys
+_NUMERIC = {*_VALUES, *_SCALES, *_REPEATS, "plus", "+", "dash", "hyphen"}
 _PIECE = re.compile(r"\d+|[^\W\d]+|[^\s./‐‑‒−-]")
 
 DIGITS = tuple(_SMALL.split()[:10])
@@ -46,11 +47,8 @@ def spell_out_signs(text: str) -> str:
 
 def is_numeric(word: str) -> bool:
     """Whether the word can be part of a phone number."""
-    known = (_VALUES, _SCALES, _REPEATS, ("plus", "+", "dash", "hyphen"))
     pieces = _PIECE.findall(word)
-    return bool(pieces) and all(
-        piece.isdecimal() or any(piece in words for words in known) for piece in pieces
-    )
+    return bool(pieces) and all(piece.isdecimal() or piece in _NUMERIC for piece in pieces)
 
 
 def phone_number(words: Words) -> str | None:
