@@ -1,1 +1,1 @@
-"""The way in over HTTP, for other devices and for the bench page."""
+"""The HTTP gateway, for other devices and for the bench page."""

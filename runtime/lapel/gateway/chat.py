@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import OrderedDict
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from aiohttp import web
@@ -29,7 +28,7 @@ NO_REPLY = "NO_REPLY"
 MAX_PENDING_TURNS = 8
 _MAX_ATTEMPTS = 64
 _QUICK_SECONDS = 0.1
-"""A fault that shows within this gets an HTTP status. After it, the headers go out."""
+"""An error within this time gets an HTTP status. After it, the headers are sent."""
 _KEEPALIVE_SECONDS = 0.5
 _DRAIN_SECONDS = 10
 
@@ -42,7 +41,7 @@ class _Attempt:
     result: asyncio.Task[Turn | HttpError | None] = field(init=False)
     received: asyncio.Event = field(default_factory=asyncio.Event)
     question: Question | None = None
-    began: float = field(default_factory=time.monotonic)
+    start: float = field(default_factory=time.monotonic)
 
     @property
     def outcome(self) -> Turn | HttpError | None:
@@ -50,17 +49,17 @@ class _Attempt:
         return self.result.result() if self.result.done() and not self.result.cancelled() else None
 
 
+@dataclass
 class Chats:
-    def __init__(
-        self, home: Path, paired: PairedDevices, turns: TurnRunner, tasks: BackgroundTasks
-    ) -> None:
-        self._paired_devices, self._turns, self._tasks = paired, turns, tasks
-        self._request_log = RequestLog(home)
-        self._attempts: OrderedDict[str, _Attempt] = OrderedDict()
+    paired: PairedDevices
+    turns: TurnRunner
+    tasks: BackgroundTasks
+    request_log: RequestLog
+    _attempts: OrderedDict[str, _Attempt] = field(default_factory=OrderedDict, init=False)
 
     async def answer(self, request: web.Request, client: Client, body: bytes) -> web.StreamResponse:
         chat = read_chat(body, request.headers)
-        self._paired_devices.declare(client, chat.declared)
+        self.paired.declare(client, chat.declared)
         session_id = client.session_id = chat.session or client.session_id
         key = retry_key_of(client.device.id, request.headers, body)
         earlier = self._earlier(key)
@@ -78,19 +77,15 @@ class Chats:
             await asyncio.wait([attempt.result], timeout=_KEEPALIVE_SECONDS)
             await response.write(completion.keepalive)
         content, extras = self._content(client, attempt, again=earlier is not None)
+        ending = completion.ending(content, {"session_id": session_id, **extras})
         async with asyncio.timeout(_DRAIN_SECONDS):
-            await response.write_eof(
-                completion.ending(content, {"session_id": session_id, **extras})
-            )
+            await response.write_eof(ending)
         attempt.received.set()  # not reached when the client has gone: writing raises
         return response
 
-    def close(self) -> None:
-        self._request_log.close()
-
     def _earlier(self, key: RetryKey | None) -> _Attempt | None:
         attempt = self._attempts.get(key.name) if key and key.may_be_a_retry else None
-        if not (key and attempt and attempt.key) or time.monotonic() > attempt.began + key.seconds:
+        if not (key and attempt and attempt.key) or time.monotonic() > attempt.start + key.seconds:
             return None
         key.check_body(attempt.key.body)
         return attempt
@@ -100,7 +95,7 @@ class Chats:
             message = f"{MAX_PENDING_TURNS} turns of this device are unfinished; wait for them."
             raise HttpError(429, "too_many_turns", message, retry_after=1)
         attempt = _Attempt(key)
-        attempt.result = self._tasks.spawn(self._run_turn(client, chat, attempt))
+        attempt.result = self.tasks.spawn(self._run_turn(client, chat, attempt))
         client.turns.add(attempt.result)
         attempt.result.add_done_callback(client.turns.discard)
         if key:
@@ -122,16 +117,15 @@ class Chats:
             received=attempt.received,
         )
         try:
-            if attempt.key and not await asyncio.to_thread(self._request_log.add, attempt.key):
+            if attempt.key and not await asyncio.to_thread(self.request_log.add, attempt.key):
                 return None
             if isinstance(chat.said, str):
-                turn = await self._turns.run(client.session, chat.said, options)
+                turn = await self.turns.run(client.session, chat.said, options)
             else:
                 from lapel.speech.wav import decode_wav
 
-                turn = await self._turns.run(
-                    client.session, await asyncio.to_thread(decode_wav, chat.said), options
-                )
+                samples = await asyncio.to_thread(decode_wav, chat.said)
+                turn = await self.turns.run(client.session, samples, options)
         except HttpError as error:
             if attempt.key:
                 self._attempts.pop(attempt.key.name, None)
@@ -148,7 +142,7 @@ class Chats:
         self, client: Client, attempt: _Attempt, *, again: bool
     ) -> tuple[str, dict[str, Any]]:
         """The reply's text, and what goes beside it in the `yodel` object."""
-        self._paired_devices.check_still_paired(client)
+        self.paired.check_paired(client.token_digest)
         turn = attempt.outcome
         if attempt.result.cancelled():
             return retries.CUT_OFF, {"repeated": again}
@@ -157,21 +151,17 @@ class Chats:
         if isinstance(turn, HttpError):
             return str(turn), turn.as_json()  # Yodel's client would lose an error event
         if again and turn.awaiting and client.session.conversation.question is not attempt.question:
-            # Its numbers would be taken for those of whatever list is open now.
+            # A number from the old list would choose from the list that is open now.
             return retries.CAME_BEFORE if turn.actions else retries.ASKED_BEFORE, {"repeated": True}
         details = turn.as_json()
         if turn.reply is None:
             return "" if turn.clauses else NO_REPLY, {"turn": details, "repeated": again}
         details["attachments"] = encode_reply(turn.reply)["attachments"]
         if client.declared.profile:
-            hud = self._paired_devices.profile(client.declared.profile).hud
+            hud = self.paired.profile(client.declared.profile).hud
             details["hud"] = pages(turn.reply, hud, spoken=False)
         # Without a key, this could also be the retry of a new request that never arrived.
         in_doubt = again and attempt.received.is_set() and attempt.key and not attempt.key.explicit
         only_asked = turn.awaiting and not turn.actions
-        text = (
-            f"{retries.DONE_BEFORE} {turn.reply.text}"
-            if in_doubt and not only_asked
-            else turn.reply.text
-        )
-        return text, {"turn": details, "repeated": again}
+        prefix = f"{retries.DONE_BEFORE} " if in_doubt and not only_asked else ""
+        return prefix + turn.reply.text, {"turn": details, "repeated": again}

@@ -28,23 +28,23 @@ class Declaration:
     hidden: bool | None = None
 
     def updated(self, newer: "Declaration") -> "Declaration":
-        return replace(self, **{key: said for key, said in vars(newer).items() if said is not None})
+        return replace(self, **{key: new for key, new in vars(newer).items() if new is not None})
 
     def capabilities_with(self, profile: Profile | None) -> frozenset[str]:
         """A display can show pictures, unless it is known to be a text HUD."""
         if self.capabilities is None:
             has = {"display": profile and profile.has_display, "images": profile and profile.images}
             return frozenset(name for name, present in has.items() if present)
-        said = self.capabilities - _NEVER_DECLARED
+        own = self.capabilities - _NEVER_DECLARED
         text_only = (
-            "hud" in said or self.type in _TEXT_ONLY_TYPES or (profile and not profile.images)
+            "hud" in own or self.type in _TEXT_ONLY_TYPES or (profile and not profile.images)
         )
-        return said | {"images"} if "display" in said and not text_only else said
+        return own | {"images"} if "display" in own and not text_only else own
 
 
-def read_declaration(said: Mapping[str, Any]) -> Declaration:
+def read_declaration(table: Mapping[str, Any]) -> Declaration:
     """Unknown fields and capabilities are no error, as Yodel requires."""
-    capabilities, hidden = said.get("capabilities"), said.get("hidden")
+    capabilities, hidden = table.get("capabilities"), table.get("hidden")
     if capabilities is not None:
         if not (
             isinstance(capabilities, list)
@@ -59,15 +59,15 @@ def read_declaration(said: Mapping[str, Any]) -> Declaration:
         capabilities = frozenset(filter(None, names))
     if not isinstance(hidden, bool | None):
         raise invalid("hidden must be true or false.")
-    words = {key: one_line(said.get(key), key, most) for key, most in _LENGTHS.items()}
-    return Declaration(**words, capabilities=capabilities, hidden=hidden)
+    texts = {key: one_line(table.get(key), key, limit) for key, limit in _LENGTHS.items()}
+    return Declaration(**texts, capabilities=capabilities, hidden=hidden)
 
 
-def one_line(value: object, what: str, most: int) -> str | None:
+def one_line(value: object, what: str, limit: int) -> str | None:
     """Text that will be spoken and shown elsewhere, so it loses its control characters."""
     if value is None:
         return None
-    if not isinstance(value, str) or len(value) > most:
-        raise invalid(f"{what} must be text of at most {most} characters.")
+    if not isinstance(value, str) or len(value) > limit:
+        raise invalid(f"{what} must be text of at most {limit} characters.")
     kept = (c for c in " ".join(value.split()) if unicodedata.category(c) not in ("Cc", "Cf", "Cs"))
     return "".join(kept).strip() or None

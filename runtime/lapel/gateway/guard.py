@@ -62,7 +62,7 @@ class Guard:
             response.headers["Access-Control-Allow-Headers"] = ", ".join([*REQUEST_HEADERS, "*"])
             response.headers["Access-Control-Max-Age"] = "600"
 
-    def count(self, client: Client) -> None:
+    def check_rate(self, client: Client) -> None:
         """A token bucket: a minute's requests may come at once, and it then refills evenly."""
         rate, now = self._settings.requests_per_minute, time.monotonic()
         client.allowance = min(rate, client.allowance + (now - client.counted_at) * rate / 60)
@@ -85,16 +85,17 @@ class Guard:
             client.pending_requests -= 1
 
     async def body(self, request: web.Request) -> bytes:
-        most = self._settings.max_body_bytes
-        too_large = HttpError(413, "body_too_large", f"The body is over {most:,} bytes; send less.")
-        if (request.content_length or 0) > most:
+        limit = self._settings.max_body_bytes
+        message = f"The body is over {limit:,} bytes; send less."
+        too_large = HttpError(413, "body_too_large", message)
+        if (request.content_length or 0) > limit:
             raise too_large
         body = bytearray()
         try:
             async with asyncio.timeout(BODY_SECONDS):
-                async for piece in request.content.iter_any():
-                    body += piece
-                    if len(body) > most:
+                async for chunk in request.content.iter_any():
+                    body += chunk
+                    if len(body) > limit:
                         raise too_large
         except TimeoutError:
             message = f"The body took over {BODY_SECONDS} s; send it in one go."

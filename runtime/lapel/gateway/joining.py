@@ -44,7 +44,7 @@ class Joining:
         self._presenting = 0
 
     async def run(self) -> None:
-        """Stay joined, through the other board's restarts and the network's gaps."""
+        """Stay joined, and reconnect with exponential backoff."""
         async with aiohttp.ClientSession(
             headers=self._headers,
             connector=aiohttp.TCPConnector(ssl=self._tls),
@@ -89,14 +89,14 @@ class Joining:
                     hello = event
                     self._joined()
                 elif event["event"] == "ping":
-                    self._pause = FIRST_PAUSE  # only a stream that has lasted earns a quick retry
+                    self._pause = FIRST_PAUSE  # the stream has lasted, so reset the backoff
                     await self._acknowledge(http, event["id"], "presented")
                 elif event["event"] == "reply" and self._presenting < MAX_UNACKNOWLEDGED:
                     self._presenting += 1
-                    self._tasks.spawn(self._answer(http, event, hello["ack_seconds"]))
+                    self._tasks.spawn(self._on_reply(http, event, hello["ack_seconds"]))
                 silence.reschedule(loop.time() + hello["heartbeat_seconds"] * MAX_MISSED_PINGS)
 
-    async def _answer(
+    async def _on_reply(
         self, http: aiohttp.ClientSession, event: Mapping[str, Any], ack_seconds: float
     ) -> None:
         """Speaking or paging takes its time, and the reply is acknowledged only at the end."""
@@ -104,9 +104,8 @@ class Joining:
             presenting = self._tasks.spawn(self._present(event))
             while not (await asyncio.wait([presenting], timeout=ack_seconds / 3))[0]:
                 await self._acknowledge(http, event["id"], "presenting")
-            await self._acknowledge(
-                http, event["id"], "presented" if presenting.result() else "failed"
-            )
+            status: Status = "presented" if presenting.result() else "failed"
+            await self._acknowledge(http, event["id"], status)
         finally:
             self._presenting -= 1
 

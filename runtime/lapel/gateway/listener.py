@@ -65,11 +65,11 @@ class Listener:
 
     def _accept(self) -> asyncio.Protocol:
         """When full, drop the oldest connection with no token, so that it locks no device out."""
-        most = self._settings.max_connections
-        if len(self._server.connections) >= most and len(since := self._connections()) >= most:
+        limit = self._settings.max_connections
+        if len(self._server.connections) >= limit and len(since := self._connections()) >= limit:
             oldest = min(since, key=since.__getitem__)
             if since[oldest] == math.inf:
-                return _Full(most)
+                return _Full(limit)
             _abort(oldest)
         return self._server()
 
@@ -77,8 +77,8 @@ class Listener:
 class _Full(asyncio.Protocol):
     """Answers 503. Closes late: closing on an unread request would discard the answer."""
 
-    def __init__(self, most: int) -> None:
-        message = f"The gateway has its {most} connections; close one or raise max_connections."
+    def __init__(self, limit: int) -> None:
+        message = f"The gateway has its {limit} connections; close one or raise max_connections."
         self._body = json.dumps(HttpError(503, "too_many_connections", message).as_json())
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:

@@ -1,4 +1,4 @@
-"""Which devices hold a valid token, and their entries in the registry."""
+"""The gateway's clients: their tokens, their entries in the registry and their events."""
 
 import asyncio
 import time
@@ -13,7 +13,7 @@ from typing import Any
 from lapel.config.network import GatewaySettings
 from lapel.config.settings import Config, DeviceConfig
 from lapel.core.errors import LapelError
-from lapel.core.events import Event, PublicEvent
+from lapel.core.events import Event, PresenceChanged, PublicEvent
 from lapel.core.replies import Reply
 from lapel.core.tables import suggest
 from lapel.devices.device import Device
@@ -22,7 +22,6 @@ from lapel.devices.registry import Registry
 from lapel.dialogue import device_names
 from lapel.gateway.declaration import Declaration
 from lapel.gateway.errors import HttpError, invalid
-from lapel.gateway.presence import Presence
 from lapel.gateway.reply_codec import encode_reply
 from lapel.gateway.streams import CloseReason, Stream
 from lapel.gateway.tokens import Tokens, digest
@@ -33,6 +32,8 @@ from lapel.output.fitting import pages
 from lapel.skills.dispatcher import SkillDispatcher
 
 _WATCH_SECONDS = 0.1
+_PRESENCE_SECONDS = 0.01
+"""Between two clients' presence events, so that many devices cannot delay a call."""
 
 
 @dataclass
@@ -47,6 +48,8 @@ class Client:
     session_id: str = field(default_factory=lambda: str(uuid.uuid4()))
     declared: Declaration = field(default_factory=Declaration)
     stream: Stream | None = None
+    presence_changes: dict[str, dict[str, Any] | None] = field(default_factory=dict)
+    """Not yet sent: the latest summary of each device that has changed, or None if it left."""
     last_reply: Reply | None = None
 
     @property
@@ -79,13 +82,14 @@ class PairedDevices:
         self._unpaired: set[str] = set()
         """Devices that leave the registry once their last turn has ended."""
         self.profiles = {profile.id: profile for profile in all_profiles(home)}
-        self.presence = Presence()
+        self._presence_changed = asyncio.Event()
         self._apply(self._tokens.paired())
 
     def client(self, token: str) -> Client:
         """The token, and nothing else in a request, says which device is asking."""
         token_digest = digest(token)
-        device_id = self._device_for(token_digest)
+        self.check_paired(token_digest)
+        device_id = self._paired[token_digest]
         if device_id not in self._clients:
             self._unpaired.discard(device_id)
             session = self._sessions.get(device_id) or self._register(device_id)
@@ -93,11 +97,14 @@ class PairedDevices:
             self._clients[device_id] = Client(session, token_digest, allowance)
         return self._clients[device_id]
 
-    def check_still_paired(self, client: Client) -> None:
-        self._device_for(client.token_digest)
+    def check_paired(self, token_digest: str) -> None:
+        self._refresh()
+        if token_digest not in self._paired:
+            message = "That token is not paired; get one with 'lapel device pair ID'."
+            raise HttpError(401, "invalid_auth_token", message)
 
     def declare(self, client: Client, declared: Declaration) -> None:
-        """What the configuration says of a device stands. One with hardware here is not changed."""
+        """The configuration overrides a declaration. A device with local hardware ignores it."""
         if declared.profile:
             self.profile(declared.profile)
         before, client.declared = client.declared, client.declared.updated(declared)
@@ -115,24 +122,37 @@ class PairedDevices:
         if client.stream:
             client.stream.close("replaced")
         session, stream = client.session, Stream(self._settings)
-        client.stream = stream
+        client.stream, client.presence_changes = stream, {}
         if not session.output.has_hardware:
             session.output.remote = partial(self._send_reply, client)
         self._set_connected(session, True)
-        self.presence.add_listener(stream, client.device)
         try:
             yield stream
         finally:
-            self.presence.remove_listener(stream)
             if client.stream is stream:
                 self._end_stream(client)
 
     def on_event(self, event: Event) -> None:
-        """A device is sent its own calls, texts and turns, and nobody else's."""
-        self.presence.on_event(event)
+        """A device gets its own calls, texts and turns, and the presence of its owner's others."""
+        if isinstance(event, PresenceChanged):
+            for device_id, other in self._clients.items():
+                if other.stream and other.device.owner == event.owner and device_id != event.device:
+                    other.presence_changes[event.device] = event.summary
+            self._presence_changed.set()
         client = self._clients.get(event.device)
         if isinstance(event, PublicEvent) and client and client.stream and self._is_paired(client):
             client.stream.send(event.as_json())
+
+    async def send_presence(self) -> None:
+        while await self._presence_changed.wait():
+            self._presence_changed.clear()
+            for client in list(self._clients.values()):
+                changes, client.presence_changes = client.presence_changes, {}
+                if changes and client.stream:
+                    joined = [summary for summary in changes.values() if summary]
+                    left = [other for other, summary in changes.items() if not summary]
+                    client.stream.send({"event": "presence", "joined": joined, "left": left})
+                    await asyncio.sleep(_PRESENCE_SECONDS)
 
     async def watch(self) -> None:
         """Follow `lapel device unpair`, also while the device asks for nothing."""
@@ -147,16 +167,6 @@ class PairedDevices:
         for client in self._clients.values():
             client.disconnect("stopped")
 
-    def _device_for(self, token_digest: str) -> str:
-        self._refresh()
-        if token_digest not in self._paired:
-            raise HttpError(
-                401,
-                "invalid_auth_token",
-                "That token is not paired; get one with 'lapel device pair ID'.",
-            )
-        return self._paired[token_digest]
-
     def _is_paired(self, client: Client) -> bool:
         self._refresh()
         return client.token_digest in self._paired
@@ -167,13 +177,13 @@ class PairedDevices:
         except LapelError as error:
             if self._paired:
                 report(error)
-            paired = {}  # nobody gets in on a list that cannot be read
+            paired = {}  # refuse every token while the file cannot be read
         if paired is not self._paired:
             self._apply(paired)
 
     def _apply(self, paired: Mapping[str, str]) -> None:
         self._paired = paired
-        for client in [m for m in self._clients.values() if m.token_digest not in paired]:
+        for client in [c for c in self._clients.values() if c.token_digest not in paired]:
             self._unpair(client)
         for device_id in self._config.devices.keys() & set(paired.values()):
             if device_id not in self._clients:
@@ -220,18 +230,15 @@ class PairedDevices:
         session.output.presenter.hud = device.profile.hud
 
     def _is_taken(self, name: str, device: Device) -> bool:
-        """Whether the name is another device's id, or words that a configured one answers to."""
+        """Whether the name is another device's id, or would match a configured device."""
         said = device_names.normalise(name)
         if said == device_names.normalise(device.id):
             return False
         configured = [self._registry.devices[each] for each in self._config.devices]
-        rivals = [view_of(d) for d in configured if d is not device and d.owner == device.owner]
-        ids = (
-            each
-            for each in self._paired.values()
-            if self._config.device(each).owner == device.owner
-        )
-        return bool(device_names.match(name, rivals)) or said in map(device_names.normalise, ids)
+        others = [view_of(d) for d in configured if d is not device and d.owner == device.owner]
+        paired = self._paired.values()
+        ids = (each for each in paired if self._config.device(each).owner == device.owner)
+        return bool(device_names.match(name, others)) or said in map(device_names.normalise, ids)
 
     def _set_connected(self, session: DeviceSession, connected: bool) -> None:
         if not _has_hardware(session.config):
@@ -241,17 +248,15 @@ class PairedDevices:
         if not (self._is_paired(client) and client.stream):
             return False
         sender = self._registry.devices.get(origin or "")
-        asker = self._clients.get(origin or "")
+        source = {"id": sender.id, "name": sender.name} if sender and not sender.hidden else None
         client.last_reply = reply
         return await client.stream.deliver(
             {
                 "event": "reply",
                 **encode_reply(reply),
                 "hud": pages(reply, client.session.output.presenter.hud, spoken=False),
-                "from": {"id": sender.id, "name": sender.name}
-                if sender and not sender.hidden
-                else None,
-                "session_id": (asker or client).session_id,
+                "from": source,
+                "session_id": self._clients.get(origin or "", client).session_id,
             }
         )
 

@@ -74,7 +74,7 @@ class RequestLog:
 
     def __init__(self, home: Path) -> None:
         self._path = home / "requests.db"
-        self._lock = threading.Lock()
+        self._lock = threading.RLock()
         self._db: sqlite3.Connection | None = None
 
     def add(self, key: RetryKey) -> bool:
@@ -85,12 +85,14 @@ class RequestLog:
             except (sqlite3.Error, OSError) as error:
                 # A call may be an emergency, so it goes ahead with only the in-memory check.
                 log.warning("%s cannot be used (%s); delete it if this lasts.", self._path, error)
-                self._disconnect()
+                self.close()
                 return True
 
     def close(self) -> None:
         with self._lock:
-            self._disconnect()
+            if self._db:
+                self._db.close()
+                self._db = None
 
     def _add(self, key: RetryKey) -> bool:
         now = time.time()
@@ -106,8 +108,3 @@ class RequestLog:
             ).lastrowid
             db.execute("DELETE FROM requests WHERE id <= ? - ?", (row, MAX_ON_DISK))
         return True
-
-    def _disconnect(self) -> None:
-        if self._db:
-            self._db.close()
-            self._db = None

@@ -1,5 +1,6 @@
 """The gateway's routes, start-up and shutdown."""
 
+import json
 import logging
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -19,6 +20,7 @@ from lapel.gateway.errors import HttpError, invalid
 from lapel.gateway.guard import Guard, token_in
 from lapel.gateway.listener import Listener
 from lapel.gateway.paired_devices import Client, PairedDevices
+from lapel.gateway.retries import RequestLog
 from lapel.gateway.streams import Status
 from lapel.loop.errors import report
 from lapel.loop.services import Services
@@ -31,6 +33,7 @@ _MEDIA_TYPES = {
     ".js": "text/javascript",
     ".svg": "image/svg+xml",
 }
+_DOCUMENTS = {"/.well-known/yodel.json": yodel.DISCOVERY, "/v1/health": {"status": "ok"}}
 _IDLE_SECONDS = 75
 _SHUTDOWN_SECONDS = 1
 _ACKS_PATH = "/v1/acks"
@@ -47,7 +50,7 @@ Route = Callable[[web.Request, Client], Awaitable[web.StreamResponse]]
 async def serving(services: Services, settings: GatewaySettings) -> AsyncIterator[None]:
     async with AsyncExitStack() as closing:
         gateway = _Gateway(services, settings)
-        closing.callback(gateway.chats.close)
+        closing.callback(gateway.chats.request_log.close)
         await gateway.runner.setup()
         closing.push_async_callback(gateway.runner.cleanup)
         closing.callback(gateway.paired.stop)
@@ -55,7 +58,7 @@ async def serving(services: Services, settings: GatewaySettings) -> AsyncIterato
         gateway.listener = Listener(gateway.runner.server, settings)
         socket = await gateway.listener.open()
         closing.callback(socket.close)
-        for work in (gateway.listener.sweep, gateway.paired.watch, gateway.paired.presence.run):
+        for work in (gateway.listener.sweep, gateway.paired.watch, gateway.paired.send_presence):
             closing.callback(services.tasks.spawn(work()).cancel)
         closing.callback(services.events.subscribe(gateway.paired.on_event))
 
@@ -81,14 +84,15 @@ class _Gateway:
             services.sessions,
             services.skills,
         )
-        self.chats = Chats(services.home, self.paired, services.turns, services.tasks)
-        self._files = {
+        self.chats = Chats(self.paired, services.turns, services.tasks, RequestLog(services.home))
+        self._public = {
             f"/{path.name}": (path.read_bytes(), _MEDIA_TYPES[path.suffix])
             for path in _PAGE.iterdir()
             if path.suffix in _MEDIA_TYPES
         }
-        self._files["/"] = self._files["/index.html"]
-        self._public = {"/.well-known/yodel.json": yodel.DISCOVERY, "/v1/health": {"status": "ok"}}
+        self._public["/"] = self._public["/index.html"]
+        for path, document in _DOCUMENTS.items():
+            self._public[path] = json.dumps(document).encode(), "application/json"
         self._routes: dict[str, tuple[str, Route]] = {
             yodel.CHAT_PATH: ("POST", self._chat),
             _ACKS_PATH: ("POST", self._acknowledge),
@@ -116,7 +120,7 @@ class _Gateway:
             return await self._route(request)
         except Exception as error:
             if request.writer.output_size or isinstance(error, ConnectionError):
-                # The answer has begun, or nobody is left to read one.
+                # The response has begun, or the client has gone.
                 if not isinstance(error, OSError | HttpError):
                     report(error)
                 _abort(request)
@@ -132,9 +136,7 @@ class _Gateway:
         # Yodel's client adds its path to a base URL that may end in a slash.
         path = re.sub("/+", "/", request.raw_path.partition("?")[0])
         if request.method in ("GET", "HEAD") and path in self._public:
-            return web.json_response(self._public[path])
-        if request.method in ("GET", "HEAD") and path in self._files:
-            body, media_type = self._files[path]
+            body, media_type = self._public[path]
             return web.Response(body=body, content_type=media_type, charset="utf-8")
         if path not in self._routes:
             raise HttpError(404, "not_found", "There is no such path; see /.well-known/yodel.json.")
@@ -143,26 +145,28 @@ class _Gateway:
             raise HttpError(405, "method_not_allowed", f"That path takes only {method}.")
         client = self.paired.client(token_in(request))
         self.listener.mark_authenticated(request)
-        if path != _ACKS_PATH:  # others decide how much a device has to acknowledge
-            self._guard.count(client)
+        if path != _ACKS_PATH:  # a device does not control how many acks it must send
+            self._guard.check_rate(client)
         with self._guard.pending(client):
             return await route(request, client)
 
     async def _body(self, request: web.Request, client: Client) -> bytes:
         body = await self._guard.body(request)
-        self.paired.check_still_paired(client)
+        self.paired.check_paired(client.token_digest)
         return body
 
     async def _chat(self, request: web.Request, client: Client) -> web.StreamResponse:
         return await self.chats.answer(request, client, await self._body(request, client))
 
     async def _events(self, request: web.Request, client: Client) -> web.StreamResponse:
-        said: dict[str, Any] = {"name": yodel.name_in(request.headers), **request.query}
-        if "capabilities" in said:
-            said["capabilities"] = said["capabilities"].split(",")
-        if "hidden" in said:
-            said["hidden"] = {"true": True, "false": False}.get(said["hidden"], said["hidden"])
-        self.paired.declare(client, read_declaration(said))
+        declared: dict[str, Any] = {"name": yodel.name_in(request.headers), **request.query}
+        if "capabilities" in declared:
+            declared["capabilities"] = declared["capabilities"].split(",")
+        if "hidden" in declared:
+            declared["hidden"] = {"true": True, "false": False}.get(
+                declared["hidden"], declared["hidden"]
+            )
+        self.paired.declare(client, read_declaration(declared))
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         with self.paired.streaming(client) as stream:
             others = sorted(self._registry.visible_to(client.device), key=lambda d: d.updated_at)
@@ -192,11 +196,10 @@ class _Gateway:
             if not isinstance(event_id, str) or status not in get_args(Status):
                 raise invalid(f"An ack has an id, and may have a status of {get_args(Status)}.")
             if not (client.stream and client.stream.acknowledge(event_id, status)):
-                raise HttpError(
-                    404, "not_awaited", "No event with that id awaits this device's ack."
-                )
+                message = "No event with that id awaits this device's ack."
+                raise HttpError(404, "not_awaited", message)
         except HttpError:
-            self._guard.count(client)
+            self._guard.check_rate(client)
             raise
         return web.Response(status=204)
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import secrets
-from collections import deque
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal
@@ -14,6 +13,7 @@ MAX_BACKLOG_BYTES = 8 * 2**20
 MAX_UNACKNOWLEDGED = 32
 MAX_PRESENTING_SECONDS = 180
 MAX_MISSED_PINGS = 3
+_ID_BYTES = 8
 
 Status = Literal["presented", "presenting", "failed"]
 CloseReason = Literal["replaced", "unpaired", "silent", "slow", "stopped", "gone"]
@@ -23,7 +23,7 @@ CloseReason = Literal["replaced", "unpaired", "silent", "slow", "stopped", "gone
 class _Awaited:
     presented: asyncio.Future[bool]
     deadline: asyncio.Timeout
-    latest: float
+    final_deadline: float
 
 
 class Stream:
@@ -32,36 +32,34 @@ class Stream:
     def __init__(self, settings: GatewaySettings) -> None:
         self._settings = settings
         self._loop = asyncio.get_running_loop()
-        self._backlog: deque[bytes] = deque()
+        self._backlog: asyncio.Queue[bytes] = asyncio.Queue()
         self._backlog_bytes = 0
-        self._wake = asyncio.Event()
         self._awaited: dict[str, _Awaited] = {}
-        self._pings: deque[str] = deque()
+        self._pings: list[str] = []
         self._closed: asyncio.Future[CloseReason] = self._loop.create_future()
 
     def send(self, data: Mapping[str, Any]) -> bool:
-        """False when it cannot go. A reader that has fallen too far behind is disconnected."""
+        """False if it cannot be sent. A reader that has fallen too far behind is disconnected."""
         line = event(data)
         if self._closed.done() or len(line) > MAX_BACKLOG_BYTES:
             return False
         if self._backlog_bytes + len(line) > MAX_BACKLOG_BYTES:
             self.close("slow")
             return False
-        self._backlog.append(line)
+        self._backlog.put_nowait(line)
         self._backlog_bytes += len(line)
-        self._wake.set()
         return True
 
     async def deliver(self, data: Mapping[str, Any]) -> bool:
         """Send, and wait until the device says that it has presented it."""
-        event_id = _new_id()
+        event_id = secrets.token_hex(_ID_BYTES)
         if len(self._awaited) >= MAX_UNACKNOWLEDGED or not self.send({**data, "id": event_id}):
             return False
         presented: asyncio.Future[bool] = self._loop.create_future()
         try:
             async with asyncio.timeout(self._settings.ack_seconds) as deadline:
-                latest = self._loop.time() + MAX_PRESENTING_SECONDS
-                self._awaited[event_id] = _Awaited(presented, deadline, latest)
+                final_deadline = self._loop.time() + MAX_PRESENTING_SECONDS
+                self._awaited[event_id] = _Awaited(presented, deadline, final_deadline)
                 return await presented
         except TimeoutError:
             return False
@@ -76,7 +74,7 @@ class Stream:
                 return False
         elif status == "presenting":
             more = self._loop.time() + self._settings.ack_seconds
-            awaited.deadline.reschedule(min(more, awaited.latest))
+            awaited.deadline.reschedule(min(more, awaited.final_deadline))
         else:
             awaited.presented.set_result(status == "presented")
         self._pings.clear()
@@ -86,17 +84,13 @@ class Stream:
         if self._closed.done():
             return
         self._closed.set_result(why)
-        self._backlog.clear()
         for awaited in self._awaited.values():
             if not awaited.presented.done():
                 awaited.presented.set_result(False)
 
     async def run(self, write: Callable[[bytes], Awaitable[None]]) -> CloseReason:
         """Write events and heartbeats until the stream is closed."""
-        tasks = [
-            asyncio.create_task(self._write_all(write)),
-            asyncio.create_task(self._heartbeat()),
-        ]
+        tasks = [asyncio.create_task(job) for job in (self._write_all(write), self._heartbeat())]
         try:
             return await asyncio.shield(self._closed)
         finally:
@@ -106,12 +100,9 @@ class Stream:
 
     async def _write_all(self, write: Callable[[bytes], Awaitable[None]]) -> None:
         try:
-            while await self._wake.wait():
-                self._wake.clear()
-                while self._backlog:
-                    line = self._backlog.popleft()
-                    await write(line)
-                    self._backlog_bytes -= len(line)
+            while (line := await self._backlog.get()) and not self._closed.done():
+                await write(line)
+                self._backlog_bytes -= len(line)
         except OSError:
             self.close("gone")
 
@@ -119,11 +110,7 @@ class Stream:
         """An open socket proves nothing about a frozen or unplugged peer, so pings are answered."""
         await asyncio.sleep(self._settings.heartbeat_seconds)
         while len(self._pings) < MAX_MISSED_PINGS:
-            self._pings.append(_new_id())
+            self._pings.append(secrets.token_hex(_ID_BYTES))
             self.send({"event": "ping", "id": self._pings[-1]})
             await asyncio.sleep(self._settings.heartbeat_seconds)
         self.close("silent")
-
-
-def _new_id() -> str:
-    return secrets.token_hex(8)

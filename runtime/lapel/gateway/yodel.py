@@ -63,8 +63,8 @@ def read_object(body: bytes) -> dict[str, Any]:
 
 def read_chat(body: bytes, headers: Mapping[str, str]) -> Chat:
     table = read_object(body)
-    extras = _part(table, "yodel")
-    device = _part(extras, "device")
+    extras = _subobject(table, "yodel")
+    device = _subobject(extras, "device")
     if not isinstance(stream := table.get("stream"), bool | None):
         raise invalid("stream must be true or false.")
     preference = _label(extras, "routing_preferences") or _label(device, "routing_preferences")
@@ -115,9 +115,8 @@ class Completion:
             return json.dumps({**self._head, "choices": [choice], "yodel": extras}).encode()
         stop, yodel = self._chunk({}, "stop"), {"yodel": extras}
         last = [stop, yodel] if self._extras_apart else [stop | yodel]
-        return (
-            b"".join(map(event, [self._chunk({"content": content}), *last])) + b"data: [DONE]\n\n"
-        )
+        chunks = [self._chunk({"content": content}), *last]
+        return b"".join(map(event, chunks)) + b"data: [DONE]\n\n"
 
     def _chunk(self, delta: Mapping[str, str], finish: str | None = None) -> dict[str, Any]:
         return {**self._head, "choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
@@ -128,7 +127,7 @@ def event(data: Mapping[str, Any]) -> bytes:
     return f"data: {json.dumps(data)}\n\n".encode()
 
 
-def _part(table: Mapping[str, Any], key: str) -> dict[str, Any]:
+def _subobject(table: Mapping[str, Any], key: str) -> dict[str, Any]:
     part = table.get(key)
     if not isinstance(part, dict | None):
         raise invalid(f"{key} must be an object.")
@@ -140,7 +139,7 @@ def _label(table: Mapping[str, Any], key: str) -> str | None:
 
 
 def _utterance(messages: object) -> str | bytes:
-    """Only the newest message counts. The history that clients resend was acted on in its time."""
+    """Only the newest message counts. Clients resend the history, which was already acted on."""
     if not (isinstance(messages, list) and all(isinstance(each, dict) for each in messages)):
         raise invalid("messages must be a list of objects.", "missing_message")
     dialogue = [each for each in messages if each.get("role") not in ("system", "developer")]
