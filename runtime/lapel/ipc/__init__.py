@@ -1,1 +1,1 @@
-"""The ways in from another process on this machine: the local socket, stdio and MCP."""
+"""Interfaces for other processes on this machine: the local socket, stdio and MCP."""

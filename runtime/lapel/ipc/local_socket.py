@@ -4,7 +4,7 @@ import asyncio
 import base64
 import json
 from collections.abc import AsyncIterator, Mapping
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
@@ -16,6 +16,7 @@ from lapel.ipc.client import MAX_BYTES, SOCKET, VERSION, address
 from lapel.loop import health
 from lapel.loop.api import Api
 from lapel.loop.errors import report
+from lapel.loop.tasks import BackgroundTasks
 
 
 @dataclass(frozen=True)
@@ -41,33 +42,28 @@ class _Request:
 
 @asynccontextmanager
 async def serving(lapel: Api, home: Path) -> AsyncIterator[None]:
-    clients: set[asyncio.Task[Any]] = set()
+    clients = BackgroundTasks()
 
     async def serve(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
-        task = asyncio.current_task()
-        assert task
-        clients.add(task)
-        try:
-            with suppress(OSError, ValueError, asyncio.CancelledError):  # gone, oversized, stopping
-                while line := await reader.readline():
-                    writer.write(json.dumps(await _answer(lapel, line)).encode() + b"\n")
-                    await writer.drain()
-        finally:
-            clients.discard(task)
-            writer.close()
+        with closing(writer), suppress(OSError, ValueError):  # disconnected, or an oversized line
+            while line := await reader.readline():
+                writer.write(json.dumps(await _answer(lapel, line)).encode() + b"\n")
+                await writer.drain()
 
-    (home / SOCKET).unlink(missing_ok=True)  # left by a crash; the lock proves that it is nobody's
+    def accept(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
+        clients.spawn(serve(reader, writer))
+
+    (home / SOCKET).unlink(missing_ok=True)  # left by a crash; the lock proves that it is unused
     # The name must outlive the server: from Python 3.13, closing it looks the name up again.
     with address(home) as path:
-        server = await asyncio.start_unix_server(serve, path, limit=MAX_BYTES)
+        server = await asyncio.start_unix_server(accept, path, limit=MAX_BYTES)
         (home / SOCKET).chmod(0o600)
         try:
             yield
         finally:
             server.close()
             (home / SOCKET).unlink(missing_ok=True)
-            for task in clients:
-                task.cancel()
+            await clients.cancel_all()
 
 
 async def _answer(lapel: Api, line: bytes) -> dict[str, Any]:
@@ -100,11 +96,7 @@ async def _dispatch(lapel: Api, request: _Request) -> Any:
             outcome = await lapel.invoke(
                 request.command, request.arguments, request.device, key=request.key
             )
-            return {
-                "outcome": outcome.verdict,
-                "reason": outcome.reason,
-                "data": dict(outcome.data),
-            }
+            return {"outcome": outcome.verdict, "reason": outcome.reason, "data": {**outcome.data}}
         case "health":
             services, clip = lapel.services, Path(str(request.arguments.get("clip")))
             sessions = [services.sessions[each] for each in services.config.devices]

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import dataclass
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any
@@ -23,7 +24,7 @@ the same device for the search and the action. Take command names and arguments 
 device.describe. Search results are candidates: ask the user when the search is incomplete, the \
 match is fuzzy, or any requires_*_clarification is true. Report success only for the outcome \
 "succeeded". Never repeat an action whose outcome is "uncertain" or "partial"."""
-_NEVER_AGAIN = "It may have gone through. Tell the user so, and do not try again."
+_DO_NOT_RETRY = "It may have gone through. Tell the user so, and do not try again."
 
 _Device = Annotated[str | None, Field(description="An id from device.list. Default: the origin.")]
 _Key = Annotated[
@@ -46,21 +47,30 @@ def server(home: Path, origin: str | None) -> MCPServer:
     return mcp
 
 
+@contextmanager
+def _tool_errors() -> Iterator[None]:
+    try:
+        yield
+    except LapelError as error:
+        raise ToolError(str(error)) from error
+
+
+@dataclass
 class _Tools:
     """The docstrings are what the agent reads. The SDK runs each call on a thread."""
 
-    def __init__(self, home: Path, origin: str | None) -> None:
-        self._home, self._origin = home, origin
+    home: Path
+    origin: str | None
 
     def list_devices(self) -> CallToolResult:
         """List the connected devices. The one that heard the user has is_request_origin."""
-        with _refusals():
-            return _result({"devices": ask("device.list", home=self._home, device=self._origin)})
+        with _tool_errors():
+            return _result({"devices": self._ask("device.list", None)})
 
     def describe(self, device: _Device = None) -> CallToolResult:
         """Give a device's live commands, each with the JSON Schema of its arguments."""
-        with _refusals():
-            return _result(ask("device.describe", home=self._home, device=self._chosen(device)))
+        with _tool_errors():
+            return _result(self._ask("device.describe", device))
 
     def invoke(
         self,
@@ -70,17 +80,12 @@ class _Tools:
         idempotency_key: _Key = None,
     ) -> CallToolResult:
         """Run one of a device's commands, such as a call or a text. It is never retried."""
-        with _refusals():
-            result = ask(
-                "device.invoke",
-                home=self._home,
-                device=self._chosen(device),
-                command=command,
-                arguments=arguments,
-                key=idempotency_key,
+        with _tool_errors():
+            result = self._ask(
+                "device.invoke", device, command=command, arguments=arguments, key=idempotency_key
             )
         if result["outcome"] in ("uncertain", "partial"):
-            result["advice"] = _NEVER_AGAIN
+            result["advice"] = _DO_NOT_RETRY
         return _result(result, failed=result["outcome"] != "succeeded")
 
     def search(
@@ -91,32 +96,27 @@ class _Tools:
         locale: Annotated[str | None, Field(description="The user's, in BCP 47.")] = None,
     ) -> CallToolResult:
         """Rank a device's stored contacts against a name, with what says whether to ask."""
-        with _refusals():
+        with _tool_errors():
             if not query.strip():
                 raise LapelError("The query is empty; give a name.")
-            with ContactStore(self._home, self._book_of(self._chosen(device))) as book:
+            with ContactStore(self.home, self._book_of(self._or_origin(device))) as book:
                 found = book.search(query, label=phone_label, locale=locale)
         return _result(evidence(found, phone_label))
 
-    def _chosen(self, device: str | None) -> str | None:
-        return self._origin if device is None else device
+    def _ask(self, method: str, device: str | None, **parameters: Any) -> Any:
+        return ask(method, home=self.home, device=self._or_origin(device), **parameters)
+
+    def _or_origin(self, device: str | None) -> str | None:
+        return self.origin if device is None else device
 
     def _book_of(self, device: str | None) -> str:
         """The loop knows its devices. Without one, a named device may still have a book."""
         try:
-            return str(ask("device.describe", home=self._home, device=device)["id"])
+            return str(self._ask("device.describe", device)["id"])
         except NotRunning:
-            if device is None or device not in devices_with_contacts(self._home):
+            if device is None or device not in devices_with_contacts(self.home):
                 raise
             return device
-
-
-@contextmanager
-def _refusals() -> Iterator[None]:
-    try:
-        yield
-    except LapelError as error:
-        raise ToolError(str(error)) from error
 
 
 def _result(value: dict[str, Any], *, failed: bool = False) -> CallToolResult:

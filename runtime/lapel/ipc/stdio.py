@@ -46,40 +46,39 @@ class Stdio:
             self._write(event)
         slots = asyncio.Semaphore(_MAX_PENDING)
         async with asyncio.TaskGroup() as group:
-            before: asyncio.Task[None] | None = None
+            previous: asyncio.Task[None] | None = None
             async for line in lines_of_input():
                 await slots.acquire()
-                if before:
+                if previous:
                     # A turn that waits on the network must not hold up a call on the next line.
-                    await asyncio.wait([before], timeout=OVERTAKE_SECONDS * 3)
+                    await asyncio.wait([previous], timeout=OVERTAKE_SECONDS * 3)
                 async with self._presenting:
-                    before = group.create_task(self._answer(line, before))
-                before.add_done_callback(lambda _: slots.release())
+                    previous = group.create_task(self._answer(line, previous))
+                previous.add_done_callback(lambda _: slots.release())
 
-    async def _answer(self, line: bytes, before: asyncio.Task[None] | None) -> None:
-        mark = {}
+    async def _answer(self, line: bytes, previous: asyncio.Task[None] | None) -> None:
+        id_field = {}
         try:
             given = _read(line)
-            mark = {} if given.id is None else {"id": given.id}
+            id_field = {} if given.id is None else {"id": given.id}
             event = await self._turn(given)
         except Exception as error:
             sentence = str(error) if isinstance(error, LapelError) else report(error)
             event = {"event": "error", "message": sentence}
-        if before:
-            await before
-        self._write(event | mark)
+        if previous:
+            await previous
+        self._write(event | id_field)
 
     async def _turn(self, given: _Input) -> dict[str, Any]:
-        device = (
-            given.device if given.device is not None else next(iter(self._config.devices), None)
-        )
+        first = next(iter(self._config.devices), None)
+        device = first if given.device is None else given.device
         if given.wav:
             turn = await self._lapel.hear_audio(given.wav, device)
         else:
             turn = await self._lapel.hear(given.text or "", device)
         config = self._config.device(turn.device or "")
         recorded = (config.speaker or "").startswith("wav:")
-        # With both a HUD and a voice the client stands in for neither, so it waits as a user does.
+        # With both a HUD and a voice the client presents nothing, so it waits as a user does.
         if recorded or (turn.awaiting and config.display and config.speaker):
             async with self._presenting:
                 await self._lapel.presented(turn.device)
@@ -96,20 +95,19 @@ class Stdio:
 
 
 def _read(line: bytes) -> _Input:
-    shapes = 'send {"text": "…"} or {"wav": "PATH"}'
+    usage = 'send {"text": "…"} or {"wav": "PATH"}'
     if len(line) > MAX_LINE_BYTES:
-        raise LapelError(f"That line is over {MAX_LINE_BYTES >> 20} MB; {shapes}, one to a line.")
+        raise LapelError(f"That line is over {MAX_LINE_BYTES >> 20} MB; {usage}, one to a line.")
     try:
         table = json.loads(line)
     except (ValueError, RecursionError) as error:
-        raise LapelError(f"That line is not JSON in UTF-8; {shapes}.") from error
+        raise LapelError(f"That line is not JSON in UTF-8; {usage}.") from error
     if not isinstance(table, dict):
-        raise LapelError(f"That line is not a JSON object; {shapes}.")
-    given = build(
-        _Input, {key: each for key, each in table.items() if each is not None}, "that line"
-    )
+        raise LapelError(f"That line is not a JSON object; {usage}.")
+    table = {key: value for key, value in table.items() if value is not None}
+    given = build(_Input, table, "that line")
     if (given.text is None) == (given.wav is None):
-        raise LapelError(f"That line needs exactly one of text and wav; {shapes}.")
+        raise LapelError(f"That line needs exactly one of text and wav; {usage}.")
     return given
 
 

@@ -7,28 +7,24 @@ import threading
 from collections.abc import Callable
 
 STOP_SECONDS = 20
-"""For closing everything in good order. The systemd unit waits longer."""
+"""Allowed for a clean shutdown. The systemd unit waits longer."""
 _GRACE_SECONDS = 1
-
-_SIGNALS = (signal.SIGTERM, signal.SIGINT)
 
 
 def exit_on_signal() -> None:
-    """For the time in which nothing is open yet."""
-    for each in _SIGNALS:
-        signal.signal(each, lambda *_: os._exit(0))
+    """Exit at once. This is for start-up, while nothing is open yet."""
+    _set_handler(lambda *_: os._exit(0))
 
 
 def stop_on_signal(stop: Callable[[], object]) -> None:
     """Call `stop` once. If stopping hangs, exit anyway: the journal is already written."""
 
     def handle(*_: object) -> None:
-        _ignore_signals()
+        _set_handler(signal.SIG_IGN)
         _exit_after(STOP_SECONDS, 1, "Lapel did not stop in time; see 'lapel history'.\n")
         stop()
 
-    for each in _SIGNALS:
-        signal.signal(each, handle)
+    _set_handler(handle)
 
 
 def exit_soon() -> None:
@@ -36,18 +32,18 @@ def exit_soon() -> None:
     _exit_after(_GRACE_SECONDS, 0)
 
 
-def _ignore_signals() -> None:
-    for each in _SIGNALS:
-        signal.signal(each, signal.SIG_IGN)
+def _set_handler(handler: Callable[..., None] | signal.Handlers) -> None:
+    for each in (signal.SIGTERM, signal.SIGINT):
+        signal.signal(each, handler)
 
 
 def _exit_after(seconds: float, status: int, message: str = "") -> None:
-    def leave() -> None:
+    def exit_now() -> None:
         try:
             os.write(sys.stderr.fileno(), message.encode())
         finally:
             os._exit(status)
 
-    timer = threading.Timer(seconds, leave)
+    timer = threading.Timer(seconds, exit_now)
     timer.daemon = True
     timer.start()

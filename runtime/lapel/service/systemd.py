@@ -1,4 +1,4 @@
-"""Readiness and the watchdog, by systemd's notification protocol. Without systemd, nothing."""
+"""Readiness and watchdog notifications for systemd. They do nothing without it."""
 
 import asyncio
 import os
@@ -12,15 +12,14 @@ _FEEDS_PER_LIMIT = 4
 def notify(state: str) -> None:
     if not (address := os.environ.get("NOTIFY_SOCKET")):
         return
+    if address.startswith("@"):  # the abstract namespace
+        address = f"\0{address[1:]}"
     with suppress(OSError), socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as manager:
-        abstract = address.startswith("@")
-        manager.sendto(
-            state.encode(), socket.MSG_DONTWAIT, f"\0{address[1:]}" if abstract else address
-        )
+        manager.sendto(state.encode(), socket.MSG_DONTWAIT, address)
 
 
 async def feed_watchdog(recogniser: Executor) -> None:
-    """Only while a request could get through: the event loop, its threads and the recogniser's."""
+    """Only while the event loop, its thread pool and the recogniser's thread all respond."""
     microseconds, own = os.environ.get("WATCHDOG_USEC", ""), str(os.getpid())
     limit = int(microseconds) / 1e6 if microseconds.isdecimal() else 0
     if not limit or os.environ.get("WATCHDOG_PID", own) != own:
