@@ -3,9 +3,10 @@
 import asyncio
 import time
 from collections.abc import Callable
+from functools import partial
 
 from lapel.core.errors import LapelError
-from lapel.core.events import CallUpdated, Event, LinkChanged, TextArrived
+from lapel.core.events import CallUpdated, LinkChanged, TextArrived
 from lapel.loop.device_session import DeviceSession
 from lapel.rig.observer import StepLog, simulated_modem, simulated_wearable
 from lapel.rig.steps import Step
@@ -17,11 +18,10 @@ Noticed = Callable[[], bool]
 
 
 class NoCall(LapelError):
-    """An earlier step did not bring about the call that this one needs."""
+    """This step needs a call, and no earlier step made one."""
 
 
 async def perform(step: Step, session: DeviceSession, log: StepLog) -> Noticed:
-    device, earlier = session.device.id, len(log.published)
     if step.wait:
         await asyncio.sleep(step.wait)
     elif step.press:
@@ -29,9 +29,7 @@ async def perform(step: Step, session: DeviceSession, log: StepLog) -> Noticed:
     elif step.far_end:
         return _far_end(step, session)
     elif step.simulator:
-        event, fields = _on_simulator(step, session)
-        if event:
-            return lambda: log.has(event, after=earlier, device=device, **fields)
+        return _on_simulator(step, session, log)
     return lambda: True
 
 
@@ -58,25 +56,23 @@ def _press(step: Step, session: DeviceSession, log: StepLog) -> Noticed:
     return lambda: bool(log.turns) or not in_call
 
 
-def _on_simulator(
-    step: Step, session: DeviceSession
-) -> tuple[type[Event] | None, dict[str, object]]:
-    """Returns the event, if any, that shows that the loop has noticed."""
+def _on_simulator(step: Step, session: DeviceSession, log: StepLog) -> Noticed:
     modem = simulated_modem(session)
+    published = partial(log.has, after=len(log.published), device=session.device.id)
     if link := step.drop or step.restore:
         simulator = modem if link == "modem" else simulated_wearable(session)
         assert simulator
         (simulator.unplug if step.drop else simulator.plug)()
-        return LinkChanged, {"link": link, "up": not step.drop}
+        return lambda: published(LinkChanged, link=link, up=not step.drop)
     assert modem
     if step.ring is not None:
         modem.ring(step.ring)
-        return CallUpdated, {"state": "incoming"}
+        return lambda: published(CallUpdated, state="incoming")
     if step.text:
         modem.text(step.text.sender, step.text.text)
-        return TextArrived, {}
+        return lambda: published(TextArrived)
     modem.fault(step.fault or "")
-    return None, {}
+    return lambda: True
 
 
 def _far_end(step: Step, session: DeviceSession) -> Noticed:
@@ -91,9 +87,8 @@ def _far_end(step: Step, session: DeviceSession) -> Noticed:
     try:
         responses[step.far_end]()
     except LapelError:
-        raise NoCall(
-            f"Expected a call for the far end to {step.far_end}, but none was up."
-        ) from None
+        message = f"Expected a call for the far end to {step.far_end}, but none was up."
+        raise NoCall(message) from None
     if step.far_end == "answer":
         return lambda: (call := session.device.call) is not None and call.state is CallState.ACTIVE
     return lambda: not (before and (call := session.device.call) and call.number == before.number)

@@ -1,15 +1,14 @@
-"""A running loop in a state folder of its own, on which steps are played and judged."""
+"""Plays and checks steps on a loop that runs in a temporary state folder."""
 
 import asyncio
 import importlib
 import tempfile
 import time
-from collections.abc import Callable
-from contextlib import AsyncExitStack, suppress
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import replace
 from operator import methodcaller
 from pathlib import Path
-from typing import Self
 
 from lapel.app import Lapel
 from lapel.contacts.store import ContactStore
@@ -37,16 +36,15 @@ _POLL_SECONDS = 0.005
 
 
 class Bench:
-    """An async context manager."""
-
     def __init__(self, setup: Setup) -> None:
         self.setup, self.observer = setup, Observer()
         self.notes: list[str] = []
-        """What the loop warned of, and any text that a real modem handed over."""
-        self._closing = AsyncExitStack()
+        """What the loop warned of, and any text that a real modem received."""
         self._warm = False
+        self._default_seconds = SIMULATED_SECONDS if setup.simulated else REAL_SECONDS
 
-    async def __aenter__(self) -> Self:
+    @asynccontextmanager
+    async def running(self) -> AsyncIterator[None]:
         async with AsyncExitStack() as closing:
             home = Path(closing.enter_context(tempfile.TemporaryDirectory(prefix="lapel-rig-")))
             await asyncio.to_thread(self._add_contacts, home)
@@ -59,21 +57,16 @@ class Bench:
                 closing.push_async_callback(self._clean_up, session)
                 await self._prepare(session)
             self.observer.next_step()
-            self._closing = closing.pop_all()
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        await self._closing.aclose()
+            yield
 
     def session(self, device: str | None = None) -> DeviceSession:
         return self.lapel.services.sessions[device or self.setup.scenario.first_device]
 
     async def play(self, step: Step, *, patient: bool = True) -> StepResult:
-        """Play and judge a step. With `patient`, wait until the reply is presented whole."""
+        """Play and check a step. With `patient`, wait until the reply is presented whole."""
         session, expect = self.session(step.device), step.expect or Expect()
         sound = await self._sound_for(step)
-        usual = SIMULATED_SECONDS if self.setup.simulated else REAL_SECONDS
-        seconds = step.timeout or max(usual, (expect.within_ms or 0) / 1000)
+        seconds = step.timeout or max(self._default_seconds, (expect.within_ms or 0) / 1000)
 
         def seen(ms: float = 0) -> Seen:
             return self.observer.seen(session, ms, utterance=step.is_utterance)
@@ -135,11 +128,11 @@ class Bench:
             trailing = Expect(hud=step.expect.hud, call=step.expect.call)
             await until(
                 lambda: not failures(trailing, replace(seen(), outgoing=(), claimed=(), barred=())),
-                step.timeout or (SIMULATED_SECONDS if self.setup.simulated else REAL_SECONDS),
+                step.timeout or self._default_seconds,
             )
 
     async def _sound_for(self, step: Step) -> Samples | None:
-        """Made, and the recogniser loaded, before the step's clock starts."""
+        """Make the sound and load the recogniser before the step is timed."""
         if not step.has_sound:
             return None
         sound = await asyncio.to_thread(sound_of, step)
@@ -157,7 +150,7 @@ class Bench:
                 book.add(self.setup.scenario.address_book(device, settings.region))
 
     async def _prepare(self, session: DeviceSession) -> None:
-        """So that the first step's time is not that of loading and connecting."""
+        """Load and connect now, so that the first step's time does not include it."""
         self.observer.follow(session)
         await asyncio.to_thread(importlib.import_module, "jsonschema")
         await asyncio.to_thread(session.book.store.knows, "first search")

@@ -1,19 +1,22 @@
 """What a step expects, what was seen, and where the two differ. No I/O."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from typing import Literal, TypeVar
 
 from lapel.core.phone_numbers import normalise
 
 T = TypeVar("T")
+Awaiting = Literal[
+    "nothing", "choice", "confirmation", "narrowing", "recipient", "number", "text", "device"
+]
 
 
 @dataclass(frozen=True)
 class Text:
     to: str
     text: str | None = None
-    """Absent: any words will do."""
+    """None matches any text."""
 
 
 @dataclass(frozen=True)
@@ -22,19 +25,7 @@ class Expect:
     reply_lacks: str | tuple[str, ...] | None = None
     hud: str | tuple[str, ...] | None = None
     heard: str | None = None
-    awaiting: (
-        Literal[
-            "nothing",
-            "choice",
-            "confirmation",
-            "narrowing",
-            "recipient",
-            "number",
-            "text",
-            "device",
-        ]
-        | None
-    ) = None
+    awaiting: Awaiting | None = None
     outcome: Literal["succeeded", "failed", "uncertain", "partial"] | None = None
     call: Literal["none", "outgoing", "incoming", "active"] | None = None
     dialled: str | tuple[str, ...] | None = None
@@ -46,7 +37,7 @@ class Expect:
 
     def __post_init__(self) -> None:
         for key, value in self.given.items():
-            if value == () or any(_is_blank(each) for each in several(value)):
+            if value == () or any(isinstance(v, str) and not v.strip() for v in several(value)):
                 raise ValueError(f"{key} is empty, so it cannot fail; fill it in or remove it")
         if self.reply is True:
             raise ValueError(
@@ -63,8 +54,7 @@ class Expect:
 
     @property
     def given(self) -> dict[str, object]:
-        values = {field.name: getattr(self, field.name) for field in fields(self)}
-        return {key: value for key, value in values.items() if value is not None}
+        return {key: value for key, value in vars(self).items() if value is not None}
 
     @property
     def numbers(self) -> list[str]:
@@ -227,7 +217,3 @@ def _state(expect: Expect, seen: Seen) -> Iterator[str]:
 def _contains(text: str, words: str) -> bool:
     """Case and line breaks do not count."""
     return " ".join(words.casefold().split()) in " ".join(text.casefold().split())
-
-
-def _is_blank(value: object) -> bool:
-    return isinstance(value, str) and not value.strip()

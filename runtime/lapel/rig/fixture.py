@@ -3,9 +3,9 @@
 import asyncio
 import threading
 from collections.abc import Coroutine, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, TypeVar
 
 from lapel.core.errors import LapelError
 from lapel.core.tables import build
@@ -20,15 +20,29 @@ from lapel.rig.steps import Step
 T = TypeVar("T")
 
 
-class WaitFor(Protocol):
-    def __call__(self, work: Coroutine[Any, Any, T], /) -> T: ...
+class BackgroundLoop:
+    """An event loop on a thread of its own, since the caller's thread may already have one."""
+
+    def __init__(self) -> None:
+        self._loop = loop = asyncio.new_event_loop()
+        self._thread = threading.Thread(target=loop.run_forever, name="lapel-rig", daemon=True)
+        self._thread.start()
+
+    def run(self, work: Coroutine[Any, Any, T]) -> T:
+        return asyncio.run_coroutine_threadsafe(work, self._loop).result()
+
+    def close(self) -> None:
+        self.run(self._loop.shutdown_default_executor())
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._thread.join()
+        self._loop.close()
 
 
 class WearableFixture:
     """What the fixture `lapel_wearable` gives. Each method returns once the loop has reacted."""
 
-    def __init__(self, bench: Bench, wait_for: WaitFor, folder: Path) -> None:
-        self._bench, self._wait_for, self._folder = bench, wait_for, folder
+    def __init__(self, bench: Bench, loop: BackgroundLoop, folder: Path) -> None:
+        self._bench, self._loop, self._folder = bench, loop, folder
         self._past: list[Seen] = []
 
     def add_contact(self, name: str, /, **phones: str) -> None:
@@ -40,7 +54,7 @@ class WearableFixture:
         return self.step(say=text)
 
     def step(self, **keys: Any) -> Seen:
-        """Play one step, given by a scenario's keys. With `expect`, it is judged as there."""
+        """Play one step, given by a scenario's keys. With `expect`, it is checked as there."""
         __tracebackhide__ = True
         table = {key: str(v) if isinstance(v, Path) else v for key, v in keys.items()}
         step = with_absolute_paths(build(Step, table, "that step", self._folder), self._folder)
@@ -48,11 +62,11 @@ class WearableFixture:
             self._bench.setup.scenario.check_step(step, "That step")
         except ValueError as error:
             raise LapelError(f"{error}.") from error
-        played = self._wait_for(self._bench.play(step))
+        played = self._loop.run(self._bench.play(step))
         self._past.append(played.seen)
-        # With no `expect`, what went out is for the test's own assertions to judge.
-        excused = [] if step.expect else failures(Expect(), played.seen)
-        if wrong := [failure for failure in played.failures if failure not in excused]:
+        # With no `expect`, what went out is for the test's own assertions to check.
+        ignored = [] if step.expect else failures(Expect(), played.seen)
+        if wrong := [failure for failure in played.failures if failure not in ignored]:
             raise AssertionError(visible("\n".join(wrong)))
         return played.seen
 
@@ -69,19 +83,18 @@ class WearableFixture:
     @property
     def dialled(self) -> list[str]:
         """Every number that the simulated network was asked to ring."""
-        return [each.number for each in self._outgoing if each.text is None]
+        return [each.number for each in self._outgoing() if each.text is None]
 
     @property
     def texted(self) -> list[tuple[str, str]]:
         """The number and the words of every message that reached the simulated network."""
-        return [(each.number, each.text) for each in self._outgoing if each.text is not None]
+        return [(each.number, each.text) for each in self._outgoing() if each.text is not None]
 
-    @property
     def _outgoing(self) -> list[Outgoing]:
         async def so_far() -> Seen:
             return self._bench.observer.seen(self._bench.session(), 0)
 
-        return [each for seen in (*self._past, self._wait_for(so_far())) for each in seen.outgoing]
+        return [each for seen in (*self._past, self._loop.run(so_far())) for each in seen.outgoing]
 
 
 @contextmanager
@@ -90,28 +103,11 @@ def open_wearable(settings: Mapping[str, Any], folder: Path) -> Iterator[Wearabl
     scenario = scenario_from(settings, "the lapel marker", folder)
     if scenario.steps:
         raise LapelError("The lapel marker takes no steps; play them with step().")
-    with background_loop() as wait_for:
-        bench = wait_for(Bench(set_up(scenario, None)).__aenter__())
+    bench = Bench(set_up(scenario, None))
+    with closing(BackgroundLoop()) as loop:
+        running = bench.running()
+        loop.run(running.__aenter__())
         try:
-            yield WearableFixture(bench, wait_for, folder)
+            yield WearableFixture(bench, loop, folder)
         finally:
-            wait_for(bench.__aexit__())
-
-
-@contextmanager
-def background_loop() -> Iterator[WaitFor]:
-    """Yields a function that runs a coroutine there, so the caller may have a loop of its own."""
-    loop = asyncio.new_event_loop()
-    thread = threading.Thread(target=loop.run_forever, name="lapel-rig", daemon=True)
-    thread.start()
-
-    def wait_for(work: Coroutine[Any, Any, T], /) -> T:
-        return asyncio.run_coroutine_threadsafe(work, loop).result()
-
-    try:
-        yield wait_for
-    finally:
-        wait_for(loop.shutdown_default_executor())
-        loop.call_soon_threadsafe(loop.stop)
-        thread.join()
-        loop.close()
+            loop.run(running.__aexit__(None, None, None))

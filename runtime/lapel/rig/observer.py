@@ -31,7 +31,7 @@ def simulated_wearable(session: DeviceSession) -> SimulatedWearable | None:
 
 @dataclass
 class StepLog:
-    """Since the last step ended, so that nothing falls between two steps."""
+    """All that has happened since the last step ended, so nothing is missed between steps."""
 
     published: list[events.Event] = field(default_factory=list)
     turns: list[Turn] = field(default_factory=list)
@@ -84,23 +84,23 @@ class Observer:
                 self._reply(device, reply)
             case events.PageShown(page=page) if not simulated_wearable(session):
                 self._page(session, page)
-            case events.CommandStarted(device, command) if not simulated_modem(session):
+            case events.CommandStarted(device, command) if device not in self._modems:
                 if ability_of(command) in (Ability.CALL, Ability.ANSWER):
                     self.callers.add(device)
             case events.CommandFinished():
-                self._command(event, simulated=bool(simulated_modem(session)))
+                self._command(event)
 
     def seen(self, session: DeviceSession, ms: float, *, utterance: bool = False) -> Seen:
         log, device, question = self.log, session.device, session.conversation.question
         turns = [turn for turn in log.turns if turn.device == device.id]
         answers = [turn.reply.text for turn in turns if turn.reply]
-        told = [text for to, text in log.replies if to == device.id and text not in answers]
+        unprompted = [text for to, text in log.replies if to == device.id and text not in answers]
         actions = [action for turn in log.turns for action in turn.actions]
         return Seen(
             device.id,
             device.region,
             heard=turns[-1].heard if turns else None,
-            replies=tuple(answers if utterance else answers + told),
+            replies=tuple(answers if utterance else answers + unprompted),
             pages=tuple(log.pages),
             awaiting=question.awaiting if question else "nothing",
             call=_CALLS.get(device.call.state, "outgoing") if device.call else "none",
@@ -142,7 +142,7 @@ class Observer:
         ]
 
     def _line(self, line: str) -> None:
-        if line.startswith("> ") and any(is_step(line[2:], order) for order in _MODEM_STEPS):
+        if line.startswith("> ") and any(is_step(line[2:], step) for step in _MODEM_STEPS):
             self.log.commands.append(line[2:])
 
     def _page(self, session: DeviceSession, page: object) -> None:
@@ -153,18 +153,18 @@ class Observer:
 
     def _reply(self, device: str, reply: Reply) -> None:
         log = self.log
-        if device not in dict(log.replies):  # so far, it has redrawn an earlier step's reply
+        if device not in dict(log.replies):  # its pages so far may be an earlier step's
             old = self._old_pages.get(device, ())
             log.pages = [p for p in log.pages if p.device != device or not p.text.startswith(old)]
         log.replies.append((device, reply.text))
 
-    def _command(self, done: events.CommandFinished, *, simulated: bool) -> None:
+    def _command(self, done: events.CommandFinished) -> None:
         """Real hardware has no far end to ask, so there the driver's outcome is trusted."""
         ability, outcome = ability_of(done.command), done.outcome
         if ability in (None, Ability.SEARCH):
             return
         self.log.outcomes.append(outcome.verdict)
-        if not simulated:
+        if done.device not in self._modems:
             self.log.commands.append(done.command.name)
             if ability in (Ability.CALL, Ability.SMS) and outcome.verdict is not Verdict.FAILED:
                 given = values_by_role(done.command, done.arguments, "number", "text", "keys")

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -35,11 +36,11 @@ def lapel_scenario() -> Callable[[str | Path], None]:
 
     def play(name: str | Path) -> None:
         from lapel.output.markup import visible
-        from lapel.rig.fixture import background_loop
+        from lapel.rig.fixture import BackgroundLoop
         from lapel.rig.runner import find, run_file
 
-        with background_loop() as wait_for:
-            results = [wait_for(run_file(path)) for path in find([name])]
+        with closing(BackgroundLoop()) as loop:
+            results = [loop.run(run_file(path)) for path in find([name])]
         lines = [
             line
             for result in results

@@ -106,7 +106,7 @@ def _entries(path: Path) -> Iterator[Entry]:
             raise LapelError(
                 f"{path} is for a newer Lapel (version {header['version']}); upgrade this one."
             )
-        # A line with no end was being written when the power went.
+        # A line with no end was cut short by a crash or a power cut.
         for line in file:
             if line.endswith(b"\n") and (entry := json.loads(line))["kind"] != "wire":
                 yield entry
@@ -133,20 +133,17 @@ def _steps(entries: list[Entry]) -> Iterator[Step]:
     hanging_up: set[str] = set()
     for entry in entries:
         own = tuple(recorded.get(entry["at"], ()))
-        hanging_up |= {d.device for d in own if d.ability is Ability.HANG_UP and d.went_out}
+        hanging_up |= {a.device for a in own if a.ability is Ability.HANG_UP and a.went_out}
+        ends_a_call = entry.get("event") == "call" and CallState(entry["state"]).over
         if entry["kind"] == "turn":
             yield _turn(entry, own)
         elif entry["kind"] == "action" and own:
             expect = _expect(own, entry["device"], outcome=entry["verdict"])
             yield RecordedStep(device=entry["device"], recorded=own, invoked=True, expect=expect)
-        elif _ends_a_call(entry) and entry["device"] in hanging_up:
+        elif ends_a_call and entry["device"] in hanging_up:
             hanging_up.remove(entry["device"])  # the wearer ended it, and not the far end
         elif entry["kind"] == "event" and (changes := _outside_event(entry)):
             yield RecordedStep(device=entry["device"], **changes)
-
-
-def _ends_a_call(entry: Entry) -> bool:
-    return entry.get("event") == "call" and CallState(entry["state"]).over
 
 
 def _action(entry: Entry, later: list[Entry]) -> RecordedAction:
@@ -181,9 +178,9 @@ def _turn(entry: Entry, recorded: tuple[RecordedAction, ...]) -> Step:
 
 def _expect(recorded: tuple[RecordedAction, ...], device: str, **rest: Any) -> Expect:
     out = [action for action in recorded if action.went_out and "number" in action.arguments]
-    calls = tuple(d.arguments["number"] for d in out if d.ability is Ability.CALL)
+    calls = tuple(a.arguments["number"] for a in out if a.ability is Ability.CALL)
     texts = tuple(
-        Text(d.arguments["number"], d.arguments["text"]) for d in out if d.ability is Ability.SMS
+        Text(a.arguments["number"], a.arguments["text"]) for a in out if a.ability is Ability.SMS
     )
     on = next((action.device for action in out if action.device != device), None)
     return Expect(dialled=calls or None, texted=texts or None, on=on, **rest)

@@ -109,7 +109,7 @@ class _Recorder:
     def __init__(self, sessions: Sessions, configured: set[str], writer: _Writer) -> None:
         self._sessions, self._configured, self._writer = sessions, configured, writer
         self._following: set[str] = set()
-        self._kept: set[tuple[str, Contact]] = set()
+        self._recorded_contacts: set[tuple[str, Contact]] = set()
 
     def follow(self, session: DeviceSession) -> None:
         device = session.device
@@ -128,7 +128,7 @@ class _Recorder:
 
     def on_event(self, event: events.Event) -> None:
         if isinstance(event, _RECORDED) and event.device in self._configured:
-            self._keep_owners(event.device, getattr(event, "number", None))
+            self._record_contacts_with(event.device, getattr(event, "number", None))
             self._writer.write("event", **event.as_json())
         if event.device not in self._following:
             return
@@ -140,7 +140,7 @@ class _Recorder:
                 # A skill's answer may depend on the clock or an agent, so a replay ignores it.
                 entry["skill"] = True
             case events.ContactsSearched(device, found):
-                self._keep(device, (candidate.contact for candidate in found.candidates))
+                self._record_contacts(device, (candidate.contact for candidate in found.candidates))
             case events.CommandFinished():
                 self._action(event, entry["at"] if entry else None)
             case events.TurnFinished(device, turn, typed):
@@ -153,7 +153,7 @@ class _Recorder:
     def _action(self, done: events.CommandFinished, turn: float | None) -> None:
         if ability := ability_of(done.command):
             given = values_by_role(done.command, done.arguments, "number", "text", "keys")
-            self._keep_owners(done.device, given.get("number"))
+            self._record_contacts_with(done.device, given.get("number"))
             self._writer.write(
                 "action",
                 at=self._writer.offset(done.started),
@@ -165,14 +165,14 @@ class _Recorder:
                 reason=done.outcome.reason,
             )
 
-    def _keep_owners(self, device: str, number: object) -> None:
+    def _record_contacts_with(self, device: str, number: object) -> None:
         if number and isinstance(number, str):
             with suppress(LapelError):
-                self._keep(device, self._sessions[device].book.store.by_number(number))
+                self._record_contacts(device, self._sessions[device].book.store.by_number(number))
 
-    def _keep(self, device: str, contacts: Iterable[Contact]) -> None:
-        """Only the people whom the conversation touched, and not the whole address book."""
+    def _record_contacts(self, device: str, contacts: Iterable[Contact]) -> None:
+        """Only those that the conversation involved, not the whole address book."""
         for contact in contacts:
-            if (device, contact) not in self._kept:
-                self._kept.add((device, contact))
+            if (device, contact) not in self._recorded_contacts:
+                self._recorded_contacts.add((device, contact))
                 self._writer.write("contact", device=device, card=asdict(contact))

@@ -1,4 +1,4 @@
-"""Playing a recording's steps, with each action ending as it ended then."""
+"""Plays a recording's steps, and gives each action its recorded outcome."""
 
 import time
 from contextlib import suppress
@@ -30,9 +30,8 @@ class Replayer(Bench):
         assert isinstance(step, RecordedStep)
         self._step, self._expected = step, list(step.recorded)
         result = await super().play(step, patient=patient)
-        return result.failing(
-            *(f"Expected {action}, but it was not tried." for action in self._expected)
-        )
+        missing = (f"Expected {action}, but it was not tried." for action in self._expected)
+        return result.failing(*missing)
 
     async def _prepare(self, session: DeviceSession) -> None:
         self.lapel.services.registry.driver_wrapper = self._as_recorded
@@ -54,9 +53,9 @@ class Replayer(Bench):
             await self.lapel.invoke(action.ability, action.arguments, action.device)
         elif self._step.expires:
             session.question.abandon("silence")
-        elif step.ring and modem and (nameless := modem.calls.find(Stat.INCOMING)):
-            nameless.number = step.ring  # the caller's number came after the first ring
-            modem.say(f"+CLIP: {nameless.quoted}")
+        elif step.ring and modem and (anonymous := modem.calls.find(Stat.INCOMING)):
+            anonymous.number = step.ring  # the caller's number came after the first ring
+            modem.say(f"+CLIP: {anonymous.quoted}")
             return lambda: bool(session.device.call and session.device.call.number)
         else:
             # A call that was under way before the recording began is not there to end.
@@ -66,10 +65,8 @@ class Replayer(Bench):
 
     async def _as_recorded(self, invocation: Invocation) -> Outcome:
         asked = invocation.device.id, ability_of(invocation.command), invocation.arguments
-        action = next(
-            (d for d in self._expected if (d.device, d.ability, d.arguments) == asked), None
-        )
-        if action is None:
+        matches = (a for a in self._expected if (a.device, a.ability, a.arguments) == asked)
+        if (action := next(matches, None)) is None:
             return await invocation.run()
         self._expected.remove(action)
         if not action.went_out:

@@ -15,9 +15,9 @@ from lapel.output.markup import Content, Markup, tag
 from lapel.output.preview import picture
 from lapel.rig.expect import Expect, Page, Text, quoted, several
 from lapel.rig.results import Result, Status, StepResult, tally
+from lapel.rig.steps import Step
 
 _POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'"
-_CLASSES = {Status.PASSED: "passed", Status.FAILED: "failed", Status.ERROR: "error"}
 _MAX_WIRE_LINES = 200
 _MAX_WIRE_LINE_LENGTH = 400
 
@@ -38,7 +38,7 @@ def report(results: Sequence[Result]) -> bytes:
     body = tag(
         "body",
         tag(
-            f"header.{_CLASSES[worst]}",
+            f"header.{worst.name.lower()}",
             tag("p.eyebrow", "Lapel rig"),
             tag("h1", tally(results)),
             tag("p.aside", f"{when} · {seconds}"),
@@ -80,7 +80,7 @@ def _dots(result: Result, number: int) -> Iterator[Dot]:
 def _problems(results: Sequence[Result]) -> Content:
     items = [
         tag(
-            f"li.{_CLASSES[result.status]}",
+            f"li.{result.status.name.lower()}",
             tag("a", result.name, href=f"#s{number}"),
             [tag("p", problem) for problem in result.problems],
         )
@@ -90,18 +90,13 @@ def _problems(results: Sequence[Result]) -> Content:
     return tag("ul.problems", items) if items else None
 
 
-def _scenario(result: Result, number: int, among: int) -> Markup:
-    kind = _CLASSES[result.status]
+def _scenario(result: Result, number: int, total: int) -> Markup:
+    kind = result.status.name.lower()
     where = "simulators" if result.simulated else "real hardware"
     played = [
         _step(each, result, f"s{number}-{place}") for place, each in enumerate(result.played, 1)
     ]
-    unplayed = [
-        tag(
-            "li.step.unplayed", tag("div.said", tag("bdi", str(step)), tag("span.aside", "not run"))
-        )
-        for step in result.unplayed
-    ]
+    unplayed = [tag("li.step.unplayed", _heading(step, "not run")) for step in result.unplayed]
     return tag(
         f"details.scenario.{kind}",
         tag(
@@ -115,23 +110,22 @@ def _scenario(result: Result, number: int, among: int) -> Markup:
         tag("ol", played, unplayed),
         [tag("p.note.aside", note) for note in result.notes],
         id=f"s{number}",
-        open="" if kind != "passed" or among == 1 else None,
+        open="" if kind != "passed" or total == 1 else None,
     )
 
 
 def _step(played: StepResult, result: Result, anchor: str) -> Markup:
     step, seen = played.step, played.seen
-    several_devices = len(result.huds) > 1
     facts = [
         *([("heard", seen.heard or "nothing")] if step.has_sound else []),
         *(("reply", reply) for reply in seen.replies),
         *(("went out", str(each)) for each in seen.outgoing),
         *([("expected", _expected(step.expect))] if step.expect else []),
     ]
-    where = f"{seen.device} · " if several_devices else ""
+    where = f"{seen.device} · " if len(result.huds) > 1 else ""
     return tag(
         f"li.step.{'failed' if played.failures else 'passed'}",
-        tag("div.said", tag("bdi", str(step)), tag("span.aside", where + duration(seen.ms))),
+        _heading(step, where + duration(seen.ms)),
         [tag("p.problem", failure) for failure in played.failures],
         tag(
             "div.evidence",
@@ -141,6 +135,10 @@ def _step(played: StepResult, result: Result, anchor: str) -> Markup:
         _wire(played),
         id=anchor,
     )
+
+
+def _heading(step: Step, aside: str) -> Markup:
+    return tag("div.said", tag("bdi", str(step)), tag("span.aside", aside))
 
 
 def _expected(expect: Expect) -> str:
@@ -167,20 +165,15 @@ def _page(page: Page, hud: Hud) -> Markup:
 
 
 def _wire(played: StepResult) -> Content:
-    if not (lines := list(_wire_lines(played))):
+    if not played.wire:
         return None
+    width, lines = max(len(port) for port, _, _ in played.wire), []
+    for (port, direction), chunks in groupby(played.wire, lambda chunk: chunk[:2]):
+        raw = b"".join(data for _, _, data in chunks)
+        text = raw.decode("latin-1").encode("unicode_escape").decode()
+        cut = text[:_MAX_WIRE_LINE_LENGTH] + ("…" if text[_MAX_WIRE_LINE_LENGTH:] else "")
+        lines.append(f"{port:<{width}} {'→' if direction == 'out' else '←'} {cut}")
     if (more := len(lines) - _MAX_WIRE_LINES) > 0:
         lines[_MAX_WIRE_LINES:] = [f"… and {more:,} more"]
-    size = sum(len(data) for _, _, data in played.wire)
-    return tag(
-        "details.wire", tag("summary", f"Wire, {size:,} bytes"), tag("pre", "\n".join(lines))
-    )
-
-
-def _wire_lines(played: StepResult) -> Iterator[str]:
-    width = max((len(port) for port, _, _ in played.wire), default=0)
-    for (port, direction), chunks in groupby(played.wire, lambda chunk: chunk[:2]):
-        text = b"".join(data for _, _, data in chunks).decode("latin-1")
-        spelled = text.encode("unicode_escape").decode()
-        cut = spelled[:_MAX_WIRE_LINE_LENGTH] + ("…" if spelled[_MAX_WIRE_LINE_LENGTH:] else "")
-        yield f"{port:<{width}} {'→' if direction == 'out' else '←'} {cut}"
+    summary = f"Wire, {sum(len(data) for _, _, data in played.wire):,} bytes"
+    return tag("details.wire", tag("summary", summary), tag("pre", "\n".join(lines)))

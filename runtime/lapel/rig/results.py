@@ -24,7 +24,7 @@ class StepResult:
     """Port, direction and bytes."""
 
     def failing(self, *more: str) -> "StepResult":
-        """A step that has failed already is left with its first causes."""
+        """With these failures, unless the step has failed already."""
         return self if self.failures else replace(self, failures=more)
 
 
@@ -39,7 +39,7 @@ class Result:
     simulated: bool = True
     huds: Mapping[str, Hud] = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
-    """What the loop warned of, and any text that a real modem handed over."""
+    """What the loop warned of, and any text that a real modem received."""
     seconds: float = 0
 
     @property

@@ -1,4 +1,4 @@
-"""From a file's name to its result."""
+"""Finds scenarios and recordings, and runs each to a result."""
 
 import time
 from collections.abc import Iterable
@@ -40,7 +40,7 @@ async def run_file(path: Path, hardware: Hardware | None = None) -> Result:
         await _play(set_up(scenario, hardware), result)
     except LapelError as error:
         result.error = str(error)
-    except Exception as error:  # it must not pass for a failed expectation, nor stop the others
+    except Exception as error:  # it must not look like a failed expectation, nor stop the others
         result.error = f"Lapel hit a fault of its own ({error!r}) in {path}; please report it."
     result.seconds = time.monotonic() - started
     return result
@@ -59,7 +59,7 @@ async def _play(setup: Setup, result: Result) -> None:
     bench = Replayer(setup) if isinstance(setup.scenario, Recording) else Bench(setup)
     steps = setup.scenario.steps
     result.simulated, result.notes = setup.simulated, bench.notes
-    async with bench:
+    async with bench.running():
         result.huds = {
             name: bench.session(name).output.presenter.hud for name in setup.config.devices
         }

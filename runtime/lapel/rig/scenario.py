@@ -55,7 +55,7 @@ class SharedSettings:
     profile: str | None = None
     region: str | None = None
     modem: bool | str | None = None
-    """False for none, or the personality of the simulated one."""
+    """False for none, or the model of the simulated one."""
     display: bool | None = None
     stt: str | None = None
     confirm_messages: ConfirmMessages | None = None
@@ -141,22 +141,19 @@ def read_scenario(path: Path) -> Scenario:
 def scenario_from(table: Mapping[str, Any], source: object, folder: Path) -> Scenario:
     """`source` names it in errors, and its paths count from `folder`."""
     scenario = build(Scenario, table, source, folder)
-    return replace(
-        scenario,
-        devices={
-            device: _with_absolute_settings(settings, folder)
-            for device, settings in scenario.device_settings.items()
-        },
-        steps=tuple(with_absolute_paths(step, folder) for step in scenario.steps),
-    )
+    devices = {
+        device: _with_absolute_settings(settings, folder)
+        for device, settings in scenario.device_settings.items()
+    }
+    steps = tuple(with_absolute_paths(step, folder) for step in scenario.steps)
+    return replace(scenario, devices=devices, steps=steps)
 
 
 def with_absolute_paths(step: Step, folder: Path) -> Step:
     """With absolute paths for its noise and its voice."""
-    changes: dict[str, Any] = {"voice": _resolved(step.voice, folder)}
     if step.noise and step.noise not in NOISES:
-        changes["noise"] = str(folder / Path(step.noise).expanduser())
-    return replace(step, **changes)
+        step = replace(step, noise=str(folder / Path(step.noise).expanduser()))
+    return replace(step, voice=_resolved(step.voice, folder))
 
 
 def _with_absolute_settings(settings: DeviceSettings, folder: Path) -> DeviceSettings:

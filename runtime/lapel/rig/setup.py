@@ -3,7 +3,7 @@
 import fcntl
 import os
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -35,8 +35,8 @@ class Hardware:
 
     path: Path
     config: Config
-    allowed: frozenset[str] = frozenset()
-    numbers: Mapping[str, str] = field(default_factory=dict)
+    allowed: frozenset[str]
+    numbers: Mapping[str, str]
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ def _simulated(wanted: DeviceSettings) -> DeviceConfig:
 def _configured(
     device: str, wanted: DeviceSettings, scenario: Scenario, hardware: Hardware
 ) -> DeviceConfig:
-    """The scenario says how the device behaves, and the configuration what it is made of."""
+    """The scenario says how the device behaves, and the configuration names its hardware."""
     devices = hardware.config.devices
     if device not in devices and len(scenario.device_settings) > 1:
         raise LapelError(

@@ -1,4 +1,4 @@
-"""The sound of a step: a voice or a file, with noise laid over it. Blocking."""
+"""The sound of a step: a voice or a file, mixed with noise. Blocking."""
 
 import shutil
 import subprocess
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from lapel.core.errors import LapelError
 from lapel.core.tables import suggest
 from lapel.rig.steps import NOISES, Step
-from lapel.speech.tts.voice import Voice, load_voice
+from lapel.speech.tts.voice import load_voice
 from lapel.speech.tts.voice_files import DEFAULT_VOICE
 from lapel.speech.wav import MAX_SECONDS, RATE, Samples, read_wav
 
@@ -20,6 +20,8 @@ _MARGIN = np.zeros(RATE // 4, np.float32)
 _FRAME = RATE // 50
 _TALKERS = 6
 _PROGRAM_SECONDS = 60
+
+_piper = cache(load_voice)
 
 
 def sound_of(step: Step) -> Samples:
@@ -89,15 +91,10 @@ def _talker(length: int, rng: np.random.Generator) -> Samples:
     return np.concatenate(syllables)[:length].astype(np.float32)
 
 
-@cache
-def _piper(name: str) -> Voice:
-    return load_voice(name)
-
-
 def _flite(text: str, name: str) -> Samples:
     if not (program := shutil.which("flite")):
         raise LapelError("The voice needs flite; install it with 'sudo apt install flite'.")
-    # It would take an unknown name for a file or an address, and then use its default.
+    # It would take an unknown name for a path or URL, and then use its default voice.
     voices = _run(program, "-lv").partition(":")[2].split()
     if name not in voices:
         raise LapelError(f"flite has no voice {name!r}; {suggest(name, voices)}.")

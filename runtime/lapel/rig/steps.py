@@ -1,4 +1,4 @@
-"""One step of a scenario: something that is done, and what must come of it."""
+"""One step of a scenario: an action and its expected result."""
 
 import re
 from dataclasses import dataclass

@@ -3,7 +3,7 @@
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from lapel_bridge.links.trace import wire
 
@@ -63,11 +63,8 @@ def wire_traffic(listener: Callable[[str, str, bytes], None]) -> Iterator[None]:
 def warnings(listener: Callable[[str], None]) -> Iterator[None]:
     """Tell `listener` what the loop and its drivers warn of."""
     handler = _Relay(logging.WARNING, lambda record: listener(record.getMessage()))
-    loggers = [logging.getLogger(package) for package in ("lapel", "lapel_bridge")]
-    for logger in loggers:
-        logger.addHandler(handler)
-    try:
+    with ExitStack() as undo:
+        for logger in map(logging.getLogger, ("lapel", "lapel_bridge")):
+            logger.addHandler(handler)
+            undo.callback(logger.removeHandler, handler)
         yield
-    finally:
-        for logger in loggers:
-            logger.removeHandler(handler)
