@@ -7,7 +7,7 @@ from playwright.async_api import async_playwright, expect
 
 from lapel import Attachment, Reply
 from lapel.core.contacts import Contact, Phone
-from lapel.demo.web import bench
+from lapel.demo.web import serving
 from tests.loop.bench import ALICE, SEAN, SHAWN
 from tests.support import program, until
 from tests.voices import spoken
@@ -57,7 +57,7 @@ async def open_screen(page, name):
 
 
 async def test_the_call_history_goes_from_the_walkie_to_the_tv_and_keeps_its_context():
-    async with bench(PEOPLE) as demo, browsing(demo.url) as walkie:
+    async with serving(PEOPLE) as url, browsing(url) as walkie:
         tv, monitor = await open_screen(walkie, "TV"), await open_screen(walkie, "monitor")
         assert "lapel_" not in walkie.url + tv.url
         await say(walkie, "show me my call history")

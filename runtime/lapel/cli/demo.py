@@ -13,5 +13,5 @@ def command(mode: str | None) -> None:
     """Play a short conversation through the real recogniser and drivers, on simulators."""
     from lapel.demo import terminal, web
 
-    modes = {"type": terminal.take_typing, "mic": terminal.take_speech, "web": web.open_in_browser}
-    asyncio.run(modes.get(mode or "", terminal.play)())
+    modes = {"type": terminal.run_typed, "mic": terminal.run_spoken, "web": web.open_in_browser}
+    asyncio.run(modes.get(mode or "", terminal.run_scripted)())

@@ -1,27 +1,19 @@
 """What the demo's wearer says. Each line is a recording in clips/, made with a Piper voice."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
 
 FOLDER = Path(__file__).parent
 CONTACTS = FOLDER / "contacts.vcf"
 YES = "Yes."
 
-
-@dataclass(frozen=True)
-class Scene:
-    title: str
-    device: str
-    lines: tuple[str, ...]
-
-
-SCENES = (
-    Scene("A plain call", "glasses", ("Call Alice Johnson.", "Hang up.")),
-    Scene("Two names that sound alike", "glasses", ("Call Sean.", "Number two.", "Hang up.")),
-    Scene("A text", "glasses", ("Tell Alice that I'm on my way.",)),
-    Scene("A watch with no modem does not borrow one", "watch", ("Call Alice Johnson.",)),
+CONVERSATIONS = (
+    ("A plain call", "glasses", ["Call Alice Johnson.", "Hang up."]),
+    ("Two names that sound alike", "glasses", ["Call Sean.", "Number two.", "Hang up."]),
+    ("A text", "glasses", ["Tell Alice that I'm on my way."]),
+    ("A watch with no modem does not borrow one", "watch", ["Call Alice Johnson."]),
 )
+"""Each has a title, a device and the wearer's lines."""
 
 
 def clip(line: str) -> Path:

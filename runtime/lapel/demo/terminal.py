@@ -28,17 +28,17 @@ from lapel_bridge.sim.wearable import SimulatedWearable
 _TRY = 'Try "call Sean", "text Alice I\'m late", "call Bob", "hang up" or "help".'
 
 
-async def play() -> None:
+async def run_scripted() -> None:
     async with _set_up() as (lapel, transcript):
-        for scene in script.SCENES:
-            transcript.console.rule(scene.title, align="left", style="dim")
-            for line in scene.lines:
-                if await _speak(lapel, transcript, scene.device, line) == "confirmation":
-                    await _speak(lapel, transcript, scene.device, script.YES)
+        for title, device, lines in script.CONVERSATIONS:
+            transcript.console.rule(title, align="left", style="dim")
+            for line in lines:
+                if await _speak(lapel, transcript, device, line) == "confirmation":
+                    await _speak(lapel, transcript, device, script.YES)
         transcript.console.print("Take over with: lapel demo --type, --mic or --web")
 
 
-async def take_typing() -> None:
+async def run_typed() -> None:
     async with _set_up() as (lapel, transcript):
         _introduce(lapel, transcript, "Type a request; Ctrl-D leaves.")
         transcript.console.print("    you  ", style="dim", end="")
@@ -54,7 +54,7 @@ async def take_typing() -> None:
         transcript.console.print()
 
 
-async def take_speech() -> None:
+async def run_spoken() -> None:
     async with _set_up(microphone="default", button="keyboard") as (lapel, transcript):
         _introduce(lapel, transcript, "Press Enter, then speak; Ctrl-C leaves.")
         events: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
@@ -97,12 +97,11 @@ async def _set_up(**inputs: str) -> AsyncIterator[tuple[Lapel, Transcript]]:
             async with Lapel(load_config({"devices": devices}), home=Path(folder)) as lapel:
                 await lapel.warm_up()
                 transcript = Transcript(lapel, modem, {"glasses": glasses, "watch": watch})
-                transcript.console.print(
-                    "The modem and the displays are simulated: nobody is called."
-                )
+                console = transcript.console
+                console.print("The modem and the displays are simulated: nobody is called.")
                 if silent_because:
-                    transcript.console.print(f"Running voiceless. {silent_because}", markup=False)
-                transcript.console.print()
+                    console.print(f"Running voiceless. {silent_because}", markup=False)
+                console.print()
                 yield lapel, transcript
 
 

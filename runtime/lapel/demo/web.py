@@ -7,7 +7,6 @@ import time
 import webbrowser
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlencode
@@ -30,28 +29,22 @@ _CALLS_BY_DAY = (4, 7, 3, 6, 8, 2, 5)
 _DAY = 24 * 3600
 
 
-@dataclass(frozen=True)
-class Bench:
-    url: str
-    """Its fragment holds the tokens. A browser sends that part to no server."""
-    lapel: Lapel
-
-
 async def open_in_browser() -> None:
-    async with bench(read(script.CONTACTS, "US").contacts) as running:
-        print(f"The bench page is at {running.url}\nCtrl-C leaves.", flush=True)
-        await asyncio.to_thread(webbrowser.open, running.url)
+    async with serving(read(script.CONTACTS, "US").contacts) as url:
+        print(f"The bench page is at {url}\nCtrl-C leaves.", flush=True)
+        await asyncio.to_thread(webbrowser.open, url)
         await asyncio.Event().wait()
 
 
 @asynccontextmanager
-async def bench(contacts: Sequence[Contact], listen: str = "127.0.0.1:0") -> AsyncIterator[Bench]:
-    """A walkie that knows `contacts` and has a week of calls, in a state folder of its own."""
+async def serving(contacts: Sequence[Contact]) -> AsyncIterator[str]:
+    """Run a walkie with `contacts` and a week of calls, and yield the page's URL."""
     walkie = {"profile": "pi-walkie", "modem": "sim"}
-    config = load_config({"gateway": {"listen": listen}, "devices": {_WALKIE: walkie}})
+    config = load_config({"gateway": {"listen": "127.0.0.1:0"}, "devices": {_WALKIE: walkie}})
     with tempfile.TemporaryDirectory(prefix="lapel-") as folder:
         tokens = Tokens(Path(folder))
         screens = [("screen", f"{name}:{tokens.pair(name.lower())}") for name in _SCREENS]
+        # A browser sends a URL's fragment to no server, so the tokens go there.
         fragment = urlencode([("token", tokens.pair(_WALKIE)), *screens], safe=":")
         lapel = Lapel(config, home=Path(folder))
         with ContactStore(Path(folder), _WALKIE) as book:
@@ -67,7 +60,7 @@ async def bench(contacts: Sequence[Contact], listen: str = "127.0.0.1:0") -> Asy
 
         lapel.subscribe(follow)
         async with lapel:
-            yield Bench(f"{await listening}/#{fragment}", lapel)
+            yield f"{await listening}/#{fragment}"
 
 
 async def _answer(lapel: Lapel) -> None:
