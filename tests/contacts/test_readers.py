@@ -268,4 +268,11 @@ def test_a_whole_name_is_split_only_if_it_is_plainly_a_persons():
 def test_a_card_saved_again_in_a_code_page_is_read_among_utf8_ones(read, head):
     saved_again = vcard("José Muñoz").replace("FN", head).encode("cp1252")
     book = read(vcard("Zoë Müller").encode() + saved_again)
-    assert (names(book.contacts), book.problems) == (["Zoë Müller", "José Muñoz"], [])
+    assert (names(book.contacts), book.problems) == (["José Muñoz", "Zoë Müller"], [])
+
+
+def test_a_stray_byte_in_a_utf8_sheet_is_reported(read):
+    rows = "Name,Phone\nZoë Müller,+12025550101\nJosé Muñoz,+12025550102\n"
+    book = read(rows.encode() + b"Ren\xe9,+12025550103\n")
+    assert names(book.contacts) == ["José Muñoz", "Ren\ufffd", "Zoë Müller"]
+    assert "has bytes that are not utf-8" in book.problems[0]

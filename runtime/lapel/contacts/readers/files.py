@@ -101,7 +101,10 @@ def _read(file: BinaryIO, name: str, region: str, encoding: str | None) -> Book:
     raw = _read_all(file, name)
     known = wide or encoding
     chosen = known or likeliest_encoding(raw, region)
-    book = sheet.read(raw.decode(chosen, "replace").lstrip("\ufeff"), name, region)
+    text = raw.decode(chosen, "replace").lstrip("\ufeff")
+    book = sheet.read(text, name, region)
+    if "\ufffd" in text:
+        book.problems.append(f"{name} has bytes that are not {chosen}; retype names with \ufffd.")
     if not known:
         book.warn_of_guess(chosen, name, region)
     return book
