@@ -80,3 +80,10 @@ def test_every_link_leads_somewhere(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_every_file_that_the_architecture_names_exists():
+    paths = re.findall(r"`([\w/]+(?:/|\.py))`", (ROOT / "docs" / "architecture.md").read_text())
+    roots = [ROOT, ROOT / "runtime" / "lapel", ROOT / "firmware_bridge"]
+    assert paths
+    assert [path for path in paths if not any((root / path).exists() for root in roots)] == []
