@@ -59,7 +59,7 @@ def _as_named(state: ClauseState, reply: Reply, words: str) -> Flow[_Picked]:
     is_new = alias not in context.routing.aliases
     if alias and is_new and words != context.routing.target and _displays(context):
         return (yield from _learn_alias(state, words, reply))
-    return DeviceView("", targets.without_determiner(words)), None
+    return DeviceView("", _without_determiner(words)), None
 
 
 def _as_preferred(state: ClauseState, reply: Reply) -> Flow[_Picked]:
@@ -87,7 +87,7 @@ def _ask_display(state: ClauseState, devices: list[DeviceView], reply: Reply) ->
     answer: Heard = yield question
     while not (device := device_names.picked(devices, answer)):
         words = answer.text
-        if targets.matching_devices(state.context, words) or targets.is_possessive(words):
+        if targets.matching_devices(state.context, words) or routing.POSSESSIVE.match(words):
             return (yield from _as_named(state, reply, words))
         if agreement(answer) is False or device_names.normalise(words) in routing.HERE:
             return None, None
@@ -99,13 +99,17 @@ def _learn_alias(state: ClauseState, words: str, reply: Reply) -> Flow[_Picked]:
     """Find the display that a new alias means, offering the last one used first."""
     guess, *rest = _best_first(state.context, _displays(state.context))
     alias = device_names.normalise(words)
-    prompt = wording.confirm_alias(targets.without_determiner(words), guess.name)
+    prompt = wording.confirm_alias(_without_determiner(words), guess.name)
     if (yield from confirm(prompt, Option(guess.name))):
         return guess, alias
     if not rest:
         return None, None
     device, _ = yield from _ask_display(state, rest, reply)
     return device, alias
+
+
+def _without_determiner(words: str) -> str:
+    return routing.DETERMINER.sub("", words).rstrip(" .!?")
 
 
 def _displays(context: DialogueContext) -> list[DeviceView]:

@@ -1,9 +1,7 @@
 """Splits a request from the device that its reply is for: "show my calls" and "the TV"."""
 
-import re
 from collections.abc import Iterator
 
-from lapel.core.phrases import Phrase, Words
 from lapel.dialogue import device_names
 from lapel.dialogue.context import DeviceView, DialogueContext
 from lapel.locales.en import routing
@@ -18,12 +16,12 @@ def split_target(text: str, context: DialogueContext) -> tuple[str, str | None]:
     for request, preposition, words in _splits(text.strip().rstrip(".!?")):
         if routed := _routed_request(request, preposition, words, context):
             return routed, words
-    return text, context.routing.target if _is_about_last_reply(text) else None
+    return text, context.routing.target if routing.LAST_REPLY.fullmatch(text) else None
 
 
 def skill_for(request: str, context: DialogueContext) -> str | None:
     """The skill that handles a request, or "show" if it asks for the last reply again."""
-    return "show" if _is_about_last_reply(request) else context.skill_for(request)
+    return "show" if routing.LAST_REPLY.fullmatch(request) else context.skill_for(request)
 
 
 def matching_devices(context: DialogueContext, words: str) -> list[DeviceView]:
@@ -40,20 +38,6 @@ def matching_devices(context: DialogueContext, words: str) -> list[DeviceView]:
     )
 
 
-def is_possessive(words: str) -> bool:
-    return (_after(routing.POSSESSIVE, words) or "")[:1].isspace()
-
-
-def without_determiner(words: str) -> str:
-    rest = _after(routing.DETERMINER, words) or ""
-    return (rest.lstrip() if rest[:1].isspace() else words).rstrip(" .!?")
-
-
-def _is_about_last_reply(text: str) -> bool:
-    rest = _after(routing.LAST_REPLY, text, courtesy=True)
-    return rest is not None and bool(re.fullmatch(r"[\s.!?]*", rest))
-
-
 def _splits(text: str) -> Iterator[tuple[str, str, str]]:
     """Each way to read the text as a request, a preposition and a device."""
     if first := routing.DEVICE_FIRST.fullmatch(text):
@@ -66,11 +50,11 @@ def _routed_request(
     request: str, preposition: str, words: str, context: DialogueContext
 ) -> str | None:
     """The request to run, if `words` name where its reply should go."""
-    determined = is_possessive(words) or bool(routing.DEFINITE_NON_DATE.match(words))
+    determined = routing.POSSESSIVE.match(words) or routing.DEFINITE_NON_DATE.match(words)
     on_a_surface = preposition in (routing.LOCATION, routing.DESTINATION)
     if not (on_a_surface or determined):
         return None  # "send it to Omar" is not for Omar's laptop
-    asks_to_show = _after(routing.SHOW, request, courtesy=True) is not None
+    asks_to_show = routing.SHOW.match(request)
     wanted = next((each for each in _paraphrases(request) if skill_for(each, context)), None)
     if wanted is None:
         for_the_agent = context.has_agent and preposition == routing.LOCATION and asks_to_show
@@ -78,25 +62,14 @@ def _routed_request(
     fits = matching_devices(context, words)
     if not (asks_to_show or skill_for(wanted, context) in _INFORMATIONAL):
         return request if fits == [context.origin] and wanted == request else None
-    new_alias = determined and on_a_surface and Words.of(request).contain(routing.DISPLAY_VERB)
+    new_alias = determined and on_a_surface and routing.DISPLAY_VERB.search(request)
     return wanted if fits or new_alias else None
 
 
 def _paraphrases(request: str) -> Iterator[str]:
     """The request as it was said, and reworded as one to show something."""
     yield request
-    if (rest := _after(routing.MOVE, request, courtesy=True)) and rest[0].isspace():
-        yield routing.SHOW_VERB + rest
-    elif _after(routing.CONTINUATION, request) in ("", ","):
+    if verb := routing.MOVE.match(request):
+        yield f"{routing.SHOW_VERB} {request[verb.end() :]}"
+    elif routing.CONTINUATION.fullmatch(request):
         yield routing.SHOW_LAST
-
-
-def _after(phrase: Phrase, text: str, *, courtesy: bool = False) -> str | None:
-    """The text after an opening phrase. Punctuation breaks a match, bar commas in the courtesy."""
-    words = Words.of(text)
-    start = words.skip(routing.COURTESY) if courtesy else words
-    if (rest := start.after(phrase)) is None:
-        return None
-    end = len(words.gap) + len(words.upto(rest).text)
-    unbroken = re.fullmatch(r"\s*\w[\w\s,]*", text[:end]) and "," not in start.upto(rest).text
-    return text[end:] if unbroken else None
