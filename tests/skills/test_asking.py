@@ -8,9 +8,13 @@ from dataclasses import replace
 
 import pytest
 
+from lapel import Lapel, LapelError, load_config
 from lapel.core.hearing import Reading
+from lapel.rig.recording import recording
+from lapel.rig.runner import run_file
 from lapel.skills import handling
-from tests.loop.bench import ALICE, OMAR
+from tests.gateway.helpers import gateway
+from tests.loop.bench import ALICE, OMAR, Bench, stock
 from tests.skills.helpers import GLASSES, documented, glasses, install, summary
 from tests.support import until
 from tests.voices import spoken
@@ -26,6 +30,7 @@ EXPECT = {
     "choose": ["small", "5 minutes", "light on", "call Alice", "don't save"],
     "count": ["2", "4"],
     "vote": ["yes", "no", "later"],
+    "alarm": ["snooze", "stop", "repeat"],
 }
 MISUSES = {
     "blank": ("[HANDLED]",), "long": ("x" * 501,), "untyped": (7,), "lone": ("Well?", ["a"]),
@@ -64,6 +69,7 @@ class Timed(Skill):
             await request.ask("More?")
         return Result.done("Finished.")
 """
+LONG_TEXT = ". ".join(f"buy {count} eggs" for count in range(12))
 KINDS = {"confirm": "confirmation", "choose": "choice", "dictate": "text"}
 
 
@@ -128,6 +134,9 @@ async def test_answers_reach_the_handler(quiz):
         ("count", "four", "4"),
         ("count", "option two", "4"),
         ("vote", "no", "no"),
+        ("alarm", "stop", "stop"),
+        ("alarm", "repeat", "repeat"),
+        ("dictate", LONG_TEXT, LONG_TEXT),
         ("dictate", "no", "no"),
         ("dictate", "turn the light on", "turn the light on"),
         ("dictate", '"call Alice"', "call Alice"),
@@ -190,6 +199,7 @@ async def test_only_the_device_that_was_asked_answers(quiz):
         *((how, "cancel", "Cancelled.") for how in (*KINDS, "threaded")),
         *((how, "call Alice", "Calling Alice Johnson.") for how in KINDS),
         *((how, "text Omar I'm late", "Texted Omar Haddad.") for how in KINDS),
+        ("alarm", "cancel", "Cancelled."),
         ("choose", "no", "OK, I won't."),
         ("choose", "volume 10%", "Volume 10%."),
         ("confirm", "volume 10%", "Volume 10%."),
@@ -323,3 +333,52 @@ async def test_two_questions_at_once_fail_the_clause(quiz, caplog):
             turn = await bench.say("yes")
         assert turn.reply == handling.CRASHED.reply
         await nothing_is_left()
+
+
+async def test_an_emergency_call_does_not_wait_behind_a_question(quiz):
+    async with glasses() as bench:
+        turn = await bench.say("quiz confirm and call 911")
+        assert summary(turn)[0] == [("quiz", "cancelled"), ("call", "done")]
+        assert (bench.modem.dialled, turn.awaiting) == (["911"], None)
+        await nothing_is_left()
+
+
+async def test_quotes_that_the_recogniser_wrote_do_not_make_a_call_free_text(quiz):
+    async with glasses() as bench:
+        await bench.say("quiz dictate")
+        await speak(bench, '"Call Alice."')
+        assert (bench.modem.dialled, quiz.answers) == ([ALICE], [])
+
+
+async def test_a_call_that_opens_too_long_a_text_is_refused_and_not_taken_as_the_answer(quiz):
+    async with glasses() as bench:
+        await bench.say("quiz dictate")
+        with pytest.raises(LapelError, match="too much at once"):
+            await bench.say(f"call Alice. {LONG_TEXT}")
+        await bench.say("eggs")
+        assert (bench.modem.dialled, quiz.answers) == ([], ["eggs"])
+
+
+async def test_a_gateway_client_answers_only_its_own_question(quiz):
+    async with gateway() as site:
+        watch, phone = site.pair("watch"), site.pair("phone")
+        assert (await watch.say("quiz confirm")).yodel["turn"]["awaiting"] == "confirmation"
+        await phone.say("no")
+        assert (await watch.say("yes")).text == "True it is."
+        await phone.say("quiz dictate")
+    await nothing_is_left()
+    assert (quiz.answers, quiz.abandoned) == ([True], ["dictate"])
+
+
+async def test_a_recording_with_questions_replays(quiz, tmp_path):
+    stock()
+    bench = Bench(Lapel(load_config({"devices": {"glasses": GLASSES}})))
+    async with recording(bench.lapel, tmp_path / "talk.jsonl"):
+        for said in ("quiz choose", "six", "two", "quiz dictate", "hello", "quiz confirm"):
+            await bench.say(said)
+        await ring(bench)
+        await until(lambda: bench.seen("expired"))
+        await bench.say("answer")
+    assert (await run_file(tmp_path / "talk.jsonl")).problems == []
+    await nothing_is_left()
+    assert (quiz.answers, quiz.abandoned) == (["5 minutes", "hello"] * 2, ["confirm"] * 2)

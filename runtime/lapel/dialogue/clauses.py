@@ -84,17 +84,17 @@ def run_clause(state: ClauseState, last: Reply | None) -> Flow[Ending]:
 
 def _emergency_first(states: list[ClauseState]) -> list[ClauseState]:
     """Move an emergency call ahead of other calls and texts, and drop the reason given for it."""
-    if not any(map(_is_emergency_call, states)):
+    if not any(map(is_emergency_call, states)):
         return states
     states = [each for each in states if is_command(each) or plain_order(each.clause.text)]
-    place = front = next(n for n, each in enumerate(states) if _is_emergency_call(each))
+    place = front = next(n for n, each in enumerate(states) if is_emergency_call(each))
     while front and states[front - 1].intent in ("call", "message"):
         front -= 1
     states.insert(front, states.pop(place))
     return states
 
 
-def _is_emergency_call(state: ClauseState) -> bool:
+def is_emergency_call(state: ClauseState) -> bool:
     who = _recipient(state.clause) if state.intent == "call" else None
     return who is not None and (who.emergency or _is_emergency(who.number, state.context))
 

@@ -11,7 +11,7 @@ from lapel.core.replies import Reply
 from lapel.core.response import Awaiting, Response, Status
 from lapel.dialogue import routing
 from lapel.dialogue.clause_state import ClauseState
-from lapel.dialogue.clauses import is_command, parse_clauses, run_clause
+from lapel.dialogue.clauses import is_command, is_emergency_call, parse_clauses, run_clause
 from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import Effect, EffectFailed, Ending, Flow, Note, Question
 from lapel.dialogue.follow_ups import FollowUps
@@ -157,6 +157,9 @@ class Conversation:
     ) -> Generator[Effect, Any, bool]:
         """Run one clause until it ends (True) or asks (False)."""
         stop = yield from advance(builder, flow, answer, waiting)
+        if isinstance(stop, Question) and stop.from_skill and any(map(is_emergency_call, waiting)):
+            flow.close()
+            stop = Ending(Status.CANCELLED, wording.SKIPPED)
         if isinstance(stop, Question):
             self._ask(builder, Pending(state, flow, stop, waiting))
             return False

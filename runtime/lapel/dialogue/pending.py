@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass, replace
 
+from lapel.core.errors import LapelError
+from lapel.core.hearing import Reading
 from lapel.core.intents import Call, Control, Message
 from lapel.core.response import Awaiting
 from lapel.dialogue import narrowing
@@ -11,7 +13,7 @@ from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import Ending, Flow, Question
 from lapel.dialogue.options import fitting
 from lapel.dialogue.skill_questions import named_choices
-from lapel.language import answers
+from lapel.language import MAX_CLAUSES, answers
 from lapel.locales.en import questions
 from lapel.locales.en.grammar import plain_order
 
@@ -31,7 +33,10 @@ class Pending:
         return replace(self, question=replace(self.question, hint=hint))
 
     def control(self, heard: Heard) -> Control | None:
-        dictating = self.question.awaiting is Awaiting.TEXT
+        question = self.question
+        if question.from_skill and heard.presented and named_choices(question.options, heard.text):
+            return heard.control  # a skill may offer "stop" or "repeat" as a choice
+        dictating = question.awaiting is Awaiting.TEXT
         parse = answers.bare_cancel_or_repeat if dictating else answers.control
         return heard.control or parse(heard.text)
 
@@ -71,12 +76,17 @@ class Pending:
     def _phone_request(self, heard: Heard, context: DialogueContext) -> list[ClauseState]:
         """A skill's choices and free text never hide a call, a message or a call control."""
         dictating = self.question.awaiting is Awaiting.TEXT
-        if dictating and answers.dictation(heard.text) != heard.text.strip():
-            return []  # it is in quotes
+        if dictating and not heard.aloud and answers.dictation(heard.text) != heard.text.strip():
+            return []  # it was typed in quotes
         best = replace(heard, readings=heard.readings[:1])
         in_call = bool(context.origin and context.origin.call)
         wanted = (*_PHONE_INTENTS, "tones") if in_call else _PHONE_INTENTS
-        if not any(state.intent in wanted for state in parse_clauses(best, context)):
+        try:
+            states = parse_clauses(best, context)
+        except LapelError:  # free text may be longer than any request; then only its start counts
+            opening = " ".join(heard.text.split()[:MAX_CLAUSES])
+            states = parse_clauses(Heard((Reading(opening),)), context)
+        if not any(state.intent in wanted for state in states):
             return []
         states = parse_clauses(heard, context)
         if dictating and states[0].intent not in wanted:
