@@ -118,5 +118,5 @@ Event = (
     | ContactsPushed
 )
 
-Listener = Callable[[Event], None]
+Listener = Callable[[Event], object]
 """Called on the event loop's thread, in order."""

@@ -1,11 +1,23 @@
-"""The interface of a modem backend."""
+"""The base class of the modem backends. It validates input, and reconnects."""
 
+import asyncio
+import logging
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
-from lapel_bridge.events import Listener
+from lapel_bridge.errors import LinkError
+from lapel_bridge.events import Event, Linked, Listener
+from lapel_bridge.modem.options import Options
+from lapel_bridge.modem.sms import pdu
+from lapel_bridge.modem.sms.deliveries import Deliveries
 from lapel_bridge.outcome import Outcome, Reason, Verdict
+from lapel_bridge.waiting import run_together, wait
+
+log = logging.getLogger(__name__)
+
+_LAYOUT = str.maketrans("", "", " -.()")
 
 
 @dataclass(frozen=True)
@@ -35,38 +47,176 @@ class CallAudio(ABC):
 
 
 class Modem(ABC):
-    """Actions never raise and are never retried: each ends in one `Outcome`."""
+    """Actions never raise and are never retried: each ends in one `Outcome`.
 
-    @abstractmethod
+    Invalid input is refused, never repaired, so a backend's own actions see only checked input.
+    They may raise `LinkError`, but only while nothing has been done.
+    """
+
+    def __init__(self, options: Options) -> None:
+        self._options = options
+        self._timing = options.timing
+        self._listener: Listener = lambda _: None
+        self._supervisor: asyncio.Task[None] | None = None
+        self._linked: Linked | None = None
+        self._ready = asyncio.Event()
+        self._attempted = asyncio.Event()
+        self._retry_now = asyncio.Event()
+        self._check_due = asyncio.Event()
+        self._errors: asyncio.Queue[LinkError] = asyncio.Queue()
+        # Deferred, so that no text is reported delivered before it is reported sent.
+        self._deliveries = Deliveries(
+            lambda event: asyncio.get_running_loop().call_soon(self._emit, event)
+        )
+
     async def open(self, listener: Listener) -> None:
         """Start up, or raise `LinkError`. After that the modem reconnects by itself."""
+        self._listener = listener
+        try:
+            await self._connect()
+            self._supervisor = asyncio.create_task(self._keep_connected())
+            await wait(self._attempted, self._timing.command)
+        except BaseException:
+            await self.close()
+            raise
 
-    @abstractmethod
-    async def close(self) -> None: ...
+    async def close(self) -> None:
+        supervisor, self._supervisor = self._supervisor, None
+        self._ready.clear()
+        if supervisor:
+            supervisor.cancel()
+            await asyncio.wait([supervisor])
+        self._disconnect()
 
     @abstractmethod
     async def status(self) -> ModemStatus: ...
 
-    @abstractmethod
     async def dial(self, number: str, *, emergency: bool = False) -> Outcome:
         """Succeeds once the modem shows the call under way."""
+        if not (checked := dialable(number)):
+            return Outcome.failed(Reason.BAD_NUMBER)
+        return await self._act(lambda: self._dial(checked, emergency), force=emergency)
 
-    @abstractmethod
-    async def answer(self) -> Outcome: ...
+    async def answer(self) -> Outcome:
+        return await self._act(self._answer)
 
-    @abstractmethod
     async def hang_up(self) -> Outcome:
         """End the call, or decline the one that is ringing."""
+        return await self._act(self._hang_up)
 
-    @abstractmethod
-    async def send_tones(self, keys: str) -> Outcome: ...
+    async def send_tones(self, keys: str) -> Outcome:
+        checked = keys.replace(" ", "")
+        if not re.fullmatch(r"[0-9*#A-D]{1,64}", checked):
+            return Outcome.failed(Reason.BAD_NUMBER)
+        return await self._act(lambda: self._send_tones(checked))
 
-    @abstractmethod
-    async def send_text(self, number: str, text: str) -> Outcome: ...
+    async def send_text(self, number: str, text: str) -> Outcome:
+        if not (checked := dialable(number)):
+            return Outcome.failed(Reason.BAD_NUMBER)
+        if pdu.too_long(text):
+            return Outcome.failed(Reason.TOO_LONG)
+        return await self._act(lambda: self._send_text(checked, text))
 
     async def open_audio(self) -> CallAudio | None:
         """The active call's sound, or None when it does not pass through this board."""
         return None
+
+    async def _act(self, action: Callable[[], Awaitable[Outcome]], force: bool = False) -> Outcome:
+        if self._supervisor and not self._ready.is_set():
+            self._retry_now.set()
+            await wait(self._ready, self._timing.command)
+        if self._ready.is_set() or force:
+            try:
+                return await action()
+            except LinkError:
+                self._check_due.set()
+        return Outcome.failed(Reason.UNREACHABLE)
+
+    async def _keep_connected(self) -> None:
+        while True:
+            self._errors = asyncio.Queue()
+            try:
+                await run_together(self._run(), self._raise_reported_error())
+            except LinkError as error:
+                problem = str(error)
+            except Exception:
+                log.exception("The modem driver failed")
+                problem = "The modem driver failed, and is starting again."
+            self._ready.clear()
+            self._retry_now.clear()
+            self._report_link(Linked(up=False, problem=problem))
+            await self._recover()
+            await wait(self._retry_now, self._timing.retry)
+
+    async def _run(self) -> None:
+        await self._start()
+        self._ready.set()
+        self._report_link(Linked(up=True))
+        await self._serve()
+
+    async def _raise_reported_error(self) -> None:
+        raise await self._errors.get()
+
+    def _restart(self, error: LinkError) -> None:
+        """Make the supervisor restart the backend."""
+        self._ready.clear()
+        if self._errors.empty():
+            self._errors.put_nowait(error)
+
+    def _report_link(self, linked: Linked) -> None:
+        self._attempted.set()
+        if not self._linked or linked.up != self._linked.up:
+            self._linked = linked
+            self._emit(linked)
+
+    def _emit(self, event: Event) -> bool:
+        """Whether the listener accepted the event. Its exceptions must not stop the modem."""
+        try:
+            self._listener(event)
+        except Exception as error:  # its message might quote a text, so only the type is logged
+            log.warning("%s was not taken: %s", type(event).__name__, type(error).__name__)
+            return False
+        return True
+
+    @abstractmethod
+    async def _connect(self) -> None:
+        """The part of the first start that can fail for a reason the user must fix."""
+
+    @abstractmethod
+    async def _start(self) -> None:
+        """Get ready for actions, at first and again after each error."""
+
+    @abstractmethod
+    async def _serve(self) -> None:
+        """Watch for calls and texts until something goes wrong."""
+
+    @abstractmethod
+    async def _recover(self) -> None:
+        """Clean up after an error, before the next `_start`."""
+
+    @abstractmethod
+    def _disconnect(self) -> None: ...
+
+    @abstractmethod
+    async def _dial(self, number: str, emergency: bool) -> Outcome: ...
+
+    @abstractmethod
+    async def _answer(self) -> Outcome: ...
+
+    @abstractmethod
+    async def _hang_up(self) -> Outcome: ...
+
+    @abstractmethod
+    async def _send_tones(self, keys: str) -> Outcome: ...
+
+    @abstractmethod
+    async def _send_text(self, number: str, text: str) -> Outcome: ...
+
+
+def dialable(number: str) -> str | None:
+    """The number without separators. None for a service code, a pause or any other character."""
+    bare = number.translate(_LAYOUT)
+    return bare if re.fullmatch(r"\+?[0-9]{3,15}", bare) else None
 
 
 def partial_outcome(outcome: Outcome, confirmed: int, parts: int) -> Outcome:

@@ -92,7 +92,7 @@ class Connection:
         """The most that fits in one packet. On BlueZ, bleak's `mtu_size` always says 23."""
         return self._characteristic(uuid).max_write_without_response_size
 
-    async def subscribe(self, uuid: str, on_data: Callable[[bytes], None]) -> None:
+    async def subscribe(self, uuid: str, on_data: Callable[[bytes], object]) -> None:
         def notified(sender: object, value: bytearray) -> None:
             data = bytes(value)
             trace(self.address, "in", data)

@@ -11,7 +11,7 @@ from time import monotonic
 from lapel_bridge.errors import LinkError
 from lapel_bridge.links.serial import SerialLink
 from lapel_bridge.modem.at.lines import CALL_RESULTS, PROMPT, Framer, Line
-from lapel_bridge.modem.timing import Timing
+from lapel_bridge.modem.options import Timing
 from lapel_bridge.waiting import wait
 
 ESCAPE = "\x1b"
@@ -92,16 +92,12 @@ class Channel:
         self._answers_marker = False
         self._stale_result_follows = False
         self._urgent = 0
-        self._not_urgent = asyncio.Event()
-        self._not_urgent.set()
+        self.not_urgent = asyncio.Event()
+        self.not_urgent.set()
 
     @property
     def is_open(self) -> bool:
         return self._link is not None
-
-    @property
-    def urgent_pending(self) -> bool:
-        return self._urgent > 0
 
     async def open(self, path: str, baud: int) -> None:
         self._link = await SerialLink.open(path, baud, self._received, self._lost)
@@ -130,7 +126,7 @@ class Channel:
     def urgent(self) -> Iterator[None]:
         """While this lasts no text starts, and one that awaits the network gives way."""
         self._urgent += 1
-        self._not_urgent.clear()
+        self.not_urgent.clear()
         if self._exchange:
             self._exchange.wakeup.set()
         try:
@@ -138,10 +134,7 @@ class Channel:
         finally:
             self._urgent -= 1
             if not self._urgent:
-                self._not_urgent.set()
-
-    async def wait_for_urgent_actions(self) -> None:
-        await self._not_urgent.wait()
+                self.not_urgent.set()
 
     async def command(
         self, text: str, timeout: float | None = None, *, plain: bool = False

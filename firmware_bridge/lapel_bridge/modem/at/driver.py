@@ -1,7 +1,7 @@
 """The AT backend. It keeps one port open, and sets the modem up again after a restart."""
 
 import asyncio
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from lapel_bridge.errors import LinkError
@@ -17,10 +17,8 @@ from lapel_bridge.modem.at.inbox import Inbox
 from lapel_bridge.modem.at.lines import Line
 from lapel_bridge.modem.at.outbox import Outbox
 from lapel_bridge.modem.at.power import PowerKey
-from lapel_bridge.modem.base import CallAudio, ModemStatus
-from lapel_bridge.modem.guarded import GuardedModem
+from lapel_bridge.modem.base import CallAudio, Modem, ModemStatus
 from lapel_bridge.modem.options import Options
-from lapel_bridge.modem.sms.deliveries import Deliveries
 from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.waiting import run_together, wait
 
@@ -35,17 +33,16 @@ _STOPPED = {
 _SIM_READY = ("+CPIN: READY", "Call Ready", "SMS Ready", "SMS DONE", "+QIND: SMS DONE")
 
 
-class AtModem(GuardedModem):
+class AtModem(Modem):
     def __init__(self, port: str, options: Options) -> None:
         super().__init__(options)
         self._port = port
         self._channel = channel = Channel(options.timing, self._handle_urc, self._restart)
         self._health = Health(channel, options)
-        deliveries = Deliveries(self._emit_soon)
         self._monitor = CallMonitor(channel, self._emit)
         self._calls = Calls(channel, self._health, self._monitor, options.call_timeout)
-        self._outbox = Outbox(channel, self._health, deliveries, options)
-        self._inbox = Inbox(channel, deliveries, self._try_emit)
+        self._outbox = Outbox(channel, self._health, self._deliveries, options)
+        self._inbox = Inbox(channel, self._deliveries, self._emit)
         self._audio = UsbAudio(channel, options.audio)
         self._power_key: PowerKey | None = None
         self._ports_tried = 0
@@ -113,8 +110,9 @@ class AtModem(GuardedModem):
     async def _recover(self) -> None:
         self._outbox.interrupt()
         self._monitor.tracker.clear()
-        if await self._answers():
-            return
+        with suppress(LinkError):
+            await self._channel.command("AT", self._timing.probe)
+            return  # it answers, so the port is right and the power is on
         if self._port == "auto":
             self._channel.close()
             self._ports_tried += 1
@@ -127,13 +125,6 @@ class AtModem(GuardedModem):
         self._outbox.interrupt()
         if self._power_key:
             self._power_key.close()
-
-    async def _answers(self) -> bool:
-        try:
-            await self._channel.command("AT", self._timing.probe)
-        except LinkError:
-            return False
-        return True
 
     def _present(self) -> bool:
         return bool(ports.find_ports()) if self._port == "auto" else Path(self._port).exists()
@@ -192,8 +183,8 @@ class AtModem(GuardedModem):
             self._inbox.on_urc(line)
             self._outbox.on_urc(line)
 
-    def _emit(self, event: Event) -> None:
+    def _emit(self, event: Event) -> bool:
         if isinstance(event, CallChanged) and event.state.over:
             self._audio.end()
             self._check_due.set()
-        super()._emit(event)
+        return super()._emit(event)

@@ -3,6 +3,7 @@
 import asyncio
 import random
 from contextlib import suppress
+from dataclasses import dataclass, field
 from time import monotonic
 
 from lapel_bridge.errors import LinkError
@@ -19,19 +20,17 @@ from lapel_bridge.outcome import Outcome, Reason
 _SUBMIT = "\x1a"
 
 
+@dataclass
 class Outbox:
-    def __init__(
-        self, channel: Channel, health: Health, deliveries: Deliveries, options: Options
-    ) -> None:
-        self._channel = channel
-        self._health = health
-        self._deliveries = deliveries
-        self._options = options
-        self._sending = asyncio.Lock()
-        self._reference = random.randrange(256)
-        self._result_owed = False
-        """An earlier text timed out, and its result has not been seen since."""
-        self._late_result: asyncio.Future[int | Outcome] | None = None
+    _channel: Channel
+    _health: Health
+    _deliveries: Deliveries
+    _options: Options
+    _sending: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _reference: int = field(default_factory=lambda: random.randrange(256))
+    _result_owed: bool = False
+    """An earlier text timed out, and its result has not been seen since."""
+    _late_result: asyncio.Future[int | Outcome] | None = None
 
     @property
     def busy(self) -> bool:
@@ -79,7 +78,7 @@ class Outbox:
 
     async def _submit(self, part: str) -> int | Outcome:
         """The network's reference for the part, or how it went wrong."""
-        await self._channel.wait_for_urgent_actions()
+        await self._channel.not_urgent.wait()
         submitted = False
         try:
             async with self._channel.exclusive(_is_sms_result) as exchange:
@@ -133,7 +132,7 @@ class Outbox:
         yield_at = monotonic() + grace
         bare_ok = False
         while True:
-            limit = min(deadline, yield_at) if self._channel.urgent_pending else deadline
+            limit = deadline if self._channel.not_urgent.is_set() else min(deadline, yield_at)
             if monotonic() >= limit and not exchange.lines:
                 break
             line = await exchange.next(limit)

@@ -4,7 +4,7 @@ import asyncio
 from time import monotonic
 
 from lapel_bridge.errors import LinkError, needs_extra
-from lapel_bridge.modem.timing import Timing
+from lapel_bridge.modem.options import Timing
 
 
 class PowerKey:

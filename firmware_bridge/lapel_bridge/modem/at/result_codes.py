@@ -5,46 +5,30 @@ from lapel_bridge.outcome import Outcome, Reason
 
 # +CME ERROR, of 3GPP TS 27.007. Each of these proves that no call was placed.
 _EQUIPMENT = {
-    3: Reason.REFUSED,
-    4: Reason.UNSUPPORTED,
-    10: Reason.NO_SIM,
-    11: Reason.SIM_LOCKED,
-    12: Reason.SIM_LOCKED,
-    13: Reason.NO_SIM,
-    14: Reason.SIM_BUSY,
-    15: Reason.NO_SIM,
-    16: Reason.SIM_LOCKED,
-    26: Reason.BAD_NUMBER,
-    27: Reason.BAD_NUMBER,
-    30: Reason.NO_SIGNAL,
-    32: Reason.EMERGENCY_ONLY,
+    Reason.REFUSED: [3],
+    Reason.UNSUPPORTED: [4],
+    Reason.NO_SIM: [10, 13, 15],
+    Reason.SIM_LOCKED: [11, 12, 16],
+    Reason.SIM_BUSY: [14],
+    Reason.BAD_NUMBER: [26, 27],
+    Reason.NO_SIGNAL: [30],
+    Reason.EMERGENCY_ONLY: [32],
 }
 
 # +CMS ERROR, of TS 27.005 and 24.011: the message was certainly not sent.
-NOT_SENT = {
-    1: Reason.BAD_NUMBER,
-    8: Reason.BARRED,
-    10: Reason.BARRED,
-    21: Reason.REFUSED,
-    28: Reason.BAD_NUMBER,
-    29: Reason.BARRED,
-    30: Reason.BAD_NUMBER,
-    50: Reason.BARRED,
-    69: Reason.UNSUPPORTED,
-    96: Reason.REFUSED,
-    302: Reason.REFUSED,
-    303: Reason.UNSUPPORTED,
-    304: Reason.REFUSED,
-    305: Reason.REFUSED,
-    310: Reason.NO_SIM,
-    311: Reason.SIM_LOCKED,
-    314: Reason.SIM_BUSY,
-    316: Reason.SIM_LOCKED,
-    330: Reason.NO_SERVICE_CENTRE,
+_NOT_SENT = {
+    Reason.BAD_NUMBER: [1, 28, 30],
+    Reason.BARRED: [8, 10, 29, 50],
+    Reason.REFUSED: [21, 96, 302, 304, 305],
+    Reason.UNSUPPORTED: [69, 303],
+    Reason.NO_SIM: [310],
+    Reason.SIM_LOCKED: [311, 316],
+    Reason.SIM_BUSY: [314],
+    Reason.NO_SERVICE_CENTRE: [330],
 }
 
 # A modem repeats an unanswered submission by itself, so these may hide a copy that got through.
-_MAYBE_SENT = {331: Reason.NO_SIGNAL} | dict.fromkeys((27, 38, 41, 42, 47, 332), Reason.NETWORK)
+_MAYBE_SENT = {Reason.NO_SIGNAL: [331], Reason.NETWORK: [27, 38, 41, 42, 47, 332]}
 
 # For a modem that gives verbose errors although it was asked for numeric ones.
 _WORDED = {
@@ -61,20 +45,19 @@ _WORDED = {
 
 def reason(result: Line) -> Reason | None:
     """The cause that a result names, if it names one."""
-    code = _code(result)
     if result.name == "+CMS ERROR":
-        return NOT_SENT.get(code) or _MAYBE_SENT.get(code)
-    return _EQUIPMENT.get(code) if result.name == "+CME ERROR" else None
+        return _look_up(result, _NOT_SENT) or _look_up(result, _MAYBE_SENT)
+    return _look_up(result, _EQUIPMENT) if result.name == "+CME ERROR" else None
 
 
 def after_submitting(result: Line) -> Outcome:
     """The outcome of a text that was handed over and not confirmed."""
-    if result.name == "+CMS ERROR" and _code(result) in NOT_SENT:
-        return Outcome.failed(NOT_SENT[_code(result)])
+    if result.name == "+CMS ERROR" and (refusal := _look_up(result, _NOT_SENT)):
+        return Outcome.failed(refusal)
     return Outcome.uncertain(reason(result) or Reason.NO_CONFIRMATION)
 
 
-def _code(result: Line) -> int:
-    if codes := _WORDED.get(result.value.lower().replace("(u)", "")):
-        return codes[result.name == "+CMS ERROR"]
-    return result.number(0) or 0
+def _look_up(result: Line, table: dict[Reason, list[int]]) -> Reason | None:
+    worded = _WORDED.get(result.value.lower().replace("(u)", ""))
+    code = worded[result.name == "+CMS ERROR"] if worded else result.number(0)
+    return next((cause for cause, codes in table.items() if code in codes), None)

@@ -49,8 +49,10 @@ class BusError(LinkError):
     """An error, or no answer, from ModemManager."""
 
     def __init__(self, name: str) -> None:
-        self.name = name
         word = name.rpartition(".")[2]
+        self.refusal = _REFUSALS.get(word)
+        if name.endswith("MobileEquipment.NoNetwork"):  # for a text, that proves nothing
+            self.refusal = Reason.NO_SIGNAL
         if word in ("ServiceUnknown", "NameHasNoOwner", "Disconnected"):
             sentence = _NOT_RUNNING
         elif word in ("Unauthorized", "AccessDenied"):
@@ -58,12 +60,6 @@ class BusError(LinkError):
         else:
             sentence = f"ModemManager reported {word}; see 'journalctl -u ModemManager'."
         super().__init__(sentence)
-
-    @property
-    def refusal(self) -> Reason | None:
-        if self.name.endswith("MobileEquipment.NoNetwork"):  # for a text, that proves nothing
-            return Reason.NO_SIGNAL
-        return _REFUSALS.get(self.name.rpartition(".")[2])
 
 
 class Bus:

@@ -3,17 +3,18 @@
 import asyncio
 import logging
 from contextlib import suppress
+from functools import partial
 from typing import Any
+
+from dbus_fast import Variant
 
 from lapel_bridge.errors import LinkError
 from lapel_bridge.events import CallState
-from lapel_bridge.modem.base import ModemStatus
-from lapel_bridge.modem.guarded import GuardedModem
+from lapel_bridge.modem.base import Modem, ModemStatus, send_keys
+from lapel_bridge.modem.call_tracker import Call, CallTracker
 from lapel_bridge.modem.manager.bus import Bus, BusError
-from lapel_bridge.modem.manager.calls import Calls
 from lapel_bridge.modem.manager.texts import Texts
 from lapel_bridge.modem.options import Options
-from lapel_bridge.modem.sms.deliveries import Deliveries
 from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.waiting import wait
 
@@ -27,16 +28,29 @@ _SIM_PIN = 2
 _ROAMING = (5, 7, 10)
 _EMERGENCY_ONLY = (3, 8)
 
+_CALL_STATES = {
+    1: CallState.DIALLING,
+    2: CallState.RINGING,
+    3: CallState.INCOMING,
+    4: CallState.ACTIVE,
+    5: CallState.ACTIVE,
+    6: CallState.INCOMING,
+}
+_HELD, _WAITING, _TERMINATED = 5, 6, 7
+_INCOMING = 1
+_REFUSED_OR_BUSY = 5
 
-class ManagedModem(GuardedModem):
+
+class ManagedModem(Modem):
     def __init__(self, options: Options) -> None:
         super().__init__(options)
         # A D-Bus round trip needs at least 5 s on a busy board, whatever `patience` is.
         self._bus = Bus(max(5, 2 * self._timing.command), self._check_due.set)
-        self._calls = Calls(self._bus, self._emit, options.call_timeout)
-        self._texts = Texts(self._bus, Deliveries(self._emit_soon), self._try_emit, options)
+        self._tracker = CallTracker(self._emit)
+        self._texts = Texts(self._bus, self._deliveries, self._emit, options)
         self._dialling = asyncio.Lock()
-        self._path = ""
+        self._listing_calls = asyncio.Lock()
+        self._path = "/"
         self._pin = options.pin
 
     async def status(self) -> ModemStatus:
@@ -52,24 +66,55 @@ class ManagedModem(GuardedModem):
                 return Outcome.failed(problem)
             if "Modem.Voice" not in interfaces:
                 return Outcome.failed(Reason.NO_VOICE_SERVICE)
-            await self._calls.refresh()
-            tracker = self._calls.tracker
-            if tracker.call and not emergency:
+            await self._refresh_calls()
+            if self._tracker.call and not emergency:
                 return Outcome.failed(Reason.IN_CALL)
-            if tracker.calling(number):
+            if self._tracker.calling(number):
                 return Outcome.succeeded()
-            if tracker.call and not tracker.is_in(CallState.ACTIVE):
-                await self._calls.hang_up()
-            return await self._calls.dial(number)
+            if self._tracker.call and not self._tracker.is_in(CallState.ACTIVE):
+                await self._hang_up()
+            return await self._place_call(number)
+
+    async def _place_call(self, number: str) -> Outcome:
+        details = {"number": Variant("s", number)}
+        try:
+            path = await self._bus.call(self._path, "Modem.Voice.CreateCall", "a{sv}", details)
+        except BusError as error:
+            return Outcome.failed(error.refusal or Reason.UNREACHABLE)
+        outcome = await self._call_method(path, "Call.Start")
+        await self._try_refresh_calls()
+        return outcome
 
     async def _answer(self) -> Outcome:
-        return await self._calls.answer()
+        return await self._control("Call.Accept", CallState.INCOMING)
 
     async def _hang_up(self) -> Outcome:
-        return await self._calls.hang_up()
+        return await self._control("Call.Hangup")
 
     async def _send_tones(self, keys: str) -> Outcome:
-        return await self._calls.send_tones(keys)
+        return await send_keys(keys, partial(self._control, "Call.SendDtmf", CallState.ACTIVE, "s"))
+
+    async def _control(self, method: str, state: CallState | None = None, *body: str) -> Outcome:
+        """Call a method on the foreground call, which must be in `state` if that is given."""
+        await self._try_refresh_calls()
+        call = self._tracker.call
+        if not call or not call.id or state not in (None, call.state):
+            return Outcome.failed(Reason.NO_CALL)
+        if method == "Call.Hangup":
+            self._tracker.ending = CallState.ENDED
+        outcome = await self._call_method(call.id, method, *body)
+        if outcome.ok:
+            await self._try_refresh_calls()
+        else:
+            self._tracker.ending = None
+        return outcome
+
+    async def _call_method(self, path: str, method: str, *body: str) -> Outcome:
+        try:
+            await self._bus.call(path, method, *body, timeout=self._options.call_timeout)
+        except BusError as error:
+            return Outcome.failed(error.refusal) if error.refusal else Outcome.uncertain()
+        return Outcome.succeeded()
 
     async def _send_text(self, number: str, text: str) -> Outcome:
         if problem := _status(await self._interfaces()).problem:
@@ -86,7 +131,7 @@ class ManagedModem(GuardedModem):
         if not modems:
             raise LinkError("ModemManager has found no modem; plug one in, and check 'mmcli -L'.")
         self._path = max(sorted(modems), key=lambda path: "Modem.Voice" in modems[path])
-        self._calls.modem = self._texts.modem = self._path
+        self._texts.modem = self._path
         await self._refresh()
 
     async def _serve(self) -> None:
@@ -96,7 +141,7 @@ class ManagedModem(GuardedModem):
             await self._refresh()
 
     async def _recover(self) -> None:
-        self._calls.tracker.clear()
+        self._tracker.clear()
 
     def _disconnect(self) -> None:
         self._bus.close()
@@ -114,9 +159,32 @@ class ManagedModem(GuardedModem):
         elif modem["State"] == _DISABLED:
             await self._bus.call(self._path, "Modem.Enable", "b", True, timeout=60)
         if "Modem.Voice" in interfaces:
-            await self._calls.refresh()
+            await self._refresh_calls()
         if "Modem.Messaging" in interfaces and modem["State"] >= _ENABLED:
             await self._texts.collect()
+
+    async def _refresh_calls(self) -> None:
+        async with self._listing_calls:
+            paths = await self._bus.call(self._path, "Modem.Voice.ListCalls")
+            self._tracker.update([call for path in paths if (call := await self._read_call(path))])
+
+    async def _try_refresh_calls(self) -> None:
+        with suppress(BusError):
+            await self._refresh_calls()
+
+    async def _read_call(self, path: str) -> Call | None:
+        values = await self._bus.properties(path, "Call")
+        state, incoming = values["State"], values["Direction"] == _INCOMING
+        if state in _CALL_STATES:
+            behind = state in (_HELD, _WAITING)
+            return Call(path, _CALL_STATES[state], values["Number"], incoming, behind)
+        if state == _TERMINATED:
+            in_front = self._tracker.call and self._tracker.call.id == path
+            if in_front and not incoming and values["StateReason"] == _REFUSED_OR_BUSY:
+                self._tracker.ending = self._tracker.ending or CallState.BUSY
+            with suppress(BusError):
+                await self._bus.call(self._path, "Modem.Voice.DeleteCall", "o", path)
+        return None
 
     async def _unlock(self, modem: dict[str, Any]) -> None:
         """Enter the PIN, but never again once it has failed: three wrong tries block a SIM."""

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import dataclass, field
 from datetime import datetime
 from time import monotonic
 from typing import Any
@@ -21,21 +22,15 @@ _RECEIVING, _RECEIVED = 2, 3
 _STATUS_REPORT = 3
 
 
+@dataclass
 class Texts:
-    def __init__(
-        self,
-        bus: Bus,
-        deliveries: Deliveries,
-        save: Callable[[TextReceived], bool],
-        options: Options,
-    ) -> None:
-        self._bus = bus
-        self._deliveries = deliveries
-        self._save = save
-        self._options = options
-        self._sending = asyncio.Lock()
-        self._unfinished: dict[str, float] = {}
-        self.modem = "/"
+    _bus: Bus
+    _deliveries: Deliveries
+    _save: Callable[[TextReceived], bool]
+    _options: Options
+    _sending: asyncio.Lock = field(default_factory=asyncio.Lock)
+    _unfinished: dict[str, float] = field(default_factory=dict)
+    modem: str = "/"
 
     async def send(self, number: str, text: str) -> Outcome:
         """The message is never stored, since ModemManager retries stored ones by itself."""

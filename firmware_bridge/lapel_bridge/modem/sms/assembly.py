@@ -67,13 +67,10 @@ def key_of(*values: object) -> str:
 def assemble(parts: Iterable[Part]) -> list[Message]:
     """Group parts, which may come in any order and more than once. The oldest is first."""
     messages: list[Message] = []
-    for part in sorted(dict.fromkeys(parts), key=_age):
+    unique = dict.fromkeys(parts)
+    for part in sorted(unique, key=lambda part: part.sent_at.timestamp() if part.sent_at else 0):
         target = next((message for message in reversed(messages) if message.accepts(part)), None)
         if target is None:
             messages.append(target := Message())
         target.parts[part.place.number] = part
     return messages
-
-
-def _age(part: Part) -> float:
-    return part.sent_at.timestamp() if part.sent_at else 0
