@@ -48,6 +48,7 @@ async def test_a_unicode_text_does_not_spoil_a_later_long_one():
 async def test_a_urc_inside_a_message_is_handled_separately():
     """https://github.com/babca/python-gsmmodem/issues/47"""
     async with at_phone("notice +CSQ: 14,99 on AT+CMGR") as phone:
+        await until(lambda: phone.written("AT+CMGL"))  # or that first listing would find the text
         phone.sim.text(BOB, "hi")
         await until(lambda: phone.texts == ["hi"] and "< +CSQ: 14,99" in phone.sim.wire)
 
