@@ -28,10 +28,6 @@ class Pty:
         self._backlog = bytearray()
         self.plug()
 
-    @property
-    def plugged(self) -> bool:
-        return self._ends is not None
-
     def plug(self) -> None:
         if self._ends:
             return

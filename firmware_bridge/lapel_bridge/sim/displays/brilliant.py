@@ -62,11 +62,6 @@ class _Glasses(Panel, ABC):
     busy = 0
     """How many of the script's sends will find the radio busy."""
     _overflows = False
-    # The functions that _RUNTIME returns
-    _run: Any
-    _step: Any
-    _call_back: Any
-    _break: Any
 
     def __init__(self, name: str, mtu: int = 247) -> None:
         super().__init__(name, mtu=mtu)
@@ -103,7 +98,7 @@ class _Glasses(Panel, ABC):
             self.run(data)
 
     @abstractmethod
-    def _display(self) -> dict[str, Any]: ...
+    def _display(self) -> dict[bytes, Any]: ...
 
     def _boot(self) -> None:
         with needs_extra("dev", "A simulated Frame or Halo"):
@@ -113,26 +108,18 @@ class _Glasses(Panel, ABC):
         self._sound = b""
         self.lua: Any = lupa.LuaRuntime(encoding=None)
         api = {
-            "battery_level": lambda: self.battery,
-            "bluetooth": {
-                "is_connected": lambda: self.connected,
-                "max_length": lambda: self.mtu - 4,
-                "send": self._send,
+            b"battery_level": lambda: self.battery,
+            b"bluetooth": {
+                b"is_connected": lambda: self.connected,
+                b"max_length": lambda: self.mtu - 4,
+                b"send": self._send,
             },
-            "display": self._display(),
-            "microphone": {"start": self._start, "stop": self._stop, "read": self._read},
+            b"display": self._display(),
+            b"microphone": {b"start": self._start, b"stop": self._stop, b"read": self._read},
         }
-        self.lua.globals()[b"frame"] = self._table(api)
+        self.lua.globals()[b"frame"] = self.lua.table_from(api, recursive=True)
         self.lua.globals()[b"print"] = lambda value: self._say(str(value))
         self._run, self._step, self._call_back, self._break = self.lua.execute(_RUNTIME)
-
-    def _table(self, api: Mapping[str, Any]) -> Any:
-        return self.lua.table_from(
-            {
-                name.encode(): self._table(value) if isinstance(value, dict) else value
-                for name, value in api.items()
-            }
-        )
 
     def _fire(self, event: str, *arguments: bytes) -> None:
         self._report(self._call_back(event.encode(), *arguments))
@@ -169,8 +156,8 @@ class _Glasses(Panel, ABC):
 class Frame(_Glasses):
     """Draws on a hidden buffer, and swaps."""
 
-    def _display(self) -> dict[str, Any]:
-        return {"text": self._text, "show": self._show}
+    def _display(self) -> dict[bytes, Any]:
+        return {b"text": self._text, b"show": self._show}
 
     def _text(self, text: bytes, x: int, y: int) -> None:
         self.expect(1 <= x <= 640 and 1 <= y <= 400, "text off the panel")
@@ -194,12 +181,12 @@ class Halo(_Glasses):
     def press(self) -> None:
         self._fire("button")
 
-    def _display(self) -> dict[str, Any]:
+    def _display(self) -> dict[bytes, Any]:
         return {
-            "power_save": self._power_save,
-            "set_font": self._set_font,
-            "clear": self._clear,
-            "text": self._text,
+            b"power_save": self._power_save,
+            b"set_font": self._set_font,
+            b"clear": self._clear,
+            b"text": self._text,
         }
 
     def _power_save(self, on: bool) -> None:

@@ -65,9 +65,6 @@ MODELS = {
 
 
 def model_named(name: str) -> ModemModel:
-    try:
-        return MODELS[{"eg25": "ec25"}.get(name.lower(), name.lower())]
-    except KeyError:
-        raise LapelError(
-            f"There is no simulated modem {name!r}; choose one of {', '.join(MODELS)}."
-        ) from None
+    if model := MODELS.get({"eg25": "ec25"}.get(name.lower(), name.lower())):
+        return model
+    raise LapelError(f"There is no simulated modem {name!r}; choose one of {', '.join(MODELS)}.")

@@ -1,7 +1,6 @@
 """The simulated modem's public interface."""
 
 import asyncio
-from collections import deque
 from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Self, cast
@@ -13,7 +12,7 @@ from lapel_bridge.sim.modem.faults import CONDITIONS, Fault
 from lapel_bridge.sim.modem.models import model_named
 from lapel_bridge.sim.modem.state import State
 from lapel_bridge.sim.modem.terminal import Terminal
-from lapel_bridge.sim.modem.texts import Sent, Texts
+from lapel_bridge.sim.modem.texts import Texts
 from lapel_bridge.sim.pty import Pty
 
 _KEPT_SOUND = 60 * 16_000  # bytes: a minute
@@ -40,6 +39,10 @@ class SimulatedModem:
         self.texts = Texts(self.state, slots)
         commands = Commands(self.state, self.calls, self.texts)
         self.terminal = Terminal(self.state, commands, self._write, self._crash)
+        self.dialled = self.calls.dialled
+        self.sent = self.texts.sent
+        """Whole messages. `texts.submitted` has every part."""
+        self.wire = self.terminal.wire
         self.state.power_on()
         self._path = port
         self._faults = [Fault.parse(fault) for fault in faults]
@@ -84,15 +87,6 @@ class SimulatedModem:
     # What the host has done
 
     @property
-    def dialled(self) -> list[str]:
-        return self.calls.dialled
-
-    @property
-    def sent(self) -> list[Sent]:
-        """Whole messages. `texts.submitted` has every part."""
-        return self.texts.sent
-
-    @property
     def tones(self) -> str:
         return self.calls.tones
 
@@ -104,11 +98,6 @@ class SimulatedModem:
     def stored(self) -> list[str]:
         """The PDUs that have arrived and not been deleted."""
         return self.texts.stored
-
-    @property
-    def wire(self) -> deque[str]:
-        """The latest lines: "> " and a command from the host, or "< " and a line from the modem."""
-        return self.terminal.wire
 
     # What the far end does
 

@@ -33,6 +33,7 @@ class Terminal:
         self._noise = random.Random(0)
         self.faults: list[Fault] = []
         self.wire: deque[str] = deque(maxlen=2000)
+        """The latest lines: "> " and a command from the host, or "< " and a line to it."""
         self.on_line: Callable[[str], None] = lambda _: None
 
     def power_off(self) -> None:

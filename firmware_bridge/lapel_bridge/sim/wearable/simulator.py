@@ -10,8 +10,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from lapel_bridge.errors import LapelError
+from lapel_bridge.links.ble import UART_NOTIFY
 from lapel_bridge.outcome import Outcome
 from lapel_bridge.protocol.device import Device
+from lapel_bridge.sim.peripheral import Peripheral
 from lapel_bridge.sim.pty import Pty
 from lapel_bridge.sim.wearable import commands as standard
 from lapel_bridge.sim.wearable.commands import Invocation
@@ -199,6 +201,23 @@ class SimulatedWearable:
         while True:
             await asyncio.sleep(step_ms / 1000)
             self._firmware.tick(step_ms)
+
+
+class WearableRadio(Peripheral):
+    """The wearable as a peripheral, to add to the mock BlueZ."""
+
+    def __init__(self, wearable: SimulatedWearable, name: str = "Lapel", mtu: int = 247) -> None:
+        super().__init__(name, mtu=mtu)
+        self._wearable = wearable
+
+    def on_connect(self) -> None:
+        self._wearable.transmit = lambda data: self.stream(UART_NOTIFY, data)
+
+    def on_disconnect(self) -> None:
+        self._wearable.disconnect()
+
+    def on_write(self, uuid: str, data: bytes) -> None:
+        self._wearable.receive(data)
 
 
 class _Firmware(Device):
