@@ -1,8 +1,8 @@
 """asyncio helpers."""
 
 import asyncio
-from collections.abc import Coroutine
-from contextlib import suppress
+from collections.abc import AsyncIterator, Coroutine
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 
@@ -14,15 +14,22 @@ async def wait(event: asyncio.Event, seconds: float | None) -> bool:
     return event.is_set()
 
 
-async def run_together(*jobs: Coroutine[Any, Any, None]) -> None:
-    """Run endless jobs concurrently. The first error cancels the rest, and is raised."""
+@asynccontextmanager
+async def running(*jobs: Coroutine[Any, Any, None]) -> AsyncIterator[list[asyncio.Task[None]]]:
+    """Run jobs in the background. On leaving they are cancelled, and waited for."""
     tasks = [asyncio.create_task(job) for job in jobs]
     try:
-        # Not gather, which drops a cancellation that arrives together with a job's error.
-        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
-        for task in sorted(done, key=tasks.index):
-            task.result()
+        yield tasks
     finally:
         for task in tasks:
             task.cancel()
         await asyncio.gather(*tasks, return_exceptions=True)
+
+
+async def run_together(*jobs: Coroutine[Any, Any, None]) -> None:
+    """Run endless jobs concurrently. The first error cancels the rest, and is raised."""
+    async with running(*jobs) as tasks:
+        # Not gather, which drops a cancellation that arrives together with a job's error.
+        done, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_EXCEPTION)
+        for task in sorted(done, key=tasks.index):
+            task.result()

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 from lapel_bridge.protocol import device, frames
 from lapel_bridge.protocol.frames import Decoder, Frame
-from lapel_bridge.protocol.sound import Microphone
+from lapel_bridge.protocol.messages import Microphone
 from tests.bridge.helpers import FIRMWARE
 from tests.bridge.vectors import check_vectors
 

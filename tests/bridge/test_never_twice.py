@@ -133,7 +133,7 @@ async def test_a_slow_command_holds_up_neither_pages_nor_other_commands(host, we
 class LossyTransport(Transport):
     """Loses and damages frames both ways, and now and then reboots the device."""
 
-    name, opens_synchronously = "a bad wire", True
+    name = "a bad wire"
 
     def __init__(self, wearable, rng):
         super().__init__()

@@ -9,9 +9,9 @@ from lapel_bridge.displays.text import LATIN_1_LETTERS, Limits, split_utf8
 from lapel_bridge.events import Button, Sound, Tapped
 from lapel_bridge.links.ble import UART_NOTIFY, UART_WRITE, Connection, DeviceKind
 
-_MICROPHONE, _EXIT, _HEARTBEAT, _TEXT, _AUDIO, _EVENT = 0x0E, 0x18, 0x25, 0x4E, 0xF1, 0xF5
+_MICROPHONE, _EXIT, _HEARTBEAT, _TEXT, _AUDIO = 0x0E, 0x18, 0x25, 0x4E, 0xF1
 _HELLO = b"\x4d\x01"
-_TAP, _LONG_PRESS, _RELEASE = b"\x01", b"\x17", b"\x18"
+_TAP, _LONG_PRESS, _RELEASE = b"\xf5\x01", b"\xf5\x17", b"\xf5\x18"
 _ACCEPTED = b"\xc9", b"\xcb"
 _NEW_PLAIN_TEXT = 0x71
 
@@ -82,14 +82,13 @@ class EvenG1(Driver):
             frames = [data[start : start + _LC3_FRAME] for start in starts]
             if frames:
                 self.emit(Sound(b"".join(map(self._decoder.decode, frames))))
-        elif data[:1] == bytes([_EVENT]):
-            if data[1:2] == _TAP:
-                self.emit(Tapped())
-            elif data[1:2] == _LONG_PRESS:
-                self.emit(Button(True))
-                self.defer(self._reopen_microphone)  # the glasses now wait to be asked
-            elif data[1:2] == _RELEASE:
-                self.emit(Button(False))
+        elif data.startswith(_TAP):
+            self.emit(Tapped())
+        elif data.startswith(_LONG_PRESS):
+            self.emit(Button(True))
+            self.defer(self._reopen_microphone)  # the glasses now wait to be asked
+        elif data.startswith(_RELEASE):
+            self.emit(Button(False))
 
 
 async def _request(arm: Connection, packet: bytes) -> bytes:

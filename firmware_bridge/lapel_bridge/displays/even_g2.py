@@ -5,17 +5,9 @@ import time
 from functools import partial
 from itertools import count
 
+from lapel_bridge.displays import even_g2_codec as codec
 from lapel_bridge.displays.ble import Driver
-from lapel_bridge.displays.even_g2_codec import (
-    PAGES,
-    SETTINGS,
-    TO_GLASSES,
-    Fields,
-    Reassembler,
-    encode,
-    find,
-    packets,
-)
+from lapel_bridge.displays.even_g2_codec import PAGES, SETTINGS, Fields, Reassembler
 from lapel_bridge.displays.text import LATIN_1, Limits
 from lapel_bridge.events import Tapped
 from lapel_bridge.links.ble import Connection, DeviceKind
@@ -90,7 +82,7 @@ class EvenG2(Driver):
 
         def is_result(packet: bytes) -> bool:
             if (whole := replies.feed(packet)) and whole[0] == PAGES:
-                results.append(find(whole[1], *_TEXT_RESULT))
+                results.append(codec.find(whole[1], *_TEXT_RESULT))
             return any(results)
 
         body: Fields = {1: _BOX, 3: 0, 4: len(text.encode()), 5: text}
@@ -105,8 +97,9 @@ class EvenG2(Driver):
     async def _send_all_but_last(self, command: _Command, body: Fields, arm: Connection) -> bytes:
         service, number, body_field = command
         counter = next(self._counter) % 256
-        message = encode({1: number, 2: counter, body_field: body})
-        *early, last = packets(TO_GLASSES, service, counter, message, arm.write_size(WRITE))
+        message = codec.encode({1: number, 2: counter, body_field: body})
+        size = arm.write_size(WRITE)
+        *early, last = codec.packets(codec.TO_GLASSES, service, counter, message, size)
         for packet in early:
             await arm.write(WRITE, packet)
             await asyncio.sleep(_PACKET_GAP)
@@ -117,7 +110,7 @@ class EvenG2(Driver):
         if service != PAGES:
             return
         gesture = _gesture(message)
-        if gesture in _PAGE_KILLED or find(message, 1) in _PAGE_CLOSED:
+        if gesture in _PAGE_KILLED or codec.find(message, 1) in _PAGE_CLOSED:
             self._next_page = _CREATE_PAGE
         elif gesture is not None and time.monotonic() - self._touched_at >= _DEBOUNCE_SECONDS:
             self._touched_at = time.monotonic()
@@ -130,6 +123,6 @@ class EvenG2(Driver):
 def _gesture(message: bytes) -> int | bytes | None:
     """From the system or from the text box. A tap is 0, which Protocol Buffers leave out."""
     for source, kind in ((3, 1), (2, 3)):
-        if find(message, 13, source) is not None:
-            return find(message, 13, source, kind) or 0
+        if codec.find(message, 13, source) is not None:
+            return codec.find(message, 13, source, kind) or 0
     return None

@@ -8,14 +8,20 @@ import fcntl
 import os
 import termios
 from collections.abc import Callable
+from contextlib import suppress
 
 import serial
 
 from lapel_bridge.errors import LinkError
 from lapel_bridge.links.trace import trace
+from lapel_bridge.waiting import wait
 
 _TIOCGEXCL = 0x80045440  # the termios module lacks it
 _READ_SIZE = 4096
+
+OnData = Callable[[bytes], None]
+OnLost = Callable[[LinkError], None]
+"""Called once, and not by `close`."""
 
 
 class PortLocked(LinkError):
@@ -23,12 +29,7 @@ class PortLocked(LinkError):
 
 
 class SerialLink:
-    def __init__(
-        self,
-        port: serial.Serial,
-        on_data: Callable[[bytes], None],
-        on_lost: Callable[[LinkError], None],
-    ) -> None:
+    def __init__(self, port: serial.Serial, on_data: OnData, on_lost: OnLost) -> None:
         self.path = str(port.port)
         self._port = port
         self._fd = port.fileno()
@@ -41,14 +42,8 @@ class SerialLink:
         self._loop.add_reader(self._fd, self._read)
 
     @classmethod
-    async def open(
-        cls,
-        path: str,
-        baud: int,
-        on_data: Callable[[bytes], None],
-        on_lost: Callable[[LinkError], None],
-    ) -> SerialLink:
-        """Take the port for this process alone. `on_lost` is called once, and not by `close`."""
+    async def open(cls, path: str, baud: int, on_data: OnData, on_lost: OnLost) -> SerialLink:
+        """Take the port for this process alone."""
         opening = asyncio.get_running_loop().run_in_executor(None, _open, str(path), baud)
         try:
             return cls(await asyncio.shield(opening), on_data, on_lost)
@@ -85,24 +80,19 @@ class SerialLink:
         self._loop.remove_reader(self._fd)
         self._loop.remove_writer(self._fd)
         self._writable.set()
-        try:
-            if self._stalled:  # or the kernel would wait half a minute for it to drain
+        if self._stalled:  # or the kernel would wait half a minute for it to drain
+            with suppress(termios.error):  # already unplugged
                 self._port.reset_output_buffer()
-        except termios.error:
-            pass  # already unplugged
-        finally:
-            self._port.close()
+        self._port.close()
 
     async def _wait_writable(self, timeout: float) -> None:
         self._stalled = True
         self._writable.clear()
         self._loop.add_writer(self._fd, self._writable.set)
         try:
-            async with asyncio.timeout(timeout):
-                await self._writable.wait()
-        except TimeoutError:
-            stuck = LinkError(f"The device on {self.path} has stopped reading; restart it.")
-            raise self._fail(stuck) from None
+            if not await wait(self._writable, timeout):
+                stuck = LinkError(f"The device on {self.path} has stopped reading; restart it.")
+                raise self._fail(stuck)
         finally:
             if self.is_open:
                 self._loop.remove_writer(self._fd)

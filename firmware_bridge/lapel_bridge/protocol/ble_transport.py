@@ -7,30 +7,22 @@ from typing import NoReturn
 
 from lapel_bridge.errors import LinkError
 from lapel_bridge.events import Linked
-from lapel_bridge.links.ble import (
-    UART_NOTIFY,
-    UART_WRITE,
-    BleLink,
-    Connection,
-    DeviceFilter,
-    DeviceKind,
-    Timing,
-)
+from lapel_bridge.links import ble
 from lapel_bridge.protocol.transport import Transport
 
 # Glasses and watches offer the same service, so it takes the name to tell a bridge from them.
-KIND = DeviceKind("bridge wearable", lambda advert: advert.name.casefold().startswith("lapel"))
+KIND = ble.DeviceKind("bridge wearable", lambda advert: advert.name.casefold().startswith("lapel"))
 
 
 class BleTransport(Transport):
     name = "Bluetooth"
-    opens_synchronously = False
 
-    def __init__(self, target: DeviceFilter, timing: Timing | None = None) -> None:
+    def __init__(self, target: ble.DeviceFilter, timing: ble.Timing | None = None) -> None:
         super().__init__()
-        kind = KIND if target == DeviceFilter() else replace(KIND, recognises=lambda advert: True)
-        self._link = BleLink(kind, target, timing)
-        self._connection: Connection | None = None
+        chosen = target != ble.DeviceFilter()
+        kind = replace(KIND, recognises=lambda advert: True) if chosen else KIND
+        self._link = ble.BleLink(kind, target, timing)
+        self._connection: ble.Connection | None = None
         self._writing = asyncio.Lock()
 
     async def open(self) -> None:
@@ -40,14 +32,14 @@ class BleTransport(Transport):
         async with self._writing:  # or the packets of two frames would mix
             if self._connection is None:
                 raise LinkError("The bridge wearable is not connected; switch it on.")
-            await self._connection.stream(UART_WRITE, data)
+            await self._connection.stream(ble.UART_WRITE, data)
 
     async def close(self) -> None:
         await self._link.stop()
 
-    async def _session(self, connections: Sequence[Connection]) -> NoReturn:
+    async def _session(self, connections: Sequence[ble.Connection]) -> NoReturn:
         (connection,) = connections
-        await connection.subscribe(UART_NOTIFY, lambda data: self.on_data(data))
+        await connection.subscribe(ble.UART_NOTIFY, lambda data: self.on_data(data))
         self._connection = connection
         self._link.ready()
         self.up.set()

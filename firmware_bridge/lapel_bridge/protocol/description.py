@@ -9,8 +9,7 @@ from typing import Any
 from lapel_bridge.events import CallChanged
 from lapel_bridge.protocol import frames
 from lapel_bridge.protocol.fields import Fields, Malformed
-from lapel_bridge.protocol.messages import read_call
-from lapel_bridge.protocol.sound import SAMPLE_SIZES, Microphone
+from lapel_bridge.protocol.messages import SAMPLE_SIZES, Microphone, read_call
 from lapel_bridge.wearable import Command
 
 MAX_COMMANDS = 64

@@ -19,7 +19,7 @@ from lapel_bridge.protocol.frames import Frame
 from lapel_bridge.protocol.messages import ContactsPush, read_event, read_invocation, read_result
 from lapel_bridge.protocol.session import NotSent, Session, Timing
 from lapel_bridge.protocol.transport import Transport
-from lapel_bridge.waiting import wait
+from lapel_bridge.waiting import running, wait
 from lapel_bridge.wearable import Wearable
 
 log = logging.getLogger(__name__)
@@ -56,7 +56,7 @@ class BridgeWearable(Wearable):
         await asyncio.to_thread(import_module, "jsonschema")  # takes a small board a while
         await self._link.open()
         self._supervisor = asyncio.create_task(self._keep_linked())
-        if self._link.opens_synchronously:
+        if self._link.up.is_set():  # a radio connects later, in the background
             # Long enough for a board that restarts when its port is opened.
             await wait(self._settled, 1.5 * self._timing.answer)
 
@@ -153,24 +153,15 @@ class BridgeWearable(Wearable):
             self._session, self._description = session, None
             self._push, self._results, self._warned = ContactsPush(), {}, set()
             self._described.clear()
-            jobs = self._run_session(session), session.send_answers()
-            running = [asyncio.create_task(job) for job in jobs]
-            try:
+            async with running(self._run_session(session), session.send_answers()):
                 await asyncio.wait([session.ended])
-            finally:
-                for task in running:
-                    task.cancel()
-                await asyncio.gather(*running, return_exceptions=True)
             if self._link.up.is_set():
                 self._report(Linked(False, session.ended.result()))
             await asyncio.sleep(self._timing.retry)
 
     async def _run_session(self, session: Session) -> None:
         await session.request(frames.HELLO, bytes([frames.VERSION]))
-        try:
-            async with asyncio.timeout(_DESCRIPTION_WAITS * self._timing.answer):
-                await self._described.wait()
-        except TimeoutError:
+        if not await wait(self._described, _DESCRIPTION_WAITS * self._timing.answer):
             session.end(self._protocol_error("it does not describe itself"))
             return
         await self._request(frames.SHOW, _utf8(self._page))
@@ -221,11 +212,9 @@ class BridgeWearable(Wearable):
             return True
         if self._description is None:
             return False
-        microphone = self._description.microphone
         if frame.kind == frames.SOUND:
-            return self._listening and bool(
-                microphone and self._emit(microphone.read(frame.payload))
-            )
+            microphone = self._description.microphone if self._listening else None
+            return microphone is not None and self._emit(microphone.read(frame.payload))
         if frame.kind == frames.RESULT:
             self._finish(frame.payload)
             return True

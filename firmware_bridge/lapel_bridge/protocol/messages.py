@@ -1,17 +1,10 @@
-"""A device's events, results and contacts, read into Lapel's own types."""
+"""A device's events, results, contacts and sound, read into Lapel's own types."""
 
+import struct
+from dataclasses import dataclass
 from typing import Any
 
-from lapel_bridge.events import (
-    Battery,
-    Button,
-    CallChanged,
-    CallState,
-    ContactsPushed,
-    Event,
-    Tapped,
-    TextReceived,
-)
+from lapel_bridge import events
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 from lapel_bridge.protocol import frames
 from lapel_bridge.protocol.fields import Fields, Malformed
@@ -19,29 +12,30 @@ from lapel_bridge.protocol.frames import Frame
 
 MAX_CARDS = 20_000
 MAX_BOOK_BYTES = 8 * 1024 * 1024
+SAMPLE_SIZES = {"pcm16": 2, "mulaw": 1}
 
 
-def read_event(frame: Frame) -> Event | None:
+def read_event(frame: Frame) -> events.Event | None:
     """None for a kind that this version does not know."""
     match frame.kind:
         case frames.BUTTON:
-            return Button(bool(_byte(frame, "button", 1)))
+            return events.Button(bool(_byte(frame, "button", 1)))
         case frames.TAP:
-            return Tapped()
+            return events.Tapped()
         case frames.BATTERY:
-            return Battery(_byte(frame, "battery", 100))
+            return events.Battery(_byte(frame, "battery", 100))
         case frames.CALL:
             return read_call(Fields.parse(frame.payload, "call"))
         case frames.TEXT:
             text = Fields.parse(frame.payload, "text")
             sender, body = text.text("sender", 64), text.text("text", frames.MAX_PAYLOAD)
-            return TextReceived(sender, body, None, text.text("key", 64))
+            return events.TextReceived(sender, body, None, text.text("key", 64))
     return None
 
 
-def read_call(fields: Fields) -> CallChanged:
-    state = CallState(fields.choice("state", list(CallState)))
-    return CallChanged(state, fields.text("number", 64, default=""), fields.flag("incoming"))
+def read_call(fields: Fields) -> events.CallChanged:
+    state = events.CallState(fields.choice("state", list(events.CallState)))
+    return events.CallChanged(state, fields.text("number", 64, default=""), fields.flag("incoming"))
 
 
 def read_invocation(payload: bytes) -> int:
@@ -65,7 +59,7 @@ class ContactsPush:
         self._cards: list[dict[str, Any]] = []
         self._total = self._size = 0
 
-    def add(self, payload: bytes) -> ContactsPushed | None:
+    def add(self, payload: bytes) -> events.ContactsPushed | None:
         # Taken out first, so that any fault below abandons the whole push.
         cards, self._cards = self._cards, []
         fields = Fields.parse(payload, "push")
@@ -79,9 +73,32 @@ class ContactsPush:
         if len(cards) > total or self._size > MAX_BOOK_BYTES:
             raise Malformed("a push must hold no more than its total, in at most 8 MiB")
         if len(cards) == total:
-            return ContactsPushed(tuple(cards))
+            return events.ContactsPushed(tuple(cards))
         self._cards = cards
         return None
+
+
+def _expand(code: int) -> int:
+    """One sample of G.711 mu-law, as 16 bits."""
+    code ^= 0xFF
+    magnitude = (((code & 0x0F) << 3) + 0x84 << (code >> 4 & 7)) - 0x84
+    return -magnitude if code & 0x80 else magnitude
+
+
+_MULAW = [struct.pack("<h", _expand(code)) for code in range(256)]
+
+
+@dataclass(frozen=True)
+class Microphone:
+    rate: int
+    encoding: str
+
+    def read(self, payload: bytes) -> events.Sound:
+        if len(payload) % SAMPLE_SIZES[self.encoding]:
+            raise Malformed("sound must hold whole samples")
+        if self.encoding == "mulaw":
+            payload = b"".join(_MULAW[code] for code in payload)
+        return events.Sound(payload, self.rate)
 
 
 def _byte(frame: Frame, name: str, maximum: int) -> int:

@@ -14,8 +14,6 @@ DEFAULT_BAUD = 115_200
 class Transport(ABC):
     name: str
     """Where the device is, for messages."""
-    opens_synchronously: bool
-    """Whether it is up as soon as `open` returns."""
 
     def __init__(self) -> None:
         self.up = asyncio.Event()
@@ -38,8 +36,6 @@ class Transport(ABC):
 
 
 class SerialTransport(Transport):
-    opens_synchronously = True
-
     def __init__(self, path: str, baud: int = DEFAULT_BAUD, retry: float = 0.25) -> None:
         super().__init__()
         self.name = path

@@ -13,6 +13,7 @@ from lapel_bridge.errors import LinkError
 from lapel_bridge.events import Linked
 from lapel_bridge.links.ble.connection import Connection, Timing
 from lapel_bridge.links.ble.discovery import DeviceFilter, DeviceKind, require_bleak, scan
+from lapel_bridge.waiting import running
 
 log = logging.getLogger(__name__)
 
@@ -85,15 +86,11 @@ class BleLink:
 
     async def _run_session(self, session: Session, connections: Sequence[Connection]) -> None:
         """Run the session until it fails or a connection drops, and report that before closing."""
-        running = asyncio.create_task(session(connections))
         drops = [connection.lost for connection in connections]
-        ends: list[asyncio.Future[Any]] = [running, *drops]
-        try:
+        async with running(session(connections)) as (task,):
+            ends: list[asyncio.Future[Any]] = [task, *drops]
             await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
-        finally:
-            running.cancel()
-            await asyncio.wait([running])
-            error = None if running.cancelled() else running.exception()
+        error = None if task.cancelled() else task.exception()
         if error is None:
             error = next(drop.result() for drop in drops if drop.done())
         elif not isinstance(error, LinkError):

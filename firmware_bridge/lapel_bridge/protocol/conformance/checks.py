@@ -10,12 +10,10 @@ import time
 from collections.abc import Awaitable, Callable
 
 from lapel_bridge.outcome import Outcome, Reason
-from lapel_bridge.protocol import frames
+from lapel_bridge.protocol import frames, messages
 from lapel_bridge.protocol.conformance.probe import Fault, Probe
 from lapel_bridge.protocol.description import Description
 from lapel_bridge.protocol.frames import Frame
-from lapel_bridge.protocol.messages import ContactsPush, read_event, read_invocation, read_result
-from lapel_bridge.protocol.sound import SAMPLE_SIZES
 
 Check = Callable[[Probe, Description], Awaitable[str | None]]
 """Raises `Fault` or `Skipped`, or gives what it measured."""
@@ -183,7 +181,7 @@ async def microphone(probe: Probe, device: Description) -> str:
     for sound in sounds:
         device.microphone.read(sound.payload)
     size = sum(len(sound.payload) for sound in sounds)
-    rate = size / SAMPLE_SIZES[device.microphone.encoding] / (2 * probe.watch)
+    rate = size / messages.SAMPLE_SIZES[device.microphone.encoding] / (2 * probe.watch)
     if rate < device.microphone.rate / 2:
         raise Fault(f"it sent {rate:.0f} samples a second, not {device.microphone.rate}")
     return f"{rate:.0f} samples a second"
@@ -206,11 +204,11 @@ async def events(probe: Probe, device: Description) -> str:
     seen = -1
     while seen < (seen := len(probe.messages(frames.CONTACTS))):
         await probe.listen(probe.watch)
-    push = ContactsPush()
+    push = messages.ContactsPush()
     books = [push.add(frame.payload) for frame in probe.messages(frames.CONTACTS)]
     if books and books[-1] is None:
         raise Fault("its push of contacts stopped short of the total")
-    heard = {type(event).__name__ for frame in probe.received if (event := read_event(frame))}
+    heard = {type(event).__name__ for event in map(messages.read_event, probe.received) if event}
     notes = [*sorted(heard), *(f"{len(book.cards)} contacts" for book in books if book)]
     return f"heard: {', '.join(notes) or 'none'}"
 
@@ -246,7 +244,9 @@ async def _invoke(probe: Probe, invocation: Frame, seconds: float = 0) -> Outcom
 async def _result(probe: Probe, invocation: Frame, seconds: float) -> Outcome:
     def outcomes() -> dict[int, Outcome]:
         results = [frame.payload for frame in probe.messages(frames.RESULT)]
-        return {read_invocation(result): read_result(result) for result in results}
+        return {
+            messages.read_invocation(result): messages.read_result(result) for result in results
+        }
 
     if not await probe.wait(lambda: invocation.number in outcomes(), max(seconds, probe.timeout)):
         raise Fault("no RESULT named the INVOKE's number as its invocation")

@@ -77,8 +77,8 @@ class Probe:
         await self.wait(lambda: self.answers(request)[known:], self.timeout + transfer_time)
         return next(iter(self.answers(request)[known:]), None)
 
-    async def expect(self, request: Frame, kind: int, fault: str, before: bytes = b"") -> None:
-        if await self.ask(request, before) != kind:
+    async def expect(self, request: Frame, kind: int, fault: str) -> None:
+        if await self.ask(request) != kind:
             raise Fault(fault)
 
     async def greet(self) -> Frame:
