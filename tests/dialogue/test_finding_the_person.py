@@ -41,10 +41,10 @@ def test_part_of_a_number_is_never_completed():
     assert dialogue.dialled == [n(42)]
 
 
-def test_the_requested_label_goes_to_the_search():
+def test_the_name_is_searched_without_its_label():
     dialogue = Dialogue(BOB)
     dialogue.say("call Robert's cell")
-    assert dialogue.effects[0] == Search("glasses", "Robert", "mobile")
+    assert dialogue.effects[0] == Search("glasses", "Robert")
 
 
 @pytest.mark.parametrize(

@@ -149,7 +149,7 @@ def search(
     if not query.strip():
         raise click.UsageError("The query is empty; give a name.")
     with _store(device) as store:
-        found = store.search(query, label=phone_label, locale=locale)
+        found = store.search(query, locale=locale)
         if not store.count():
             output.warn_of_no_contacts(device)
     if as_json:

@@ -86,18 +86,8 @@ class ContactStore:
         with self._reading() as db:
             return tuple(rows.load(db, sorted(index.find(db, [index.number_term(number)]))))
 
-    def search(
-        self,
-        query: str,
-        *,
-        label: str | None = None,
-        locale: str | None = None,
-        spelled: bool = False,
-    ) -> Found:
-        """Rank the contacts against a name.
-
-        `label` never rules anyone out: the Sean without a work line may be the one who was meant.
-        """
+    def search(self, query: str, *, locale: str | None = None, spelled: bool = False) -> Found:
+        """Rank the contacts against a name."""
         asked = Query(query[:MAX_TEXT], spelled, locale)
         if not asked.words:
             return Found()

@@ -15,7 +15,6 @@ class Search:
 
     device: str
     name: str
-    label: str | None = None
     spelled: bool = False
     live: bool = False
 

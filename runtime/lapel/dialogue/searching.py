@@ -18,7 +18,7 @@ def look_up(
     device: DeviceView, recipient: Recipient, alternatives: tuple[Recipient, ...]
 ) -> Flow[tuple[Recipient, Found]]:
     """The plausible people in every reading of the name, or else the weak ones."""
-    search = Search(device.id, recipient.name, recipient.label, recipient.spelled)
+    search = Search(device.id, recipient.name, recipient.spelled)
     results: list[Found] = [(yield search)]
     if not narrowing.plausible(results) and (
         relabelled := (yield from _by_own_label(device, recipient))
@@ -45,7 +45,7 @@ def _by_own_label(device: DeviceView, recipient: Recipient) -> Flow[tuple[Recipi
     if parts is None:
         return None
     name, label = parts[1], parts[2].casefold()
-    found: Found = yield Search(device.id, name, label)
+    found: Found = yield Search(device.id, name)
     people = narrowing.plausible([found])
     if not any(on_line(option, label) for option in options_of(people)):
         return None

@@ -100,7 +100,7 @@ class _Tools:
             if not query.strip():
                 raise LapelError("The query is empty; give a name.")
             with ContactStore(self.home, self._book_of(self._or_origin(device))) as book:
-                found = book.search(query, label=phone_label, locale=locale)
+                found = book.search(query, locale=locale)
         return _result(evidence(found, phone_label))
 
     def _ask(self, method: str, device: str | None, **parameters: Any) -> Any:

@@ -73,10 +73,10 @@ class EffectRunner:
         match effect:
             case effects.Search(live=True):
                 return await self._search_on_device(effect)
-            case effects.Search(device, name, label, spelled):
+            case effects.Search(device, name, spelled):
                 store = self.sessions[device].book.store
                 found = await asyncio.to_thread(
-                    store.search, name, label=label, locale=state.locale, spelled=spelled
+                    store.search, name, locale=state.locale, spelled=spelled
                 )
                 self.events.publish(ContactsSearched(device, found))
                 return found
