@@ -11,8 +11,7 @@ from lapel.core.errors import LapelError
 from lapel.core.sqlite import NewerVersionError, open_database
 
 VERSION = 1
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
+_SCHEMA = """
 CREATE TABLE IF NOT EXISTS contacts (
     row INTEGER PRIMARY KEY,
     id TEXT NOT NULL UNIQUE,
@@ -33,22 +32,16 @@ CREATE TABLE IF NOT EXISTS taught (  -- apart from the cards, so that it outlive
 );
 CREATE TABLE IF NOT EXISTS state (revision INTEGER NOT NULL, fingerprint TEXT NOT NULL);
 INSERT INTO state SELECT 0, '' WHERE NOT EXISTS (SELECT * FROM state);
-PRAGMA user_version = {VERSION};
-COMMIT;
 """
+_PRAGMAS = "PRAGMA secure_delete = ON"
 _BUSY_SECONDS = 120
 
 
 def connect(path: Path) -> sqlite3.Connection:
+    """With a write-ahead log, so that searches continue during a sync."""
     with explained(path):
         return open_database(
-            path,
-            VERSION,
-            _SCHEMA,
-            timeout=_BUSY_SECONDS,
-            wal=True,  # so that searches continue during a sync
-            pragmas="PRAGMA secure_delete = ON",
-            autocommit=True,
+            path, VERSION, _SCHEMA, timeout=_BUSY_SECONDS, wal=True, pragmas=_PRAGMAS
         )
 
 

@@ -19,18 +19,12 @@ def open_database(
     timeout: float = 5,
     wal: bool = False,
     pragmas: str = "",
-    autocommit: bool = False,
 ) -> sqlite3.Connection:
-    """Connect, and run `schema` if the file is new. The script must set `user_version`.
+    """Connect, and create `schema` in one transaction if the file is new.
 
     Any thread may use the connection, so the caller serialises access.
     """
-    database = sqlite3.connect(
-        private_file(path),
-        timeout=timeout,
-        isolation_level=None if autocommit else "DEFERRED",
-        check_same_thread=False,
-    )
+    database = sqlite3.connect(private_file(path), timeout=timeout, check_same_thread=False)
     try:
         (found,) = database.execute("PRAGMA user_version").fetchone()
         if found > version:
@@ -39,7 +33,9 @@ def open_database(
             _enable_wal(database)
         database.executescript(pragmas)
         if found < version:
-            database.executescript(schema)
+            database.executescript(
+                f"BEGIN IMMEDIATE; {schema} PRAGMA user_version = {version}; COMMIT"
+            )
     except BaseException:
         database.close()
         raise

@@ -24,8 +24,7 @@ MAX_ENTRIES = 10_000
 
 Kind = Literal["call", "sms", "command"]
 
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
+_SCHEMA = """
 CREATE TABLE IF NOT EXISTS entries (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     at REAL NOT NULL,
@@ -44,8 +43,6 @@ CREATE TABLE IF NOT EXISTS entries (
     UNIQUE (device, incoming, key)
 );
 CREATE INDEX IF NOT EXISTS untold ON entries (id) WHERE untold;
-PRAGMA user_version = {VERSION};
-COMMIT;
 """
 _PRAGMAS = "PRAGMA synchronous = FULL; PRAGMA wal_autocheckpoint = 200; PRAGMA cache_size = -256"
 _FIELDS = "id, at, device, kind, incoming, number, text, outcome, reason, news, untold"
@@ -92,18 +89,8 @@ class Journal:
         key: str | None = None,
         fingerprint: str | None = None,
     ) -> int:
-        return self._add(
-            device=device,
-            kind=kind,
-            incoming=False,
-            number=number,
-            text=text,
-            outcome=Verdict.UNCERTAIN,
-            reason=Reason.INTERRUPTED,
-            untold=True,
-            key=key,
-            fingerprint=fingerprint,
-        )
+        columns = {"reason": Reason.INTERRUPTED, "key": key, "fingerprint": fingerprint}
+        return self._add(device, kind, number, text, Verdict.UNCERTAIN, incoming=False, **columns)
 
     def finish(self, entry: int, outcome: Outcome) -> None:
         self._run(
@@ -127,23 +114,12 @@ class Journal:
         saved = "SELECT 1 FROM entries WHERE device = ? AND incoming = 1 AND key = ?"
         if self._run(saved, (device, key)):
             return False
-        self._add(
-            device=device,
-            kind="sms",
-            incoming=True,
-            number=sender,
-            text=text,
-            outcome="received",
-            untold=True,
-            key=key,
-        )
+        self._add(device, "sms", sender, text, "received", incoming=True, key=key)
         return True
 
     def receive_call(self, device: str, number: str) -> int:
         """A call is missed until it is known to be answered."""
-        return self._add(
-            device=device, kind="call", incoming=True, number=number, outcome="missed", untold=False
-        )
+        return self._add(device, "call", number, None, "missed", incoming=True, untold=False)
 
     def set_number(self, entry: int, number: str) -> None:
         """A caller's number can come after the first ring."""
@@ -205,10 +181,13 @@ class Journal:
         rows = self._run(f"SELECT {_FIELDS} FROM entries WHERE {where}", values)
         return [Entry(*row) for row in rows]
 
-    def _add(self, **row: Any) -> int:
-        row["at"] = time.time()
-        if row.get("text"):
-            row["text"] = row["text"].encode(errors="replace").decode()  # half a surrogate pair
+    def _add(
+        self, device: str, kind: Kind, number: str, text: str | None, outcome: str, **columns: Any
+    ) -> int:
+        """The entry starts as unreported, unless `columns` sets `untold`."""
+        text = text and text.encode(errors="replace").decode()  # half a surrogate pair
+        row = {"at": time.time(), "device": device, "kind": kind, "number": number, "text": text}
+        row |= {"outcome": outcome, "untold": True, **columns}
         with self._database() as database:
             entry = database.execute(
                 f"INSERT INTO entries ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})",

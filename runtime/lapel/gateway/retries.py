@@ -19,14 +19,13 @@ RETRY_SECONDS = 30 * 60
 """OpenAI's client waits ten minutes before each of its two retries."""
 MAX_ON_DISK = 20_000
 
-_SCHEMA = f"""
+_SCHEMA = """
 CREATE TABLE IF NOT EXISTS requests (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     mark TEXT NOT NULL UNIQUE,
     body TEXT NOT NULL,
     expires REAL NOT NULL
 );
-PRAGMA user_version = {VERSION};
 """
 
 log = logging.getLogger(__name__)

@@ -16,15 +16,12 @@ MAX_NOTES = 500
 _REPEAT_SECONDS = 600
 """The same words within this time are one note: agents often pass history on twice."""
 
-_SCHEMA = f"""
-BEGIN IMMEDIATE;
+_SCHEMA = """
 CREATE TABLE IF NOT EXISTS notes (
     id INTEGER PRIMARY KEY, at REAL NOT NULL, device TEXT NOT NULL,
     kind TEXT NOT NULL, words TEXT NOT NULL
 );
 CREATE TABLE IF NOT EXISTS switch AS SELECT 1 AS enabled;
-PRAGMA user_version = {VERSION};
-COMMIT;
 """
 
 
@@ -39,7 +36,6 @@ class Memory:
     """Opened anew for each use, so that the loop and `lapel memory` always agree."""
 
     def __init__(self, home: Path) -> None:
-        self._home = home
         self._path = home / "memory.db"
 
     @property
@@ -81,7 +77,7 @@ class Memory:
 
     @contextmanager
     def _database(self) -> Iterator[sqlite3.Connection]:
-        private_folder(self._home)
+        private_folder(self._path.parent)
         try:
             database = open_database(
                 self._path, VERSION, _SCHEMA, timeout=2, pragmas="PRAGMA secure_delete = ON"
