@@ -90,7 +90,7 @@ def test_edits_and_deletions_on_the_server_arrive(store, account, monkeypatch):
 
     account.put("friends/card%201%40x.vcf", "Bo", "202-555-0199")
     account.send("DELETE", "friends/card%202%40x.vcf")
-    assert sync(store, settings, "US", first).summary == "1 updated, 1 removed, 1 unchanged"
+    assert str(sync(store, settings, "US", first).changes) == "1 updated, 1 removed, 1 unchanged"
     assert names(store.by_number("+12025550199")) == ["Bo"]
 
 

@@ -31,7 +31,7 @@ def sync_to(store, source):
 def test_a_sync_follows_additions_edits_and_deletions(store, sync_to):
     sync_to(AL + BO)
     report = sync_to(vcard("Al", "202-555-0199") + CY)
-    assert report.summary == "1 added, 1 updated, 1 removed"
+    assert str(report.changes) == "1 added, 1 updated, 1 removed"
     assert names(store.contacts()) == ["Al", "Cy"]
     assert store.search("al").candidates[0].lines[0].number == "+12025550199"
 
@@ -81,10 +81,10 @@ def test_a_folder_is_followed_and_never_wipes_the_store(store, tmp_path):
 def test_a_source_is_read_again_only_after_a_change(store, source, sync_to):
     settings, first = SyncSettings(str(source)), sync_to(AL + "BEGIN:VCARD\nEND:VCARD\n")
     second = sync(store, settings, "US", first)
-    assert (len(first.problems), second.problems, second.summary) == (1, (), "1 unchanged")
+    assert (len(first.problems), second.problems, str(second.changes)) == (1, (), "1 unchanged")
     store.clear()
     third = sync(store, settings, "US", second)
-    assert third.summary == "1 added"
+    assert str(third.changes) == "1 added"
     source.write_text(AL + BO)
     assert sync(store, settings, "US", third).changes.added == 1
 

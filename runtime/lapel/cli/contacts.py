@@ -13,13 +13,14 @@ import click
 from lapel.cli import _contacts_output as output
 from lapel.cli._common import json_option
 from lapel.config.device import SyncSettings, is_encoding
+from lapel.contacts.identity import same_name_cards
+from lapel.core.contacts import Contact
 from lapel.core.errors import LapelError
 from lapel.core.files import default_home
 from lapel.core.tables import build, suggest
 
 if TYPE_CHECKING:
     from lapel.contacts.store import ContactStore, LearnedKind
-    from lapel.core.contacts import Contact
 
 
 def _check_encoding(_context: click.Context, _option: click.Parameter, name: str | None) -> Any:
@@ -62,7 +63,6 @@ def command() -> None:
 @_encoding
 def import_(files: tuple[Path, ...], device: str, region: str | None, encoding: str | None) -> None:
     """Add the contacts in vCard or CSV files, or in folders of vCards."""
-    from lapel.contacts.identity import same_name_cards
     from lapel.contacts.readers.book import Book
     from lapel.contacts.readers.files import read
     from lapel.contacts.rows import IMPORTED
@@ -83,9 +83,8 @@ def import_(files: tuple[Path, ...], device: str, region: str | None, encoding: 
         changes = store.add(book.contacts)
         click.echo(f"Contacts of {device}: {changes}.")
         if changes.added and store.count() > len(book.contacts):
-            output.warn_of_duplicates(
-                same_name_cards(store.contacts(IMPORTED), book.contacts), device
-            )
+            earlier = same_name_cards(store.contacts(IMPORTED), book.contacts)
+            output.warn_of_duplicates(earlier, device)
     output.warn_of_region(book.contacts, region)
 
 
@@ -116,7 +115,7 @@ def sync(
     with _store(device) as store:
         report = syncing.sync(store, settings, check_region(region or "US"))
     output.warn(report.problems)
-    click.echo(f"Contacts of {device}: {report.summary}.")
+    click.echo(f"Contacts of {device}: {report.changes}.")
 
 
 @command.command("list")
@@ -201,7 +200,6 @@ def remove(name: str, device: str) -> None:
 @click.option("--yes", is_flag=True, help="Do not ask first.")
 def clear(device: str, source: str | None, yes: bool) -> None:
     """Delete a device's contacts, with their aliases and pronunciations."""
-
     location = build(SyncSettings, {"source": source}, "that command").location if source else None
     with _store(device) as store:
         synced = [each for each in store.sources() if each]

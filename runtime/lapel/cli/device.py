@@ -1,20 +1,22 @@
-"""`lapel device`: list, describe and invoke, through the running loop."""
+"""`lapel device`: the running loop's devices, and pairing, which needs no loop."""
 
 import json
 from typing import Any
 
 import click
 
-from lapel.cli import _pairing
 from lapel.cli._common import json_option, print_json, print_table
 from lapel.core.errors import LapelError
+from lapel.core.files import default_home
+from lapel.gateway.tokens import Tokens
 from lapel.ipc.client import ask
 
+_id = click.argument("device_id", metavar="ID")
 _device = click.option("--device", help="Its id; needless when only one is configured.")
 _always_json = click.option("--json", is_flag=True, expose_value=False, help="It always is JSON.")
 
 
-@click.group("device", commands=_pairing.commands)
+@click.group("device")
 def command() -> None:
     """See and use the devices of the running loop."""
 
@@ -68,6 +70,36 @@ def invoke(
     print_json(result)
     if result["outcome"] != "succeeded":
         raise click.exceptions.Exit(1)
+
+
+@command.command()
+@_id
+@json_option
+def pair(device_id: str, as_json: bool) -> None:
+    """Issue a gateway token for a configured device or a new one. Its old token stops working."""
+    token = Tokens(default_home()).pair(device_id)
+    if as_json:
+        click.echo(json.dumps({"token": token}))
+    else:
+        click.echo(f"Paired '{device_id}'. Its token is shown only this once:", err=True)
+        click.echo(token)
+
+
+@command.command()
+@_id
+@json_option
+def unpair(device_id: str, as_json: bool) -> None:
+    """Revoke a device's token at once, and close its event stream."""
+    Tokens(default_home()).unpair(device_id)
+    click.echo(json.dumps({"unpaired": device_id}) if as_json else f"Unpaired '{device_id}'.")
+
+
+@command.command()
+@json_option
+def paired(as_json: bool) -> None:
+    """List the devices that have a token."""
+    ids = sorted(Tokens(default_home()).paired().values())
+    click.echo(json.dumps(ids) if as_json else "\n".join(ids) or "No device is paired.")
 
 
 def _parse_arguments(text: str) -> dict[str, Any]:

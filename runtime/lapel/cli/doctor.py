@@ -1,20 +1,16 @@
 """`lapel doctor`: checks each part of this board, and names the fix for each fault."""
 
-from __future__ import annotations
-
+import asyncio
 import logging
 import os
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from lapel.cli._common import config_option, json_option, print_json
 from lapel.core.files import default_home
-
-if TYPE_CHECKING:
-    from lapel.provisioning.findings import Finding
+from lapel.provisioning.findings import Finding
 
 _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 
@@ -24,8 +20,6 @@ _COLOURS = {"ok": "green", "warning": "yellow", "failed": "red"}
 @json_option
 def command(path: Path | None, as_json: bool) -> int:
     """Check each part, and name the fix. It never dials, texts or enters a PIN."""
-    import asyncio
-
     from lapel.provisioning.doctor import Doctor
 
     logging.getLogger().addHandler(logging.NullHandler())  # the findings already report each fault

@@ -1,10 +1,14 @@
 """`lapel init`: a first configuration, from what is plugged in."""
 
+import asyncio
+import os
+import shlex
 from pathlib import Path
 
 import click
 
 from lapel.cli._common import config_option
+from lapel.core.errors import LapelError
 from lapel.core.files import default_home
 
 
@@ -33,13 +37,10 @@ def command(
     scan: int,
 ) -> None:
     """Find the modem, sound devices and display, and write a configuration."""
-    import asyncio
-    import shlex
-
     from lapel.config.device import check_device_id
     from lapel.core.phone_numbers import check_region
     from lapel.provisioning.discovery import discover
-    from lapel.provisioning.initial_config import check_absent, render, save
+    from lapel.provisioning.initial_config import render, save
     from lapel.provisioning.system import System
     from lapel_bridge.backends import open_modem
 
@@ -48,8 +49,8 @@ def command(
     region = check_region(region or system.country or "US")
     if modem:
         open_modem(modem)  # checks the setting, and touches nothing
-    if not (force or only_print):
-        check_absent(target)
+    if not (force or only_print) and os.path.lexists(target):
+        raise LapelError(f"{target} exists already; add --force to replace it, or --print to look.")
     found = asyncio.run(discover(system, scan))
     if modem:
         found.choose("modem", [modem])

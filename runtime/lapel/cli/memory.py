@@ -33,9 +33,8 @@ def list_notes(as_json: bool) -> None:
         return
     for row in rows:
         words = "".join(filter(str.isprintable, row["text"]))
-        click.echo(
-            f"{row['time'][:16].replace('T', ' ')}  {row['device']}  {row['kind']:<10}  {words}"
-        )
+        minute = row["time"][:16].replace("T", " ")
+        click.echo(f"{minute}  {row['device']}  {row['kind']:<10}  {words}")
     if not rows:
         click.echo("Nothing has been noted.")
     if not memory.enabled:

@@ -9,7 +9,7 @@ import click
 
 from lapel.cli._common import print_json
 from lapel.core.errors import LapelError
-from lapel.core.files import default_home
+from lapel.core.files import default_home, os_errors
 from lapel.core.replies import Kind, Reply
 
 if TYPE_CHECKING:
@@ -95,7 +95,5 @@ def _save(pages: tuple[str, ...], hud: "Hud", path: Path) -> None:
         raise LapelError(
             f"The text makes {len(pages)} pages and a picture holds {_MAX_PNG_PAGES}; shorten it."
         )
-    try:
+    with os_errors(f"{path} cannot be written", "check the path"):
         strip(pages, hud).save(path, "PNG")
-    except OSError as error:
-        raise LapelError(f"{path} cannot be written ({error.strerror}); check the path.") from error

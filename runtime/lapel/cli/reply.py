@@ -4,10 +4,12 @@ import base64
 import json
 import mimetypes
 from pathlib import Path
+from typing import Any
 
 import click
 
 from lapel.core.errors import LapelError
+from lapel.core.files import os_errors
 from lapel.core.replies import Force, Kind
 from lapel.ipc.client import ask
 
@@ -21,18 +23,9 @@ MAX_ATTACHED_BYTES = 32 * 2**20
 @click.option("--force", type=click.Choice([force.value for force in Force]))
 @click.option("--attach", "files", type=Path, multiple=True, help="A file to push; repeatable.")
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
-def command(
-    text: str,
-    device: str | None,
-    kind: str,
-    force: str | None,
-    files: tuple[Path, ...],
-    as_json: bool,
-) -> None:
+def command(text: str, files: tuple[Path, ...], as_json: bool, **options: Any) -> int:
     """Show or say TEXT on a device of the running loop, and print where it went."""
-    result = ask(
-        "reply", device=device, text=text, kind=kind, force=force, attachments=_read(files)
-    )
+    result = ask("reply", text=text, attachments=_read(files), **options)
     if as_json:
         click.echo(json.dumps(result))
     else:
@@ -41,8 +34,7 @@ def command(
             click.echo(f"Also shown on '{screen}'.")
         for drop in result["dropped"]:
             click.echo(f"Not to {drop['surface']}: {drop['reason']}")
-    if result["dropped"] and not result["used"]:
-        raise click.exceptions.Exit(1)
+    return 1 if result["dropped"] and not result["used"] else 0
 
 
 def _read(files: tuple[Path, ...]) -> list[dict[str, str]]:
@@ -50,16 +42,11 @@ def _read(files: tuple[Path, ...]) -> list[dict[str, str]]:
         raise LapelError(f"{missing} is not a file; check the path after --attach.")
     if sum(path.stat().st_size for path in files) > MAX_ATTACHED_BYTES:
         raise LapelError(f"The attachments are over {MAX_ATTACHED_BYTES >> 20} MB; send fewer.")
-    try:
-        return [
-            {
-                "name": path.name,
-                "base64": base64.b64encode(path.read_bytes()).decode(),
-                "media_type": mimetypes.guess_type(path)[0] or "application/octet-stream",
-            }
-            for path in files
-        ]
-    except OSError as error:
-        raise LapelError(
-            f"{error.filename} cannot be read ({error.strerror}); check its permissions."
-        ) from error
+    return [_attachment(path) for path in files]
+
+
+def _attachment(path: Path) -> dict[str, str]:
+    with os_errors(f"{path} cannot be read", "check its permissions"):
+        content = base64.b64encode(path.read_bytes()).decode()
+    media_type = mimetypes.guess_type(path)[0] or "application/octet-stream"
+    return {"name": path.name, "base64": content, "media_type": media_type}

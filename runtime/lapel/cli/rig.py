@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 import signal
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -10,6 +11,8 @@ from typing import TYPE_CHECKING
 import click
 
 from lapel.core.errors import LapelError
+from lapel.core.files import os_errors
+from lapel.output.markup import visible
 
 if TYPE_CHECKING:
     from lapel.rig.results import Result
@@ -29,11 +32,7 @@ def command() -> None:
 @click.option("--html", type=Path, metavar="OUT", help="Write a report with HUD pictures.")
 @click.option("--verbose", "-v", is_flag=True, help="Show the steps of passing scenarios too.")
 def run(
-    names: tuple[str, ...],
-    config: Path | None,
-    junit: Path | None,
-    html: Path | None,
-    verbose: bool,
+    names: Sequence[str], config: Path | None, junit: Path | None, html: Path | None, verbose: bool
 ) -> int:
     """Play scenarios, folders of them, or recordings. 'promises' names those that Lapel ships.
 
@@ -74,8 +73,6 @@ def list_shipped() -> None:
 
 
 def _results(names: Sequence[str], config: Path | None) -> Iterator[Result]:
-    import asyncio
-
     from lapel.rig.results import Result
     from lapel.rig.runner import find, run_file
     from lapel.rig.setup import read_hardware
@@ -90,8 +87,6 @@ def _results(names: Sequence[str], config: Path | None) -> Iterator[Result]:
 
 
 def _print_result(result: Result, verbose: bool) -> None:
-    from lapel.output.markup import visible
-
     mark, colour = _MARKS.get(result.status, ("ERROR", "yellow"))
     where = "" if result.simulated else ", real hardware"
     title = visible(f"{result.name} ({result.seconds:.1f} s{where})")
@@ -115,10 +110,6 @@ def _prepare_output(out: Path, inputs: Sequence[Path]) -> None:
 
 
 def _write(path: Path, content: bytes) -> None:
-    try:
+    with os_errors(f"{path} cannot be written", "choose a folder that you own"):
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content)
-    except OSError as error:
-        raise LapelError(
-            f"{path} cannot be written ({error.strerror}); choose a folder that you own."
-        ) from error

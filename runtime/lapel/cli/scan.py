@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import asyncio
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -25,8 +26,6 @@ if TYPE_CHECKING:
 @json_option
 def command(seconds: float, everything: bool, as_json: bool) -> None:
     """List glasses and watches in range, with the setting to paste."""
-    import asyncio
-
     from lapel_bridge.scan import scan
 
     if not seconds > 0:  # "nan" passes a range

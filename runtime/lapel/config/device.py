@@ -108,9 +108,8 @@ class SyncSettings:
         if not self.is_server:
             return os.path.normpath(Path(self.source).expanduser().absolute())
         url = urlsplit(self.source)
-        return url._replace(
-            netloc=url.netloc.rpartition("@")[2], path=url.path.rstrip("/") + "/"
-        ).geturl()
+        host = url.netloc.rpartition("@")[2]
+        return url._replace(netloc=host, path=url.path.rstrip("/") + "/").geturl()
 
 
 def is_encoding(name: str) -> bool:

@@ -18,19 +18,16 @@ def load_config(source: Path | str | Mapping[str, Any]) -> Config:
         table, where, folder = read_toml(Path(source)), str(source), Path(source).absolute().parent
     if isinstance(version := table.get("version"), int) and version > VERSION:
         raise LapelError(f"{where} is for a newer Lapel (version {version}); upgrade this one.")
-    devices = table.get("devices")
     # The top level is checked alone first, so that its errors are not blamed on a device.
     build(Shared, shared_in(table), where)
-    if isinstance(devices, Mapping):
+    if isinstance(devices := table.get("devices"), Mapping):
         table["devices"] = {
             name: {**shared_in(table), **each} if isinstance(each, Mapping) else each
             for name, each in devices.items()
         }
     config = build(Config, table, where, folder)
-    return replace(
-        config,
-        devices={name: _with_absolute_paths(d, folder) for name, d in config.devices.items()},
-    )
+    devices = {name: _with_absolute_paths(each, folder) for name, each in config.devices.items()}
+    return replace(config, devices=devices)
 
 
 def _with_absolute_paths(device: DeviceConfig, folder: Path) -> DeviceConfig:

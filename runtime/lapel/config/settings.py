@@ -1,11 +1,8 @@
 """The top level of the configuration file, and each `[devices.ID]` table."""
 
-from __future__ import annotations
-
-import dataclasses
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from itertools import combinations
 from typing import Any
 
@@ -128,6 +125,4 @@ def _shared_activation(one: DeviceConfig, other: DeviceConfig) -> str | None:
 
 
 def shared_in(table: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        each.name: table[each.name] for each in dataclasses.fields(Shared) if each.name in table
-    }
+    return {each.name: table[each.name] for each in fields(Shared) if each.name in table}

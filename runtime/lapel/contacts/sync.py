@@ -25,10 +25,6 @@ class SyncReport:
     stamp: str
     """Identifies the state of the source, and of the store after this sync."""
 
-    @property
-    def summary(self) -> str:
-        return str(self.changes)
-
 
 def sync(
     store: ContactStore, settings: SyncSettings, region: str, previous: SyncReport | None = None
@@ -71,6 +67,7 @@ def _possibly_unread(stored: list[Contact], book: Book) -> list[Contact]:
 
 def _files(settings: SyncSettings, region: str) -> tuple[object, Callable[[], Book]]:
     path = Path(settings.location)
+    state = files.state(path)
 
     def read() -> Book:
         book = files.read(path, region, settings.encoding)
@@ -78,7 +75,6 @@ def _files(settings: SyncSettings, region: str) -> tuple[object, Callable[[], Bo
             raise LapelError(f"{path} changed while it was being read; sync again.")
         return book
 
-    state = files.state(path)
     return state, read
 
 

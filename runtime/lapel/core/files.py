@@ -18,19 +18,24 @@ def default_home() -> Path:
     return Path(named).expanduser().absolute() if named else platformdirs.user_data_path("lapel")
 
 
+@contextmanager
+def os_errors(problem: str, fix: str) -> Iterator[None]:
+    """Turn an `OSError` into a sentence: the problem, the system's reason, and the fix."""
+    try:
+        yield
+    except OSError as error:
+        raise LapelError(f"{problem} ({error.strerror}); {fix}.") from error
+
+
 def private_folder(home: Path, *parts: str) -> Path:
     """Create `home`, or a folder inside it, with access for the owner only."""
-    try:
-        for depth in range(len(parts) + 1):
-            folder = home.joinpath(*parts[:depth])
+    fix = "set LAPEL_HOME to a folder that you own"
+    for depth in range(len(parts) + 1):
+        folder = home.joinpath(*parts[:depth])
+        with os_errors(f"The state folder {folder} cannot be used", fix):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             if folder.stat().st_mode & 0o077:
                 folder.chmod(0o700)
-    except OSError as error:
-        raise LapelError(
-            f"The state folder {folder} cannot be used ({error.strerror}); "
-            "set LAPEL_HOME to a folder that you own."
-        ) from error
     return folder
 
 

@@ -14,6 +14,7 @@ from typing import Any, Literal, TypeVar, Union, cast, get_args, get_origin, get
 
 from lapel.core.decoding import unicode_encoding
 from lapel.core.errors import LapelError
+from lapel.core.files import os_errors
 
 T = TypeVar("T")
 
@@ -29,11 +30,8 @@ _TYPE_NAMES: dict[Any, str] = {
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    try:
-        with path.open("rb") as file:
-            raw = file.read(MAX_BYTES + 1)
-    except OSError as error:
-        raise LapelError(f"{path} cannot be read ({error.strerror}); check the path.") from error
+    with os_errors(f"{path} cannot be read", "check the path"), path.open("rb") as file:
+        raw = file.read(MAX_BYTES + 1)
     if len(raw) > MAX_BYTES:
         raise LapelError(f"{path} is larger than {MAX_BYTES >> 20} MB; check the path.")
     try:
@@ -68,9 +66,8 @@ def _convert(kind: Any, value: Any, key: str, folder: Path) -> Any:
         return value
     if origin in (Union, UnionType):
         kinds = [each for each in arguments if each is not NoneType]
-        return _convert(
-            next((each for each in kinds if _fits(each, value)), kinds[0]), value, key, folder
-        )
+        fitting = next((each for each in kinds if _fits(each, value)), kinds[0])
+        return _convert(fitting, value, key, folder)
     if origin is Literal or (isinstance(kind, type) and issubclass(kind, Enum)):
         choices = list(arguments or kind)
         if value not in choices:

@@ -2,10 +2,11 @@
 
 import asyncio
 import shutil
-from collections.abc import AsyncIterator, Awaitable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Iterable, Iterator
 from contextlib import closing
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from lapel.config.loading import load_config
 from lapel.config.settings import Config, DeviceConfig
@@ -57,9 +58,7 @@ class Doctor:
             return
         yield self._configuration(config)
         try:
-            running = await asyncio.to_thread(
-                ask, "device.list", home=self.home, seconds=self.timeout
-            )
+            running = await self._ask("device.list", self.timeout)
         except NotRunning:
             rest = self._without_loop(config)
         except LapelError as error:
@@ -70,6 +69,9 @@ class Doctor:
             rest = self._through_loop(config or Config())
         async for finding in rest:
             yield finding
+
+    async def _ask(self, method: str, seconds: float, **parameters: Any) -> Any:
+        return await asyncio.to_thread(ask, method, home=self.home, seconds=seconds, **parameters)
 
     def _state_folder(self) -> Finding:
         try:
@@ -96,13 +98,7 @@ class Doctor:
     async def _through_loop(self, config: Config) -> AsyncIterator[Finding]:
         """The loop owns the hardware, and a small board has no memory for a second recogniser."""
         try:
-            devices = await asyncio.to_thread(
-                ask,
-                "health",
-                home=self.home,
-                seconds=3 * self.timeout,
-                arguments={"clip": str(_CLIP)},
-            )
+            devices = await self._ask("health", 3 * self.timeout, arguments={"clip": str(_CLIP)})
         except LapelError as error:
             yield failed("loop", error)
             return
@@ -122,56 +118,47 @@ class Doctor:
             hardware = {key: each for key, each in found.settings.items() if each != "console"}
             config = load_config({"devices": {"local": hardware}})
         for name, device in config.devices.items():
-            async for finding in self._hardware(name, device):
-                yield replace(finding, device=name)
-            for finding in self._static_checks(name, device):
-                yield replace(finding, device=name)
+            async for findings in self._checks(name, device):
+                for finding in findings:
+                    yield replace(finding, device=name)
 
-    async def _hardware(self, name: str, device: DeviceConfig) -> AsyncIterator[Finding]:
-        for finding in await self._modem(device):
-            yield finding
-        for finding in await self._display(device):
-            yield finding
-        for part, probe in self._probes(name, device):
-            for finding in diagnose(part, await attempt(probe)):
-                yield finding
+    async def _checks(self, name: str, device: DeviceConfig) -> AsyncIterator[Iterable[Finding]]:
+        async def measured(part: str, probe: Awaitable[Measurement]) -> list[Finding]:
+            return diagnose(part, await attempt(probe))
 
-    def _probes(
-        self, name: str, device: DeviceConfig
-    ) -> Iterator[tuple[str, Awaitable[Measurement]]]:
+        if device.modem:
+            yield await self._modem(device.modem)
+        if device.display:
+            yield await self._display(device.display, listen=device.microphone == "wearable")
         if device.microphone and device.microphone != "wearable":
-            yield "microphone", probes.microphone(device.microphone)
+            yield await measured("microphone", probes.microphone(device.microphone))
         if device.speaker:
-            yield "speaker", probes.speaker(device.speaker, self.timeout)
+            yield await measured("speaker", probes.speaker(device.speaker, self.timeout))
         if device.button and device.button not in ("wearable", "keyboard"):
-            yield "button", probes.button(device.button)
+            yield await measured("button", probes.button(device.button))
         if models.recogniser(device.stt).ready:
-            yield "recognition", probes.recognition(device.stt, _CLIP, self.home, name)
+            probe = probes.recognition(device.stt, _CLIP, self.home, name)
+            yield await measured("recognition", probe)
+        yield self._static_checks(name, device)
 
-    async def _modem(self, device: DeviceConfig) -> list[Finding]:
-        if not device.modem:
-            return []
-        findings = self._port("modem port", device.modem)
-        options = probes.options_of(device.modem)
+    async def _modem(self, setting: str) -> list[Finding]:
+        findings = self._port("modem port", setting)
+        options = probes.options_of(setting)
         if not _any_failed(findings):
-            status = await attempt(probes.modem(device.modem, self.timeout))
+            status = await attempt(probes.modem(setting, self.timeout))
             findings += diagnose("modem", status, has_pin="pin" in options)
         if "power_key" in options and findings[-1].part.startswith("modem"):
             findings.append(warning("power key", _MAY_BE_OFF))
         return findings
 
-    async def _display(self, device: DeviceConfig) -> list[Finding]:
-        if not device.display:
-            return []
-        findings = self._port("display port", device.display)
+    async def _display(self, setting: str, *, listen: bool) -> list[Finding]:
+        findings = self._port("display port", setting)
         try:
-            radio = device.display.startswith("bridge:ble")
-            if radio or isinstance(open_display(device.display), BleDisplay):
+            if setting.startswith("bridge:ble") or isinstance(open_display(setting), BleDisplay):
                 findings.append(await _bluetooth(needed=True))
             if _any_failed(findings):
                 return findings
-            listen = device.microphone == "wearable"
-            parts = await probes.wearable(device.display, self.timeout, listen=listen)
+            parts = await probes.wearable(setting, self.timeout, listen=listen)
         except LapelError as error:
             return [*findings, failed("display", error)]
         return findings + [each for part in parts for each in diagnose(part, parts[part])]

@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 
 
 class Status(StrEnum):
@@ -24,17 +25,13 @@ def ok(part: str, detail: str) -> Finding:
     return Finding(part, Status.OK, detail)
 
 
-def warning(part: str, problem: object) -> Finding:
-    return _from_error(part, Status.WARNING, str(problem))
-
-
-def failed(part: str, problem: object) -> Finding:
-    return _from_error(part, Status.FAILED, str(problem))
-
-
-def _from_error(part: str, status: Status, sentence: str) -> Finding:
+def _from_error(status: Status, part: str, problem: object) -> Finding:
     """Lapel's errors all give the cause, a semicolon, and the fix."""
-    sentence = re.sub(r"(?i)(?<=pin=)\w+", "…", sentence)  # a mistyped setting may be quoted
+    sentence = re.sub(r"(?i)(?<=pin=)\w+", "…", str(problem))  # it may quote a mistyped setting
     cause, _, fix = sentence.partition("; ")
     fix = fix or "see docs/troubleshooting.md."
     return Finding(part, status, f"{cause.removesuffix('.')}.", fix[0].upper() + fix[1:])
+
+
+warning = partial(_from_error, Status.WARNING)
+failed = partial(_from_error, Status.FAILED)

@@ -1,13 +1,11 @@
 """A first configuration file: what was found, with the other choices as comments."""
 
 import json
-import os
 import textwrap
 from pathlib import Path
 
 from lapel.config.settings import VERSION
-from lapel.core.errors import LapelError
-from lapel.core.files import write_whole
+from lapel.core.files import os_errors, write_whole
 from lapel.provisioning.discovery import Discovery
 
 _SETTINGS = {
@@ -52,20 +50,11 @@ def render(found: Discovery, device_id: str, region: str) -> str:
     return "\n".join(lines) + "\n"
 
 
-def check_absent(path: Path) -> None:
-    if os.path.lexists(path):
-        raise LapelError(f"{path} exists already; add --force to replace it, or --print to look.")
-
-
 def save(text: str, path: Path) -> None:
     """Write atomically and for the owner only, since the file may hold a PIN."""
-    try:
+    with os_errors(f"{path} cannot be written", "name another file with --config"):
         path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         write_whole(path, text)
-    except OSError as error:
-        raise LapelError(
-            f"{path} cannot be written ({error.strerror}); name another file with --config."
-        ) from error
 
 
 def _quoted(value: str) -> str:

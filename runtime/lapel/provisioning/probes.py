@@ -38,20 +38,17 @@ class Listener:
     def __init__(self) -> None:
         self.link: Linked | None = None
         self.microphone = WearableMicrophone()
-        self._linked = asyncio.Event()
+        self.linked = asyncio.Event()
 
     def __call__(self, event: Event) -> None:
         match event:
             case Linked():
                 self.link = event
-                self._linked.set()
+                self.linked.set()
             case Sound(pcm, rate):
                 self.microphone.feed(pcm, rate)
             case TextReceived():
                 raise LapelError("Not now.")  # so the modem keeps the text for the loop
-
-    async def wait(self, seconds: float) -> None:
-        await waiting.wait(self._linked, seconds)
 
 
 @asynccontextmanager
@@ -59,7 +56,7 @@ async def connected(driver: Modem | Wearable, seconds: float) -> AsyncIterator[L
     listener = Listener()
     try:
         await driver.open(listener)
-        await listener.wait(seconds)
+        await waiting.wait(listener.linked, seconds)
         yield listener
     finally:
         await driver.close()
@@ -72,9 +69,8 @@ def options_of(setting: str) -> dict[str, str]:
 
 async def modem(setting: str, seconds: float) -> Measurement:
     open_modem(setting)  # refuses a wrong option, even one that is then left out
-    kept = [
-        f"{key}={value}" for key, value in options_of(setting).items() if key not in _UNSAFE_OPTIONS
-    ]
+    options = options_of(setting)
+    kept = [f"{key}={value}" for key, value in options.items() if key not in _UNSAFE_OPTIONS]
     driver = open_modem(f"{setting.partition('?')[0]}?{'&'.join(kept)}")
     async with connected(driver, seconds) as listener:
         return await modem_status(driver, listener.link)

@@ -11,12 +11,8 @@ class System:
         self._root = root
 
     @property
-    def model(self) -> str:
-        return self._read("proc/device-tree/model").strip("\0\n")
-
-    @property
     def is_pi(self) -> bool:
-        return self.model.startswith("Raspberry Pi")
+        return self._read("proc/device-tree/model").strip("\0\n").startswith("Raspberry Pi")
 
     @property
     def country(self) -> str | None:
