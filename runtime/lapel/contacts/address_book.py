@@ -45,6 +45,5 @@ class AddressBook:
         return Option(wording.either(list(dict.fromkeys(names))[:2]), number)
 
     def close(self) -> None:
-        for store in (self._store, self._empty):
-            if store:
-                store.close()
+        for store in filter(None, (self._store, self._empty)):
+            store.close()

@@ -45,7 +45,7 @@ class Server:
             books[book] = {
                 url: each.findtext(".//d:getetag", "", _NAMESPACES)
                 for url, each in found.items()
-                if each.find(".//d:collection", _NAMESPACES) is None
+                if not each.findall(".//d:collection", _NAMESPACES)
             }
             check_count(sum(map(len, books.values())), self._host)
         return books
@@ -146,9 +146,7 @@ class Server:
 
 def _books(resources: Resources) -> list[str]:
     kind = ".//d:resourcetype/c:addressbook"
-    return sorted(
-        url for url, each in resources.items() if each.find(kind, _NAMESPACES) is not None
-    )
+    return sorted(url for url, each in resources.items() if each.findall(kind, _NAMESPACES))
 
 
 def _links(resources: Resources, name: str) -> list[str]:

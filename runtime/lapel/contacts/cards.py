@@ -4,6 +4,7 @@ import hashlib
 import re
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -21,6 +22,7 @@ MAX_PHONES = 100
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _INVISIBLE = re.compile(r"[\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff\xad\ud800-\udfff]")
 _SEVERAL = re.compile(r"\s*(?::::|[\n|;,/]|\bor\b)\s*")
+_NUMBER_KEYS = ("number", "phone", "phone_number", "phoneNumber", "tel", "value")
 
 
 class BrokenCard(ValueError):
@@ -44,15 +46,13 @@ class Card:
 
     def display_name(self) -> str:
         given, family = clean(self.given), clean(self.family)
+        built = ""
         if is_unspaced(family + given) and not self.middle:
             built = family + given
         elif given or family or clean(self.middle):
             built = " ".join((self.title, given, self.middle, family, self.suffix))
-        else:
-            built = ""
-        return next(
-            filter(None, map(clean, (self.name, built, self.organization, *self.nicknames))), ""
-        )
+        choices = (self.name, built, self.organization, *self.nicknames)
+        return next(filter(None, map(clean, choices)), "")
 
     def contact(self, region: str) -> Contact:
         texts = (self.title, self.given, self.family, self.organization, self.display_name())
@@ -122,10 +122,8 @@ def from_json(cards: Any, region: str) -> list[Contact]:
     contacts = []
     for entry in cards:
         if isinstance(entry, Mapping):
-            try:
+            with suppress(BrokenCard):
                 contacts.append(_json_card(entry).contact(region))
-            except BrokenCard:
-                continue
     return merge_copies(contacts)
 
 
@@ -145,6 +143,8 @@ def _json_card(entry: Mapping[str, Any]) -> Card:
     selection = entry.get("phone_selection")
     phones = _first(selection, "options") if isinstance(selection, Mapping) else None
     phones = phones or _first(entry, "phones", "phone_numbers", "phoneNumbers", "numbers")
+    own = _first(entry, *_NUMBER_KEYS)
+    phones = phones or (entry if isinstance(own, str | int) else own)
     return Card(
         name=text("display_name", "displayName", "name", "full_name"),
         given=text("given", "given_name", "givenName", "first_name", "firstName"),
@@ -153,16 +153,8 @@ def _json_card(entry: Mapping[str, Any]) -> Card:
         uid=text("contact_id", "id", "uid"),
         nicknames=_texts(_first(entry, "nicknames", "nickname", "aliases")),
         pronunciations=_texts(_first(entry, "pronunciations", "pronunciation", "phonetic_name")),
-        phones=list(_json_phones(phones or _own_number(entry))),
+        phones=list(_json_phones(phones)),
     )
-
-
-_NUMBER_KEYS = ("number", "phone", "phone_number", "phoneNumber", "tel", "value")
-
-
-def _own_number(entry: Mapping[str, Any]) -> Any:
-    number = _first(entry, *_NUMBER_KEYS)
-    return entry if isinstance(number, str | int) else number
 
 
 def _json_phones(phones: Any) -> Iterator[tuple[str, list[str]]]:
@@ -190,9 +182,7 @@ def _phones(written: list[tuple[str, list[str]]], region: str) -> tuple[Phone, .
     phones = []
     for value, types in written:
         known = _distinct(each for label in types for each in _label(label))
-        for number, extension in _numbers(value, region):
-            if number:
-                phones.append(Phone(number, known, extension))
+        phones += [Phone(number, known, keys) for number, keys in _numbers(value, region) if number]
     return _merge_phones(phones)
 
 

@@ -7,8 +7,10 @@ from enum import IntEnum
 from functools import cached_property
 from typing import NamedTuple
 
+from jellyfish import jaro_winkler_similarity as closeness
+
 from lapel.contacts.names import Field, Part, parts, runs, without_connectors
-from lapel.contacts.similarity import Similarity, closeness, compare, compare_joined
+from lapel.contacts.similarity import Similarity, compare, compare_joined
 from lapel.contacts.words import Word, words
 from lapel.core.contacts import Contact, Match
 from lapel.locales.en import contact_words, labels
@@ -118,10 +120,7 @@ def _joined_words(query: Query, card: list[Part]) -> Iterator[_Link]:
     said_joined = list(runs(query.words))
     for part in card:
         alone = [(range(m, m + 1), word) for m, word in enumerate(part.words)]
-        joined = list(runs(part.words))
-        if len(part.words) == 2 and not part.words[0].text.isascii():  # 伟 王 is said 王伟
-            joined += runs(part.words[::-1])
-        for said_options, saved_options in ((said_alone, joined), (said_joined, alone)):
+        for said_options, saved_options in ((said_alone, part.joined()), (said_joined, alone)):
             for said_at, said in said_options:
                 for saved_at, saved in saved_options:
                     similarity = compare_joined(said, saved)
@@ -170,9 +169,8 @@ def _grade_cover(query: Query, card: list[Part], cover: tuple[_Link, ...]) -> Gr
 def _match(card: list[Part], cover: tuple[_Link, ...]) -> Match:
     similarities = {link.similarity for link in cover}
     fields = {link.part.field for link in cover}
-    if similarities & {Similarity.SOUND, Similarity.MAYBE_SOUND, Similarity.NEAR}:
-        return Match.PHONETIC
-    if Field.PRONUNCIATION in fields:
+    by_sound = similarities & {Similarity.SOUND, Similarity.MAYBE_SOUND, Similarity.NEAR}
+    if by_sound or Field.PRONUNCIATION in fields:
         return Match.PHONETIC
     if similarities & {Similarity.NICKNAME, Similarity.MAYBE_NICKNAME} or Field.NICKNAME in fields:
         return Match.NICKNAME
@@ -251,9 +249,8 @@ def _trust_in_possessive(query: Query, part: Part, used: set[int], owner: int) -
         return None
     is_person = any(word.text in contact_words.RELATIVES for word in part.words[owner + 1 :])
     if owner in used:
-        if part.words[owner + 1].text in labels.IN_NAMES:  # "Dad's office"
-            return Trust.WEAK
-        return Trust.NONE if is_person else Trust.WEAK
+        is_line = part.words[owner + 1].text in labels.IN_NAMES  # "Dad's office"
+        return Trust.NONE if is_person and not is_line else Trust.WEAK
     if owned:
         is_person |= query.words[-1].text in contact_words.RELATIVES
         return Trust.NONE if is_person else Trust.WEAK

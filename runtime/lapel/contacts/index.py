@@ -32,13 +32,9 @@ def terms(contact: Contact) -> set[str]:
     found = {number_term(phone.number) for phone in contact.phones}
     card = parts(contact)
     for part in card:
-        for word in (*part.words, *(run for _, run in runs(part.words))):
+        owners = (Word(word.owner, word.owner) for word in part.words if word.owner)
+        for word in (*part.words, *owners, *(run for _, run in part.joined())):
             found |= similarity.terms(word)
-        for word in part.words:
-            if word.owner:
-                found |= similarity.terms(Word(word.owner, word.owner))
-        if len(part.words) == 2 and not part.words[0].text.isascii():
-            found.update(*(similarity.terms(run) for _, run in runs(part.words[::-1])))
     if card and sum(word.text not in contact_words.GENERIC for word in card[0].words) == 1:
         found.add(_ONE_NAME)
     return found

@@ -32,6 +32,11 @@ class Part:
     given: int | None = None
     """The place of the given name, the only word that a nickname can stand for."""
 
+    def joined(self) -> list[tuple[range, Word]]:
+        """Its runs of words. 伟 王 is also said the other way round, as 王伟."""
+        reversible = len(self.words) == 2 and not self.words[0].text.isascii()
+        return [*runs(self.words), *runs(self.words[::-1] if reversible else ())]
+
 
 def parts(contact: Contact) -> list[Part]:
     found = list(_name_parts(contact))
@@ -71,11 +76,9 @@ def _name_parts(contact: Contact) -> Iterator[Part]:
         yield from _split_note(aside, ())
 
     # The name fields may hold what the display name leaves out.
-    shown = (
-        {word.text for word in words(contact.display_name)} if asides else {w.text for w in name}
-    )
+    shown = words(contact.display_name) if asides else name
     structured = words(f"{contact.title} {contact.given} {contact.family}")
-    if not shown.issuperset(word.text for word in structured):
+    if {word.text for word in structured} - {word.text for word in shown}:
         yield from _split_note(structured, given)
 
 

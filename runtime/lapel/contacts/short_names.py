@@ -15,16 +15,15 @@ from lapel.contacts.sounds import keys
 from lapel.contacts.words import canonical_spelling
 from lapel.locales import en
 
+_data = cache(NickNamer)
+
 
 def listed_as(name: str) -> set[str]:
     """The name as the table spells it: Cathy is there as Kathy."""
     if name in _links():
         return {name}
-    return {
-        other
-        for other in _sound_alikes(name)
-        if canonical_spelling(other) == canonical_spelling(name)
-    }
+    spelling = canonical_spelling(name)
+    return {other for other in _sound_alikes(name) if canonical_spelling(other) == spelling}
 
 
 @lru_cache(maxsize=256)
@@ -83,8 +82,3 @@ def _names_by_key() -> dict[str, set[str]]:
         for key in keys(name):
             names[key].add(name)
     return names
-
-
-@cache
-def _data() -> NickNamer:
-    return NickNamer()

@@ -6,7 +6,7 @@
 from enum import IntEnum
 from functools import lru_cache
 
-import jellyfish
+from jellyfish import damerau_levenshtein_distance, jaro_winkler_similarity, metaphone
 
 from lapel.contacts import short_names
 from lapel.contacts.sounds import keys, sound_alike
@@ -39,10 +39,10 @@ def compare(said: Word, saved: Word, *, given: bool, locale: str | None) -> Simi
     if len(said.latin) < 2 or len(saved.latin) < 2:
         return _compare_initial(said, saved)
     if not said.text.isascii() and not saved.text.isascii():  # English says nothing about these
-        if said.text in _ends(saved):
-            return Similarity.MAYBE_SOUND
         same_sound = said.latin.replace(" ", "") == saved.latin.replace(" ", "")
-        return Similarity.MAYBE_SOUND if same_sound else _near(said.latin, saved.latin)
+        if same_sound or said.text in _ends(saved):
+            return Similarity.MAYBE_SOUND
+        return _near(said.latin, saved.latin)
     return _compare_latin(said.latin, saved.latin, given, locale)
 
 
@@ -82,22 +82,14 @@ def is_near(a: str, b: str) -> bool:
     shorter = min(len(a), len(b))
     if shorter < 3 or (a + b).isdigit():
         return False
-    edits = jellyfish.damerau_levenshtein_distance(a, b)
+    edits = damerau_levenshtein_distance(a, b)
     if edits <= 1:
-        return shorter > 4 or a[0] == b[0] or _same_code(a, b)
+        return shorter > 4 or a[0] == b[0] or metaphone(a) == metaphone(b)
     if edits > 3 or edits * 2 > max(len(a), len(b)):
         return False
-    if _same_code(a, b):
+    if metaphone(a) == metaphone(b):
         return shorter >= 6 or (edits == 2 and (shorter >= 5 or a[0] == b[0]))
-    return edits == 2 and shorter >= 5 and a[0] == b[0] and closeness(a, b) >= 0.9
-
-
-def closeness(a: str, b: str) -> float:
-    return jellyfish.jaro_winkler_similarity(a, b)
-
-
-def _same_code(a: str, b: str) -> bool:
-    return jellyfish.metaphone(a) == jellyfish.metaphone(b)
+    return edits == 2 and shorter >= 5 and a[0] == b[0] and jaro_winkler_similarity(a, b) >= 0.9
 
 
 @lru_cache(maxsize=1024)

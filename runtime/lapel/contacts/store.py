@@ -3,7 +3,7 @@
 import sqlite3
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from itertools import islice
 from pathlib import Path
 from typing import Literal, Self
@@ -30,11 +30,9 @@ LearnedKind = Literal["alias", "pronunciation"]
 def devices_with_contacts(home: Path) -> dict[str, int]:
     counts = {}
     for path in sorted((home / "contacts").glob("*.sqlite3")):
-        try:
-            with ContactStore(home, path.stem) as store:
-                counts[path.stem] = store.count()
-        except LapelError:  # it is reported when that device is used
-            continue
+        # A damaged store is reported when its device is used.
+        with suppress(LapelError), ContactStore(home, path.stem) as store:
+            counts[path.stem] = store.count()
     return {device_id: count for device_id, count in counts.items() if count}
 
 

@@ -100,9 +100,7 @@ def _layout(lines: list[str], region: str) -> _Layout | None:
     usable = usable or [e for e in headed if {"given", "family"} <= {c.kind for c in e.columns}]
     if usable:
         return max(usable, key=lambda each: sum(bool(c.kind) for c in each.columns))
-    bare = (
-        _layout_without_headings(separator, rows, region) for separator, rows in samples.items()
-    )
+    bare = (_layout_without_headings(sep, rows, region) for sep, rows in samples.items())
     return None if headed else next(filter(None, bare), None)
 
 
