@@ -1,11 +1,10 @@
-"""What comes out of a turn."""
+"""The parts of a turn's result."""
 
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from lapel.core.contacts import Candidate, Contact
-from lapel.core.replies import Reply
+from lapel.core.contacts import Contact
 from lapel_bridge.outcome import Verdict
 
 
@@ -76,17 +75,3 @@ class Report:
     status: Status
     recipient: str | None = None
     text: str | None = None
-
-
-@dataclass(frozen=True)
-class Response:
-    """The dialogue's side of a turn."""
-
-    heard: str
-    reply: Reply | None
-    clauses: tuple[Report, ...] = ()
-    awaiting: Awaiting | None = None
-    options: tuple[Option, ...] = ()
-    actions: tuple[Action, ...] = ()
-    candidates: tuple[Candidate, ...] = ()
-    """The contacts that this turn's searches found."""

@@ -77,6 +77,10 @@ class Device:
         calls = self._calls.values()
         return min(calls, key=lambda call: call.state is CallState.INCOMING, default=None)
 
+    @property
+    def ringing(self) -> bool:
+        return self.call is not None and self.call.state is CallState.INCOMING
+
     def track(self, change: CallChanged) -> None:
         if change.incoming and change.number:
             self._calls.pop("", None)  # the caller's number can come after the first ring

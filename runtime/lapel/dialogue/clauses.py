@@ -3,17 +3,8 @@
 import re
 from dataclasses import replace
 
-from lapel.core.intents import (
-    Call,
-    Clause,
-    Control,
-    Delegation,
-    Message,
-    Negated,
-    Other,
-    Recipient,
-    Tones,
-)
+from lapel.core import intents
+from lapel.core.intents import Call, Clause, Control, Message, Other, Recipient
 from lapel.core.phone_numbers import NumberKind, classify
 from lapel.core.replies import Reply
 from lapel.core.response import Status
@@ -51,15 +42,14 @@ def parse_clauses(heard: Heard, context: DialogueContext) -> list[ClauseState]:
 
 
 def is_command(state: ClauseState) -> bool:
-    return state.intent != "unknown" or isinstance(state.clause.intent, Negated)
+    return state.intent != "unknown" or isinstance(state.clause.intent, intents.Negated)
 
 
 def is_urgent(text: str) -> bool:
     """Whether these words place, take or end a call."""
-    said = untag(text)
     urgent = (Control.HANG_UP, Control.ANSWER, Control.DECLINE, Control.CALL_BACK, Control.REDIAL)
-    intents = [clause.intent for clause in understand(said.text)[:1]]
-    return any(isinstance(intent, Call) or intent in urgent for intent in intents)
+    first = understand(untag(text).text)[:1]
+    return any(isinstance(each.intent, Call) or each.intent in urgent for each in first)
 
 
 def run_clause(state: ClauseState, last: Reply | None) -> Flow[Ending]:
@@ -71,13 +61,13 @@ def run_clause(state: ClauseState, last: Reply | None) -> Flow[Ending]:
             return (yield from phone.call(state, request))
         case Message() as request:
             return (yield from phone.message(state, request))
-        case Delegation() as request:
+        case intents.Delegation() as request:
             return (yield from phone.offer_to_dial(state, request))
-        case Tones() as request:
+        case intents.Tones() as request:
             return (yield from phone.tones(state, request))
         case Control() as control:
             return (yield from _control(state, control, last))
-        case Negated():
+        case intents.Negated():
             return Ending(Status.CANCELLED, wording.DECLINED)
     return (yield from _other(state, last))
 
@@ -122,13 +112,13 @@ def _new_state(clause: Clause, context: DialogueContext) -> ClauseState:
             return replace(_new_state(Clause(clause.text, Other()), context), private=True)
         case Message(text=text):
             return ClauseState(clause, context, "message", recipient=recipient, text=text)
-        case Call() | Delegation() | Control.REDIAL | Control.CALL_BACK:
+        case Call() | intents.Delegation() | Control.REDIAL | Control.CALL_BACK:
             return ClauseState(clause, context, "call", recipient=recipient)
         case Control() as control:
             return ClauseState(clause, context, control.value)
-        case Tones():
+        case intents.Tones():
             return ClauseState(clause, context, "tones")
-        case Negated():
+        case intents.Negated():
             return ClauseState(clause, context, "unknown")
     return ClauseState(clause, context, _skill_for(clause.text, context) or "unknown")
 
@@ -140,7 +130,7 @@ def _skill_for(text: str, context: DialogueContext) -> str | None:
 
 def _recipient(clause: Clause) -> Recipient | None:
     intent = clause.intent
-    return intent.recipient if isinstance(intent, Call | Message | Delegation) else None
+    return intent.recipient if isinstance(intent, Call | Message | intents.Delegation) else None
 
 
 def _control(state: ClauseState, control: Control, last: Reply | None) -> Flow[Ending]:

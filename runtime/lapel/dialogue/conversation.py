@@ -1,28 +1,25 @@
 """One device's conversation: which words answer the open question, and which are a new request."""
 
-from collections.abc import Generator
 from contextlib import suppress
 from dataclasses import replace
-from typing import Any, Literal
+from typing import Literal
 
 from lapel.core.hearing import Expectation, Expecting, Reading
 from lapel.core.intents import Clause, Control, Other
 from lapel.core.replies import Reply
-from lapel.core.response import Awaiting, Response, Status
+from lapel.core.response import Awaiting, Status
+from lapel.core.turn import Turn
 from lapel.dialogue import routing
 from lapel.dialogue.clause_state import ClauseState
 from lapel.dialogue.clauses import is_command, is_emergency_call, parse_clauses, run_clause
 from lapel.dialogue.context import DialogueContext, Heard
-from lapel.dialogue.effects import Effect, EffectFailed, Ending, Flow, Note, Question
+from lapel.dialogue.effects import EffectFailed, Ending, Flow, Note, Question, Steps
 from lapel.dialogue.follow_ups import FollowUps
 from lapel.dialogue.pending import Pending
-from lapel.dialogue.response_builder import ResponseBuilder
-from lapel.dialogue.stepping import advance
+from lapel.dialogue.turn_builder import TurnBuilder
 from lapel.language.tagged_input import Source, untag
 from lapel.locales.en import wording
 from lapel_bridge.events import CallState
-
-TurnFlow = Generator[Effect, Any, Response]
 
 _EXPECTING = {
     Awaiting.RECIPIENT: Expecting.NAME,
@@ -60,28 +57,28 @@ class Conversation:
         count = len(question.options)
         return Expectation(Expecting.ANSWER, count, count == 1, (*dict.fromkeys(words), *controls))
 
-    def read(self, text: str, context: DialogueContext, *, presented: bool = True) -> TurnFlow:
+    def read(self, text: str, context: DialogueContext, *, presented: bool = True) -> Steps[Turn]:
         """Take typed text, which another voice agent may have tagged."""
         said = untag(text)
         if said.source is Source.HISTORY:
             with suppress(EffectFailed):
                 yield Note(said.text)
-            return ResponseBuilder(said.text, self._turn).response(self.question)
+            return TurnBuilder(said.text, context, self._turn).build(self.question)
         readings = (Reading(said.text),) if said.text.strip() else ()
         heard = Heard(readings, presented, secondhand=said.source is Source.TRANSCRIPT)
         return (yield from self.hear(heard, context))
 
-    def hear(self, heard: Heard, context: DialogueContext) -> TurnFlow:
+    def hear(self, heard: Heard, context: DialogueContext) -> Steps[Turn]:
         self._turn += 1
-        builder = ResponseBuilder(heard.text, self._turn)
+        builder = TurnBuilder(heard.text, context, self._turn)
         if self._pending:
-            yield from self._respond(builder, self._pending, heard, context)
+            yield from self._respond(builder, self._pending, heard)
         elif heard.readings:
-            yield from self._run_all(builder, self._parse(heard, context), context)
+            yield from self._run_all(builder, self._parse(heard, context))
         else:
             builder.replies.append(wording.SILENCE)
         self.last = wording.joined(builder.full_replies) or self.last
-        return builder.response(None if self._is_overtaken(builder) else self.question)
+        return builder.build(None if self._is_overtaken(builder) else self.question)
 
     def expire(self, why: Literal["silence", "ringing"]) -> Reply | None:
         """Give up the open question, if there is one, and return what to say about it."""
@@ -106,9 +103,7 @@ class Conversation:
         self._dictation_expired = False
         return states
 
-    def _respond(
-        self, builder: ResponseBuilder, pending: Pending, heard: Heard, context: DialogueContext
-    ) -> Generator[Effect, Any, None]:
+    def _respond(self, builder: TurnBuilder, pending: Pending, heard: Heard) -> Steps[None]:
         """Handle the words that come while a question is open."""
         control, states = pending.control(heard), [pending.state, *pending.waiting]
         if not heard.readings:
@@ -117,46 +112,44 @@ class Conversation:
             builder.cancelled(states, wording.cancelled(self._drop()))
         elif control is Control.REPEAT:
             self._ask(builder, pending.with_hint(""))
-        elif replacement := pending.replacement(heard, context):
+        elif replacement := pending.replacement(heard, builder.context):
             if self._drop():
                 builder.replies.append(wording.DROPPED_EARLIER)
-            yield from self._run_all(builder, replacement, context)
+            yield from self._run_all(builder, replacement)
         elif pending.orders_other_action(heard.text):
             self._ask(builder, pending.with_hint(wording.asking_about(pending.state.intent)))
         else:
             self._pending = None
             for each in states:
-                each.context = context
+                each.context = builder.context
             if pending.question.awaiting is not Awaiting.CONFIRMATION:
                 pending.state.needs_yes |= heard.secondhand
             state, answer = pending.state, pending.answer_in(heard)
             if (yield from self._run(builder, state, pending.flow, pending.waiting, answer)):
-                yield from self._run_all(builder, pending.waiting, context)
+                yield from self._run_all(builder, pending.waiting)
 
-    def _run_all(
-        self, builder: ResponseBuilder, states: list[ClauseState], context: DialogueContext
-    ) -> Generator[Effect, Any, None]:
+    def _run_all(self, builder: TurnBuilder, states: list[ClauseState]) -> Steps[None]:
         """Run clauses in order, until one has to ask."""
-        if context.has_agent and any(state.intent == "call" for state in states):
+        if builder.context.has_agent and any(state.intent == "call" for state in states):
             # The upstream agent may be slow, and a call never waits for it.
             states.sort(key=lambda state: not is_command(state))
         while states:
             state = states.pop(0)
             if not (yield from self._run(builder, state, run_clause(state, self.last), states)):
                 return
-        if context.origin and context.routing.target:
-            yield from self._send_to_target(builder, context)
+        if builder.context.origin and builder.context.routing.target:
+            yield from self._send_to_target(builder)
 
     def _run(
         self,
-        builder: ResponseBuilder,
+        builder: TurnBuilder,
         state: ClauseState,
         flow: Flow[Ending],
         waiting: list[ClauseState],
         answer: Heard | None = None,
-    ) -> Generator[Effect, Any, bool]:
+    ) -> Steps[bool]:
         """Run one clause until it ends (True) or asks (False)."""
-        stop = yield from advance(builder, flow, answer, waiting)
+        stop = yield from builder.advance(flow, answer, waiting)
         if isinstance(stop, Question) and stop.from_skill and any(map(is_emergency_call, waiting)):
             flow.close()
             stop = Ending(Status.CANCELLED, wording.SKIPPED)
@@ -168,15 +161,13 @@ class Conversation:
             waiting[:0] = parse_clauses(Heard((Reading(words, sure=state.sure),)), state.context)
         return True
 
-    def _send_to_target(
-        self, builder: ResponseBuilder, context: DialogueContext
-    ) -> Generator[Effect, Any, None]:
+    def _send_to_target(self, builder: TurnBuilder) -> Steps[None]:
         """A request may name a device for its whole reply. That is not reported as a clause."""
         reply = wording.joined(builder.replies)
         if reply is None or any(report.intent == "show" for report in builder.reports):
             return
-        state = ClauseState(Clause(builder.heard, Other()), context, "show")
-        sending = ResponseBuilder(builder.heard, builder.turn)
+        state = ClauseState(Clause(builder.heard, Other()), builder.context, "show")
+        sending = TurnBuilder(builder.heard, builder.context, builder.number)
         ended = yield from self._run(sending, state, _routed(state, reply), [])
         builder.replies = sending.replies
         stayed = ended and reply.text in sending.replies[-1].text
@@ -184,7 +175,7 @@ class Conversation:
         if builder.actions and not stayed:
             builder.replies.insert(0, replace(reply, attachments=()))
 
-    def _ask(self, builder: ResponseBuilder, pending: Pending) -> None:
+    def _ask(self, builder: TurnBuilder, pending: Pending) -> None:
         if self._is_overtaken(builder):
             # An answer meant for the newer turn must not be applied to this question.
             pending.flow.close()
@@ -193,9 +184,9 @@ class Conversation:
             self._pending = pending
             builder.asked(pending.state, pending.question, pending.waiting)
 
-    def _is_overtaken(self, builder: ResponseBuilder) -> bool:
+    def _is_overtaken(self, builder: TurnBuilder) -> bool:
         """Whether a newer turn began while this one waited, as a call does behind a slow text."""
-        return builder.turn != self._turn
+        return builder.number != self._turn
 
 
 def _call_controls(context: DialogueContext) -> tuple[str, ...]:

@@ -32,18 +32,10 @@ class Act:
 
 @dataclass(frozen=True)
 class Recall:
-    """Who was last dialled, or last rang or wrote: `Correspondent`, or None."""
+    """Who was last dialled, rang or wrote: (`Option`, whether nobody else is as likely) or None."""
 
     device: str
     who: Literal["dialled", "rang", "wrote"]
-
-
-@dataclass(frozen=True)
-class Correspondent:
-    name: str
-    number: str
-    certain: bool = True
-    """Nobody else could as well be meant."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +48,7 @@ class Unread:
 
 @dataclass(frozen=True)
 class Inbox:
-    texts: tuple[tuple[Correspondent, str], ...]
+    texts: tuple[tuple[Option, str], ...]
     more: int = 0
 
 
@@ -138,3 +130,5 @@ class Question:
 
 T = TypeVar("T")
 Flow = Generator[Effect | Question, Any, T]
+Steps = Generator[Effect, Any, T]
+"""Part of one turn. Unlike a `Flow`, it cannot stop to ask."""

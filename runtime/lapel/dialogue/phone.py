@@ -12,7 +12,7 @@ from lapel.dialogue import device_names
 from lapel.dialogue.asking import again, confirm, declined, require_yes
 from lapel.dialogue.clause_state import ClauseEnded, ClauseState
 from lapel.dialogue.context import DeviceView, Heard
-from lapel.dialogue.effects import Act, Correspondent, Ending, Flow, Inbox, Question, Recall, Unread
+from lapel.dialogue.effects import Act, Ending, Flow, Inbox, Question, Recall, Unread
 from lapel.dialogue.recipients import RecipientResolver
 from lapel.language import answers
 from lapel.locales.en import wording
@@ -76,8 +76,7 @@ def message(state: ClauseState, request: Message) -> Flow[Ending]:
 
 def read_messages(state: ClauseState) -> Flow[Ending]:
     inbox: Inbox = yield Unread(state.origin.id, TEXTS_AT_A_TIME)
-    texts = [(Option(sender.name, sender.number), text) for sender, text in inbox.texts]
-    return Ending(Status.DONE, wording.inbox(texts, inbox.more))
+    return Ending(Status.DONE, wording.inbox(inbox.texts, inbox.more))
 
 
 def hang_up(state: ClauseState) -> Flow[Ending]:
@@ -87,7 +86,7 @@ def hang_up(state: ClauseState) -> Flow[Ending]:
     device = busy[0] if busy and not origin.call else origin
     ringing = device.call is not None and device.call.state is CallState.INCOMING
     done = wording.CALL_DECLINED if ringing else wording.CALL_ENDED
-    return (yield from _control(device, Act(device.id, Ability.HANG_UP), done))
+    return (yield from _control(device, Ability.HANG_UP, done))
 
 
 def decline(state: ClauseState) -> Flow[Ending]:
@@ -99,14 +98,11 @@ def decline(state: ClauseState) -> Flow[Ending]:
 
 
 def answer(state: ClauseState) -> Flow[Ending]:
-    origin = state.origin
-    return (yield from _control(origin, Act(origin.id, Ability.ANSWER), wording.ANSWERED))
+    return (yield from _control(state.origin, Ability.ANSWER, wording.ANSWERED))
 
 
 def tones(state: ClauseState, request: Tones) -> Flow[Ending]:
-    origin = state.origin
-    act = Act(origin.id, Ability.TONES, keys=request.keys)
-    return (yield from _control(origin, act, wording.TONES_SENT))
+    return (yield from _control(state.origin, Ability.TONES, wording.TONES_SENT, request.keys))
 
 
 def _resolver(
@@ -133,15 +129,15 @@ def _resolver(
 
 
 def _recent(resolver: RecipientResolver, who: Literal["dialled", "rang", "wrote"]) -> Flow[Option]:
-    last: Correspondent | None = yield Recall(resolver.device.id, who)
-    if last is None:
+    if not (recalled := (yield Recall(resolver.device.id, who))):
         raise ClauseEnded(Status.FAILED, wording.nobody_recent(who))
+    last, certain = recalled
     kind, _ = classify(last.number, resolver.device.region, texting=who == "wrote")
     if kind is NumberKind.PARTIAL:
         raise ClauseEnded(Status.FAILED, wording.no_return_number(last.name or last.number))
     resolver.state.recipient = last.name or last.number
     # Nobody said this number aloud, so an emergency number is not "clearly heard" here.
-    resolver.state.sure &= last.certain and kind is NumberKind.COMPLETE
+    resolver.state.sure &= certain and kind is NumberKind.COMPLETE
     return (yield from resolver.by_number(last.number, last.name))
 
 
@@ -187,12 +183,14 @@ def _end_current_call(device: DeviceView, option: Option) -> Flow[None]:
             raise ClauseEnded(Status.FAILED, wording.control_failed(Ability.HANG_UP, ended))
 
 
-def _control(device: DeviceView, act: Act, done: Reply) -> Flow[Ending]:
-    if act.ability not in device.abilities:
+def _control(
+    device: DeviceView, ability: Ability, done: Reply, keys: str | None = None
+) -> Flow[Ending]:
+    if ability not in device.abilities:
         unsupported = Outcome.failed(Reason.UNSUPPORTED)
-        return Ending(Status.UNSUPPORTED, wording.control_failed(act.ability, unsupported))
-    outcome: Outcome = yield act
-    reply = done if outcome.ok else wording.control_failed(act.ability, outcome)
+        return Ending(Status.UNSUPPORTED, wording.control_failed(ability, unsupported))
+    outcome: Outcome = yield Act(device.id, ability, keys=keys)
+    reply = done if outcome.ok else wording.control_failed(ability, outcome)
     return Ending(_STATUSES[outcome.verdict], reply)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from lapel.core.abilities import Ability
 from lapel.core.contacts import Candidate, Found, Match
 from lapel.core.intents import Recipient
 from lapel.core.phone_numbers import NumberKind, classify, emergency_number
@@ -11,10 +12,12 @@ from lapel.core.response import Awaiting, Option, Status
 from lapel.dialogue import asking, narrowing
 from lapel.dialogue.clause_state import ClauseEnded, ClauseState
 from lapel.dialogue.context import DeviceView, Heard
-from lapel.dialogue.effects import Flow, Question
+from lapel.dialogue.effects import Flow, Question, Search
 from lapel.dialogue.options import MOST_OPTIONS, details, on_line, options_of
-from lapel.dialogue.searching import look_up
-from lapel.locales.en import wording
+from lapel.locales.en import questions, wording
+
+_Result = tuple[Recipient, Found]
+"""The recipient as understood so far, and the people who fit."""
 
 
 @dataclass
@@ -64,7 +67,7 @@ class RecipientResolver:
                 raise asking.declined()
         if recipient.number:
             return (yield from self.by_number(recipient.number))
-        recipient, found = yield from look_up(self.device, recipient, self.state.alternatives)
+        recipient, found = yield from self._look_up(recipient, self.state.alternatives)
         recipient, found = yield from self._narrow(recipient, found)
         if not found.candidates:
             raise ClauseEnded(Status.FAILED, Reply(self._nobody(recipient)))
@@ -86,13 +89,47 @@ class RecipientResolver:
             return None
         return next((Option(number=n) for kind, n in heard if kind is NumberKind.EMERGENCY), None)
 
-    def _narrow(self, recipient: Recipient, found: Found) -> Flow[tuple[Recipient, Found]]:
+    def _look_up(self, recipient: Recipient, alternatives: Sequence[Recipient]) -> Flow[_Result]:
+        """The plausible people in every reading, else the weak ones. Stored contacts come first."""
+        search = Search(self.device.id, recipient.name, recipient.spelled)
+        results: list[Found] = [(yield search)]
+        if not narrowing.plausible(results) and (
+            relabelled := (yield from self._by_own_label(recipient))
+        ):
+            return relabelled
+        for other in alternatives:
+            if other.name:
+                results.append((yield replace(search, name=other.name)))
+        usable = any(person.lines for person in narrowing.plausible(results))
+        if not usable and Ability.SEARCH in self.device.abilities:
+            live: Found | None = yield replace(search, live=True)
+            if live is None and not any(each.candidates for each in results):
+                raise ClauseEnded(Status.FAILED, wording.search_failed(recipient.name))
+            results.append(live or Found())
+        people = narrowing.plausible(results) or narrowing.distinct(
+            person for each in results for person in each.candidates
+        )
+        return recipient, Found(tuple(people), all(each.complete for each in results))
+
+    def _by_own_label(self, recipient: Recipient) -> Flow[_Result | None]:
+        """ "Alice at the cabin" names a line, if a card of Alice's has such a label."""
+        parts = None if recipient.label else questions.NAME_AND_LABEL.fullmatch(recipient.name)
+        if parts is None:
+            return None
+        name, label = parts[1], parts[2].casefold()
+        found: Found = yield Search(self.device.id, name)
+        people = narrowing.plausible([found])
+        if not any(on_line(option, label) for option in options_of(people)):
+            return None
+        return Recipient(name, label=label), Found(tuple(people), found.complete)
+
+    def _narrow(self, recipient: Recipient, found: Found) -> Flow[_Result]:
         """Ask for details, until what is left can be listed whole."""
         while not found.complete or narrowing.too_many(found, recipient.label):
             recipient, found = yield from self._ask_detail(recipient, found)
         return recipient, found
 
-    def _ask_detail(self, recipient: Recipient, found: Found) -> Flow[tuple[Recipient, Found]]:
+    def _ask_detail(self, recipient: Recipient, found: Found) -> Flow[_Result]:
         """Ask for one detail, until the answer leaves at least one candidate."""
         state, detail = self.state, narrowing.detail_to_ask(found)
         why = wording.why_narrow(recipient.name, detail, too_many=narrowing.too_many(found, None))
@@ -110,7 +147,7 @@ class RecipientResolver:
             state.alternatives = tuple(
                 narrowing.with_name(recipient, each) for each in state.alternatives
             )
-            fuller, left = yield from look_up(self.device, fuller, state.alternatives)
+            fuller, left = yield from self._look_up(fuller, state.alternatives)
             if more.spelled:
                 left = narrowing.with_spelling(left, more.name)
             if left.candidates or not left.complete:
@@ -131,7 +168,7 @@ class RecipientResolver:
         yield from asking.confirm_recipient(self.state, wording.suggest(person), person)
         recipient = Recipient(name, label=label)
         if len(namesakes) > 1:  # a search gives only the first few weak matches
-            recipient, found = yield from look_up(self.device, recipient, ())
+            recipient, found = yield from self._look_up(recipient, ())
             namesakes = narrowing.plausible([found]) or namesakes
         found = Found(tuple(replace(each, match=Match.EXACT_FULL) for each in namesakes))
         recipient, found = yield from self._narrow(recipient, found)
@@ -140,11 +177,8 @@ class RecipientResolver:
     def _pick(self, people: Sequence[Candidate], label: str | None, sure: bool) -> Flow[Option]:
         options = options_of(people, label)
         names = {person.contact.display_name.casefold() for person in people if person.lines}
-        numberless = [
-            person.contact.display_name
-            for person in people
-            if person.contact.display_name.casefold() not in names
-        ]
+        everyone = [person.contact.display_name for person in people]
+        numberless = [name for name in everyone if name.casefold() not in names]
         if not options:
             prompt = wording.ask_number_for(numberless[0], self.verb)
             digits = yield from asking.ask_number(self.state, prompt)
@@ -162,10 +196,8 @@ class RecipientResolver:
 
     def _choose(self, options: list[Option], label: str | None, opening: str) -> Flow[Option]:
         described = [(each, details(each, options, say_label=bool(label))) for each in options]
-        listed = wording.numbered(described, self.verb)
-        return (
-            yield from asking.ask_option(self.state, wording.prefixed(opening, listed), options)
-        )
+        prompt = wording.prefixed(opening, wording.numbered(described, self.verb))
+        return (yield from asking.ask_option(self.state, prompt, options))
 
     def _offer(self, prompt: Reply, option: Option) -> Flow[Option]:
         yield from asking.confirm_recipient(self.state, prompt, option)

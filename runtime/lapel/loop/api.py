@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 from collections.abc import Callable, Mapping
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from lapel.core.errors import LapelError
 from lapel.core.events import Event, PublicEvent
@@ -100,4 +100,4 @@ def _without_origin(text: str) -> Turn:
         while True:
             next(flow)
     except StopIteration as stop:
-        return Turn(None, **vars(stop.value))
+        return cast(Turn, stop.value)

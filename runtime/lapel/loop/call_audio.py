@@ -6,7 +6,6 @@ import asyncio
 from typing import TYPE_CHECKING
 
 from lapel.config.device import CallAudioMode
-from lapel.config.settings import DeviceConfig
 from lapel.loop.device_session import DeviceSession
 from lapel.loop.tasks import BackgroundTasks
 from lapel_bridge.events import CallState
@@ -30,7 +29,10 @@ class CallAudio:
             self._task = None
 
     async def _run(self) -> None:
-        session, mode = self._session, _mode(self._session.config)
+        session, config = self._session, self._session.config
+        can_hold = config.button not in (None, "keyboard")
+        default = CallAudioMode.HOLD_TO_TALK if can_hold else CallAudioMode.TAKE_TURNS
+        mode = config.listening.call_audio or default
         modem, microphone, speaker = session.device.modem, session.microphone, session.speaker
         if not (modem and speaker and microphone) or mode is CallAudioMode.OFF:
             return
@@ -43,15 +45,9 @@ class CallAudio:
                 speaker,
                 hold_to_talk=mode is CallAudioMode.HOLD_TO_TALK,
                 take_turns=mode is CallAudioMode.TAKE_TURNS,
-                echo=session.config.listening.echo,
+                echo=config.listening.echo,
             )
             try:
                 await self.bridge.run()
             finally:
                 self.bridge = None
-
-
-def _mode(config: DeviceConfig) -> CallAudioMode:
-    can_hold = config.button not in (None, "keyboard")
-    default = CallAudioMode.HOLD_TO_TALK if can_hold else CallAudioMode.TAKE_TURNS
-    return config.listening.call_audio or default

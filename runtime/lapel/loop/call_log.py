@@ -19,10 +19,8 @@ class CallLog:
     def record(self, call: CallChanged) -> None:
         if call.incoming:
             self._record_incoming(call)
-        elif call.state in _OUTGOING_RESULTS:
-            self._journal.set_later_status(
-                self._id, "call", call.number, _OUTGOING_RESULTS[call.state]
-            )
+        elif status := _OUTGOING_RESULTS.get(call.state):
+            self._journal.set_later_status(self._id, "call", call.number, status)
 
     def _record_incoming(self, call: CallChanged) -> None:
         """One entry for each call, however often it rings, and even if it never did."""

@@ -23,12 +23,8 @@ log = logging.getLogger(__name__)
 
 class ContactSync:
     def __init__(self, session: DeviceSession, home: Path, events: EventBus) -> None:
-        self._device, self._book, self._source = (
-            session.device,
-            session.book,
-            session.config.contacts,
-        )
-        self._home, self._events = home, events
+        self._device, self._book = session.device, session.book
+        self._source, self._home, self._events = session.config.contacts, home, events
         self._may_push = display_model(session.config.display or "") in ("bridge", "sim")
         self._pushing = asyncio.Lock()
 

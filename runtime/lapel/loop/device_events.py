@@ -5,15 +5,8 @@ import logging
 from contextlib import suppress
 from dataclasses import replace
 
+from lapel.core import events
 from lapel.core.errors import LapelError
-from lapel.core.events import (
-    ActionInterrupted,
-    CallUpdated,
-    DeliveryReported,
-    EventBus,
-    LinkChanged,
-    TextArrived,
-)
 from lapel.core.phone_numbers import normalise
 from lapel.core.replies import Reply
 from lapel.devices.journal import Journal, JournalError
@@ -25,7 +18,7 @@ from lapel.loop.controls import Controls
 from lapel.loop.device_session import DeviceSession
 from lapel.loop.tasks import BackgroundTasks
 from lapel.output.glyphs import drawable
-from lapel_bridge import events
+from lapel_bridge import events as driver
 from lapel_bridge.events import CallChanged, CallState
 
 _MAX_ANNOUNCEMENTS = 20
@@ -42,7 +35,7 @@ class DeviceEventHandler:
         contacts: ContactSync,
         journal: Journal,
         tasks: BackgroundTasks,
-        bus: EventBus,
+        bus: events.EventBus,
     ) -> None:
         self._session, self._controls, self._contacts = session, controls, contacts
         self._journal, self._tasks, self._publish = journal, tasks, bus.publish
@@ -50,33 +43,50 @@ class DeviceEventHandler:
         self._calls = CallLog(journal, self._id)
         self._announcements: list[Reply] = []
 
-    def from_modem(self, event: events.Event) -> None:
-        if isinstance(event, events.Linked):
-            self._linked("modem", event)
-        else:
-            self._phone_event(event)
+    def from_modem(self, event: driver.Event) -> None:
+        session, journal = self._session, self._journal
+        match event:
+            case driver.Linked():
+                self._linked("modem", event)
+            case CallChanged():
+                self._call_changed(replace(event, number=self._normalised(event.number)))
+            case driver.TextReceived():
+                # If this raises, the modem keeps the text and offers it again.
+                sender = session.book.who(number := self._normalised(event.sender))
+                if journal.receive_text(self._id, number, event.text, event.key):
+                    self._publish(events.TextArrived(self._id, number, sender.name, event.text))
+                    self._announce(wording.text_notification(sender))
+            case driver.TextDelivered(number, delivered):
+                number = self._normalised(number)
+                with suppress(JournalError):
+                    status = "delivered" if delivered else "undelivered"
+                    journal.set_later_status(self._id, "sms", number, status)
+                self._publish(events.DeliveryReported(self._id, number, delivered))
+                if session.device.wearable or not delivered:
+                    recipient = session.book.who(number)
+                    self._announce(wording.delivery_notification(recipient, delivered))
 
-    def from_wearable(self, event: events.Event) -> None:
+    def from_wearable(self, event: driver.Event) -> None:
         session, controls = self._session, self._controls
         match event:
-            case events.Sound(pcm, rate):
+            case driver.Sound(pcm, rate):
                 controls.feed(pcm, rate)
-            case events.Button(pressed) if session.config.button == "wearable":
+            case driver.Button(pressed) if session.config.button == "wearable":
                 (controls.press if pressed else controls.release)()
-            case events.Tapped():
+            case driver.Tapped():
                 session.output.presenter.tap()
-            case events.CallKey(answer) if session.device.call:
+            case driver.CallKey(answer) if session.device.call:
                 controls.phone_key(answer=answer)
-            case events.Battery(percent):
+            case driver.Battery(percent):
                 session.device.battery = percent
-            case events.Described():
+            case driver.Described():
                 self.adopt_reported_profile()
-            case events.ContactsPushed(cards):
+            case driver.ContactsPushed(cards):
                 self._tasks.spawn(self._contacts.store_pushed(cards))
-            case events.Linked():
+            case driver.Linked():
                 self._linked("display", event)
-            case _:
-                self._phone_event(event)
+            case _:  # it may have a modem of its own
+                self.from_modem(event)
 
     def adopt_reported_profile(self) -> None:
         """A wearable knows its own screen. A profile that was named can only shrink the budget."""
@@ -97,49 +107,26 @@ class DeviceEventHandler:
             if entry.kind != "command":
                 verb: wording.Verb = "call" if entry.kind == "call" else "message"
                 reply = wording.interrupted(verb, self._session.book.who(entry.number))
-                self._publish(
-                    ActionInterrupted(self._id, entry.kind, entry.number, entry.outcome, reply.text)
-                )
+                what = entry.kind, entry.number, entry.outcome
+                self._publish(events.ActionInterrupted(self._id, *what, reply.text))
                 await self._session.output.presenter.present(reply).delivery()
             self._journal.mark_reported([entry])
 
-    def _phone_event(self, event: events.Event) -> None:
-        session, journal = self._session, self._journal
-        match event:
-            case CallChanged():
-                self._call_changed(replace(event, number=self._normalised(event.number)))
-            case events.TextReceived():
-                # If this raises, the modem keeps the text and offers it again.
-                sender = session.book.who(number := self._normalised(event.sender))
-                if journal.receive_text(self._id, number, event.text, event.key):
-                    self._publish(TextArrived(self._id, number, sender.name, event.text))
-                    self._announce(wording.text_notification(sender))
-            case events.TextDelivered(number, delivered):
-                number = self._normalised(number)
-                with suppress(JournalError):
-                    journal.set_later_status(
-                        self._id, "sms", number, "delivered" if delivered else "undelivered"
-                    )
-                self._publish(DeliveryReported(self._id, number, delivered))
-                if session.device.wearable or not delivered:
-                    self._announce(
-                        wording.delivery_notification(session.book.who(number), delivered)
-                    )
-
     def _call_changed(self, call: CallChanged) -> None:
         session, who = self._session, self._session.book.who(call.number)
+        presenter = session.output.presenter
         session.device.track(call)
         with suppress(JournalError):  # a phone still rings with a full disk
             self._calls.record(call)
             if session.device.call is None:
                 self._calls.open_calls.clear()
-        self._publish(CallUpdated(self._id, call.state, call.number, who.name, call.incoming))
+        self._publish(
+            events.CallUpdated(self._id, call.state, call.number, who.name, call.incoming)
+        )
         self._controls.call_changed()
         if session.device.wearable and call.incoming:
             caller = (who.name or call.number or "?") if call.state is CallState.INCOMING else ""
-            self._tasks.spawn(
-                session.device.wearable.ring(drawable(caller, session.output.presenter.hud))
-            )
+            self._tasks.spawn(session.device.wearable.ring(drawable(caller, presenter.hud)))
         reply = wording.call_notification(call, who)
         if reply is None:
             return
@@ -147,19 +134,19 @@ class DeviceEventHandler:
             # "Answer" must not be taken for the text of a message.
             if abandoned := session.question.abandon("ringing"):
                 self._announce(abandoned)
-            session.output.presenter.present(reply)
+            presenter.present(reply)
         elif not call.state.over:
-            session.output.presenter.indicate(reply.screen[0] if reply.screen else reply.text)
+            presenter.indicate(reply.screen[0] if reply.screen else reply.text)
         else:
-            session.output.presenter.indicate(None)
+            presenter.indicate(None)
             # A "hang up" turn reports its own success.
             if call.state is not CallState.ENDED or call.reason or not session.queue.busy:
                 self._announce(reply)
 
-    def _linked(self, link: str, event: events.Linked) -> None:
+    def _linked(self, link: str, event: driver.Linked) -> None:
         session = self._session
         session.links[link] = event
-        self._publish(LinkChanged(self._id, link, event.up, event.problem))
+        self._publish(events.LinkChanged(self._id, link, event.up, event.problem))
         if event.up:
             return
         log.warning("%s", event.problem or f"The {link} of '{self._id}' is not connected.")
@@ -188,14 +175,8 @@ class DeviceEventHandler:
         while self._announcements:
             if session.output.last:
                 await session.output.last.reached()
-            call = session.device.call
-            ringing = call is not None and call.state is CallState.INCOMING
-            if (
-                ringing
-                or self._controls.hearing
-                or session.queue.busy
-                or session.conversation.question
-            ):
+            conversing = self._controls.hearing or session.queue.busy
+            if conversing or session.conversation.question or session.device.ringing:
                 await asyncio.sleep(_POLL_SECONDS)
                 continue
             if session.output.has_hardware:

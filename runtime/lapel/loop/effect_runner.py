@@ -14,17 +14,17 @@ from lapel.core.abilities import Ability
 from lapel.core.contacts import Found
 from lapel.core.errors import LapelError
 from lapel.core.events import ContactsSearched, EventBus, SkillUsed
-from lapel.core.response import Response
+from lapel.core.response import Option
+from lapel.core.turn import Turn
 from lapel.devices.journal import Entry, Journal
 from lapel.devices.registry import Registry
 from lapel.devices.schema import arguments_for, command_for
 from lapel.dialogue import effects
-from lapel.dialogue.conversation import TurnFlow
+from lapel.dialogue.effects import Steps
 from lapel.locales.en import wording
 from lapel.loop.device_session import DeviceSession, Sessions
 from lapel.loop.display_preferences import DisplayPreferences
 from lapel.loop.errors import report
-from lapel.loop.recall import recall
 from lapel.loop.reply_router import ReplyRouter
 from lapel.loop.tasks import BackgroundTasks
 from lapel.loop.turn_queue import TurnState
@@ -32,6 +32,9 @@ from lapel.skills.dispatcher import SkillDispatcher
 from lapel_bridge.outcome import Outcome, Reason
 
 _LIVE_SEARCH_SECONDS = 10
+_AMBIGUOUS_SECONDS = 120
+"""Calls or texts from two people within this time leave it unclear who is meant."""
+_STALE_SECONDS = 6 * 3600
 
 log = logging.getLogger(__name__)
 
@@ -47,14 +50,14 @@ class EffectRunner:
     tasks: BackgroundTasks
     events: EventBus
 
-    async def run(self, flow: TurnFlow, session: DeviceSession, state: TurnState) -> Response:
+    async def run(self, flow: Steps[Turn], session: DeviceSession, state: TurnState) -> Turn:
         resume: Callable[[], effects.Effect] = partial(flow.send, None)
         while True:
             try:
                 effect = resume()
             except StopIteration as stop:
-                response: Response = stop.value
-                return response
+                turn: Turn = stop.value
+                return turn
             slow = isinstance(effect, effects.UseSkill | effects.AnswerSkill | effects.Show) or (
                 isinstance(effect, effects.Act) and effect.ability is Ability.SMS
             )
@@ -76,14 +79,14 @@ class EffectRunner:
             case effects.Search(device, name, spelled):
                 store = self.sessions[device].book.store
                 found = await asyncio.to_thread(
-                    store.search, name, locale=state.locale, spelled=spelled
+                    store.search, name, locale=state.options.locale, spelled=spelled
                 )
                 self.events.publish(ContactsSearched(device, found))
                 return found
             case effects.Act():
                 return await self._act(effect, session)
             case effects.Recall():
-                return await asyncio.to_thread(self._recall, effect, session)
+                return await asyncio.to_thread(self._recall, effect, session.just_read)
             case effects.Unread():
                 return await asyncio.to_thread(self._unread, effect, state)
             case effects.UseSkill(text, private):
@@ -138,23 +141,33 @@ class EffectRunner:
         found = await asyncio.to_thread(rank, search.name, contacts, spelled=search.spelled)
         return Found(found.candidates, found.complete and _says_complete(outcome.data))
 
-    def _recall(
-        self, asked: effects.Recall, session: DeviceSession
-    ) -> effects.Correspondent | None:
-        found = recall(self.journal, asked, session.just_read)
-        return self._correspondent(*found) if found else None
+    def _recall(self, asked: effects.Recall, just_read: list[Entry]) -> tuple[Option, bool] | None:
+        """Who "redial", "call back" or "reply" most likely means, and whether that is certain."""
+        if asked.who == "dialled":
+            calls = self.journal.entries(asked.device, kind="call", incoming=False, limit=1)
+            return (self._who(calls[0]), True) if calls else None
+        arrivals = self.journal.entries(asked.device, incoming=True, limit=50)
+        kind = "call" if asked.who == "rang" else "sms"
+        # What was just read out is what "reply" means, whatever has come since.
+        read = list(reversed(just_read)) if asked.who == "wrote" else []
+        candidates = read or [entry for entry in arrivals if entry.kind == kind] or arrivals
+        if not candidates:
+            return None
+        last = candidates[0]
+        rivals = [entry for entry in candidates if read or last.at - entry.at < _AMBIGUOUS_SECONDS]
+        if asked.who == "rang" or read:
+            rivals += [entry for entry in arrivals if entry.id > last.id]
+        fresh = bool(read) or time.time() - last.at < _STALE_SECONDS
+        return self._who(last), fresh and all(entry.number == last.number for entry in rivals)
 
     def _unread(self, unread: effects.Unread, state: TurnState) -> effects.Inbox:
         texts = self.journal.unreported(unread.device, incoming=True)
         state.texts_read = read = texts[: unread.most]
-        return effects.Inbox(
-            tuple((self._correspondent(text), text.text or "") for text in read),
-            len(texts) - len(read),
-        )
+        with_senders = tuple((self._who(text), text.text or "") for text in read)
+        return effects.Inbox(with_senders, len(texts) - len(read))
 
-    def _correspondent(self, entry: Entry, certain: bool = True) -> effects.Correspondent:
-        name = self.sessions[entry.device].book.who(entry.number).name
-        return effects.Correspondent(name, entry.number, certain)
+    def _who(self, entry: Entry) -> Option:
+        return self.sessions[entry.device].book.who(entry.number)
 
 
 def _says_complete(data: Mapping[str, Any]) -> bool:

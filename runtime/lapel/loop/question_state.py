@@ -56,10 +56,6 @@ class QuestionState:
         received = caller is not None and (caller.received is None or caller.received.is_set())
         return received or bool(self._presentation and self._presentation.complete)
 
-    @property
-    def hearing(self) -> bool:
-        return self.listener is not None and self.listener.hearing
-
     def spoken(self, readings: tuple[Reading, ...] = ()) -> Spoken:
         """An utterance that begins now."""
         return Spoken(readings, self.conversation.question, self.presented)
@@ -94,7 +90,7 @@ class QuestionState:
         if self._presentation and not self._caller:
             await self._presentation.reached()
         await asyncio.sleep(self.timeout)
-        while self.queue.admission.locked() or self.hearing:
+        while self.queue.admission.locked() or (self.listener and self.listener.hearing):
             await asyncio.sleep(POLL_SECONDS)  # the answer is on its way
         if (reply := self.abandon("silence")) and self.output.has_hardware:
             self.output.presenter.present(reply)

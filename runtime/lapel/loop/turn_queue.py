@@ -8,6 +8,7 @@ from typing import Any
 
 from lapel.core.turn import Turn
 from lapel.devices.journal import Entry
+from lapel.loop.request_options import RequestOptions
 
 OVERTAKE_SECONDS = 0.3
 """How long a turn may wait on the network before another can overtake it."""
@@ -18,7 +19,8 @@ POLL_SECONDS = 0.05
 class TurnState:
     """What a running turn has done so far."""
 
-    locale: str | None = None
+    options: RequestOptions
+    started: float
     waiting_since: float | None = None
     """When it began to wait for something that may take long: a text, a skill, an agent."""
     texts_read: list[Entry] = field(default_factory=list)

@@ -46,30 +46,23 @@ class TurnRunner:
         self, session: DeviceSession, said: str | Samples | Spoken, options: RequestOptions = DIRECT
     ) -> Turn:
         """Turns start in order, and each runs to its end even if its caller is cancelled."""
-        device_id, turn = session.device.id, None
+        device_id, queue, turn = session.device.id, session.queue, None
+        typed = said if isinstance(said, str) else None
         presented = said.presented if isinstance(said, Spoken) else session.question.presented
         early = session.conversation.question is not None and not presented
         self.events.publish(TurnStarted(device_id, early))
         try:
-            async with session.queue.admission:
-                task = await self._start(session, said, options)
+            async with queue.admission:
+                state = TurnState(options, time.monotonic())
+                if not isinstance(said, str | Spoken):
+                    await queue.wait(may_overtake=lambda: True)
+                    said = await self._recognise(session, said, options)
+                await queue.wait(lambda: bool(session.conversation.question) or _is_urgent(said))
+                task = queue.start(self._respond(session, said, state), state)
             turn = await asyncio.shield(task)
             return turn
         finally:
-            self.events.publish(
-                TurnFinished(device_id, turn, said if isinstance(said, str) else None)
-            )
-
-    async def _start(
-        self, session: DeviceSession, said: str | Samples | Spoken, options: RequestOptions
-    ) -> asyncio.Task[Turn]:
-        started = time.monotonic()
-        if not isinstance(said, str | Spoken):
-            await session.queue.wait(may_overtake=lambda: True)
-            said = await self._recognise(session, said, options)
-        await session.queue.wait(lambda: bool(session.conversation.question) or _is_urgent(said))
-        state = TurnState(options.locale)
-        return session.queue.start(self._respond(session, said, options, state, started), state)
+            self.events.publish(TurnFinished(device_id, turn, typed))
 
     async def _recognise(
         self, session: DeviceSession, audio: Samples, options: RequestOptions
@@ -82,16 +75,9 @@ class TurnRunner:
         )
         return replace(spoken, readings=readings)
 
-    async def _respond(
-        self,
-        session: DeviceSession,
-        said: str | Spoken,
-        options: RequestOptions,
-        state: TurnState,
-        started: float,
-    ) -> Turn:
+    async def _respond(self, session: DeviceSession, said: str | Spoken, state: TurnState) -> Turn:
         conversation, output = session.conversation, session.output
-        context, question = self.contexts.build(session, options), conversation.question
+        context, question = self.contexts.build(session, state.options), conversation.question
         if isinstance(said, str):
             flow = conversation.read(said, context, presented=session.question.presented)
         else:
@@ -103,31 +89,28 @@ class TurnRunner:
             )
             flow = conversation.hear(heard, context)
         try:
-            response = await self.effects.run(flow, session, state)
+            turn = await self.effects.run(flow, session, state)
         except BaseException:
             output.presenter.indicate(None)
             raise
-        reply = response.reply
+        reply = turn.reply
         if state.shown_on or (reply and reply.attachments):
             session.showing = state.shown_on[-1] if state.shown_on else None
         if question and conversation.question is None:
             session.question.stop()
             output.presenter.dismiss()
         if reply:
-            self._present(session, reply, options, state.texts_read)
-        return Turn(
-            session.device.id,
-            **vars(response),
+            self._present(session, reply, state)
+        return replace(
+            turn,
             hud=pages(reply, output.presenter.hud, spoken=bool(output.speaker)) if reply else (),
             readings=said.readings if isinstance(said, Spoken) else (),
             shown_on=tuple(state.shown_on),
-            ms=round((time.monotonic() - started) * 1000),
+            ms=round((time.monotonic() - state.started) * 1000),
         )
 
-    def _present(
-        self, session: DeviceSession, reply: Reply, options: RequestOptions, texts_read: list[Entry]
-    ) -> None:
-        output, off = session.output, session.config.output.off
+    def _present(self, session: DeviceSession, reply: Reply, state: TurnState) -> None:
+        output, off, options = session.output, session.config.output.off, state.options
         has_hud = bool(session.device.wearable) and "hud" not in off
         has_voice = bool(output.speaker) and "voice" not in off
         by_caller = options.gets_reply and (options.remote or not (has_hud and has_voice))
@@ -139,12 +122,10 @@ class TurnRunner:
         output.last = present(reply) if has_hud or has_voice or needs_filing else None
         if reply.question:
             session.question.start(output.last, options, by_caller=by_caller)
-        if texts_read:
-            session.just_read = list(texts_read)
+        if texts := state.texts_read:
+            session.just_read = list(texts)
             asyncio.get_running_loop().call_later(JUST_READ_SECONDS, session.just_read.clear)
-            self.tasks.spawn(
-                self._mark_read(texts_read, None if by_caller else output.last, options)
-            )
+            self.tasks.spawn(self._mark_read(texts, None if by_caller else output.last, options))
 
     async def _mark_read(
         self, texts: list[Entry], presentation: Presentation | None, options: RequestOptions

@@ -65,12 +65,8 @@ class Wiring:
 
     async def open(self, session: DeviceSession) -> None:
         services, closing = self._services, self._closing
-        device, config, tasks, events = (
-            session.device,
-            session.config,
-            services.tasks,
-            services.events,
-        )
+        device, config = session.device, session.config
+        tasks, events = services.tasks, services.events
         controls = Controls(session, services.turns, services.contexts, tasks, events)
         session.button = session.question.listener = controls
         contacts = ContactSync(session, services.home, events)
@@ -103,10 +99,8 @@ class Wiring:
             config, device_id = session.config, session.device.id
             warnings = [contacts.startup_warning()]
             if config.microphone and not (config.button or config.wake_word):
-                deaf = (
-                    f"Nothing activates the microphone of '{device_id}'; set button or wake_word."
-                )
-                warnings.insert(0, deaf)
+                fix = "set button or wake_word"
+                warnings.insert(0, f"Nothing activates the microphone of '{device_id}'; {fix}.")
             for warning in filter(None, warnings):
                 log.warning("%s", warning)
                 self._services.events.publish(Notice(device_id, warning))

@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
 from weakref import WeakSet
 
@@ -15,7 +14,6 @@ from lapel.core.errors import LapelError
 from lapel.core.phrases import Slots
 from lapel.core.replies import Reply
 from lapel.core.response import Status
-from lapel.devices.device import Device
 from lapel.devices.journal import Journal
 from lapel.devices.registry import Registry
 from lapel.dialogue.effects import Ending, SkillQuestion
@@ -24,14 +22,12 @@ from lapel.locales.en import wording
 from lapel.skills import markers
 from lapel.skills.agent import Agent
 from lapel.skills.catalogue import Catalogue, LoadedSkill
-from lapel.skills.handling import handle
+from lapel.skills.handling import SkillRun, handle
 from lapel.skills.memory import Memory
 from lapel.skills.memory_rules import extract_notes
 from lapel.skills.origin import Origin, Session
 from lapel.skills.privacy import is_personal
 from lapel.skills.skill import Request, Result
-from lapel.skills.skill_run import SkillRun
-from lapel_bridge.events import CallState
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 
 log = logging.getLogger(__name__)
@@ -49,15 +45,12 @@ class SkillDispatcher:
         self._registry, self._journal, self._session_of = registry, journal, session_of
         self._catalogue = Catalogue()
         self._agent = Agent(config.agent) if config.agent else None
+        self.has_agent = self._agent is not None
         self._memory = Memory(home) if config.memory.enabled else None
         self._runs: dict[SkillRun, str] = {}
         """The skills that are running, each with the device that its request is about."""
         self._private_turns: WeakSet[asyncio.Task[object]] = WeakSet()
         """Turns with a clause withheld from the agent. Their later clauses may continue it."""
-
-    @property
-    def has_agent(self) -> bool:
-        return self._agent is not None
 
     async def open(self) -> None:
         if self._agent:
@@ -76,8 +69,20 @@ class SkillDispatcher:
             return await self._ask_agent(device, text, private)
         loaded, slots, earlier = found
         exchange = earlier or Exchange(loaded.name, device, time.monotonic())
-        work = partial(self._run_skill, device, loaded, text, slots, exchange)
-        run = SkillRun(work, loaded.timeout, partial(_is_ringing, self._registry.device(device)))
+
+        async def work() -> Ending:
+            own, subject = self._follow_ups(device), self._follow_ups(exchange.subject)
+            with closing(self._origin(exchange.subject, read_only=subject is not own)) as origin:
+                request = Request(text, slots, origin, exchange.slots, run.ask)
+                result = await handle(loaded, request, run.time_limit)
+            result = await self._with_markers_applied(device, result)
+            if result.status is Status.DONE:
+                so_far = {k: v for k, v in exchange.slots.items() if k not in slots} | slots
+                said = result.reply.text if result.reply else ""
+                own.record(replace(exchange, slots=so_far, said=said), subject, time.monotonic())
+            return Ending(result.status, result.reply, loaded.name)
+
+        run = SkillRun(work, loaded.timeout, self._registry.device(device))
         self._runs[run] = exchange.subject
         run.task.add_done_callback(lambda _: self._runs.pop(run))
         return await run.advance()
@@ -134,26 +139,6 @@ class SkillDispatcher:
                 return loaded, slots, None
         return None
 
-    async def _run_skill(
-        self,
-        device: str,
-        loaded: LoadedSkill,
-        text: str,
-        slots: Slots,
-        exchange: Exchange,
-        run: SkillRun,
-    ) -> Ending:
-        follow_ups, subject = self._follow_ups(device), self._follow_ups(exchange.subject)
-        with closing(self._origin(exchange.subject, read_only=subject is not follow_ups)) as origin:
-            request = Request(text, slots, origin, exchange.slots, run.ask)
-            result = await handle(loaded, request, run.time_limit)
-        result = await self._with_markers_applied(device, result)
-        if result.status is Status.DONE:
-            so_far = {k: v for k, v in exchange.slots.items() if k not in slots} | slots
-            said = result.reply.text if result.reply else ""
-            follow_ups.record(replace(exchange, slots=so_far, said=said), subject, time.monotonic())
-        return Ending(result.status, result.reply, loaded.name)
-
     async def _ask_agent(self, device: str, text: str, private: bool) -> Ending:
         book, turn = self._session_of(device).book, asyncio.current_task()
         assert turn
@@ -173,10 +158,6 @@ class SkillDispatcher:
         skipped = [Outcome.failed(Reason.UNSUPPORTED)] * applied.skipped
         reply = applied.reply if applied.reply.text or applied.reply.attachments else None
         return _corrected(replace(result, reply=reply), [*applied.outcomes, *skipped])
-
-
-def _is_ringing(device: Device) -> bool:
-    return device.call is not None and device.call.state is CallState.INCOMING
 
 
 def _corrected(result: Result, outcomes: Sequence[Outcome]) -> Result:

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable, Coroutine, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 
 from lapel.contacts.address_book import AddressBook
@@ -17,7 +18,6 @@ from lapel.devices.journal import Journal
 from lapel.devices.registry import Registry
 from lapel.devices.schema import may_call_or_send
 from lapel.dialogue.conversation import Conversation
-from lapel_bridge.events import CallState
 from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.wearable import Command
 
@@ -79,7 +79,7 @@ class Origin:
         self.outcomes: list[Outcome] = []
         """Of each command so far. One that is still under way is uncertain."""
         self._session, self._registry, self._journal = session, registry, journal
-        self._ringing = bool(device.call and device.call.state is CallState.INCOMING)
+        self._ringing = device.ringing
         self._loop = asyncio.get_running_loop()
         self._closed = False
 
@@ -92,7 +92,9 @@ class Origin:
 
     async def network(self) -> Outcome | None:
         """The modem's `signal_dbm`, `problem` and `roaming`. None when there is no modem."""
-        return await self._on_main_loop(self._network)
+        if not self.has_modem:
+            return None
+        return await self._on_main_loop(self._registry.invoke, self.id, MODEM_STATUS, {})
 
     async def calls(self, since: datetime) -> list[PastCall]:
         """Newest first. Failed attempts are left out."""
@@ -129,21 +131,14 @@ class Origin:
         speaker.volume = percent
         return Outcome.succeeded()
 
-    async def _network(self) -> Outcome | None:
-        if not self.has_modem:
-            return None
-        return await self._registry.invoke(self.id, MODEM_STATUS, {})
-
     def _calls(self, since: float) -> list[PastCall]:
         entries = self._journal.entries(self.id, kind="call")
         if self._ringing:  # it is on record as missed until it is answered
             ringing = next((each for each in entries if each.incoming), None)
             entries = [each for each in entries if each is not ringing]
         entries = [each for each in entries if each.at >= since and each.outcome in _WAYS]
-        names = {
-            number: self._session.book.who(number).name for number in {e.number for e in entries}
-        }
+        who = cache(self._session.book.who)
         return [
-            PastCall(datetime.fromtimestamp(e.at), _WAYS[e.outcome], e.number, names[e.number])
+            PastCall(datetime.fromtimestamp(e.at), _WAYS[e.outcome], e.number, who(e.number).name)
             for e in sorted(entries, key=lambda each: each.at, reverse=True)
         ]

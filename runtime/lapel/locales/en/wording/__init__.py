@@ -5,7 +5,6 @@ The sentences are grouped by topic, and all are used as `wording.NAME`.
 
 # ruff: noqa: F403, F405
 
-from .audio import *
 from .calls import *
 from .devices import *
 from .general import *

@@ -11,11 +11,11 @@ def unknown_device(words: str) -> Reply:
 
 
 def ask_display(names: Sequence[str]) -> Reply:
-    return Reply(f"On your {_either(names)}?", question=True)
+    return Reply(f"On your {either(names)}?", question=True)
 
 
 def ask_calling_device(names: Sequence[str]) -> Reply:
-    return Reply(f"From your {_either(names)}?", question=True)
+    return Reply(f"From your {either(names)}?", question=True)
 
 
 def confirm_alias(words: str, name: str) -> Reply:
@@ -34,5 +34,5 @@ def device_unreachable(name: str) -> str:
     return f"I couldn't reach your {name}."
 
 
-def _either(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else names[0]
+def either(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else "".join(names)

@@ -33,6 +33,13 @@ UNNAMED_ACTION = "do that"
 LISTENING = "Listening…"
 THINKING = "…"
 
+# When speech cannot be captured
+NO_SOUND = "The microphone gives no sound; check that it is plugged in."
+UNPLUGGED = "The microphone was unplugged; plug it in and I will listen again."
+WRONG_RATE = "The wearable sent sound at {rate} Hz; make it send {wanted} Hz."
+OVERLONG = "That was longer than {seconds:g} seconds, so I did nothing; please say it more briefly."
+NOT_RECOGNISED = "I could not make that out, so I did nothing; please say it again."
+
 
 def joined(replies: Sequence[Reply]) -> Reply | None:
     """One reply for several clauses. It is paged, so that no clause's outcome is cut off."""
@@ -77,12 +84,6 @@ def prefixed(opening: str, reply: Reply) -> Reply:
     return replace(reply, text=f"{opening} {reply.text}", screen=screen)
 
 
-def numbered_choices(choices: Sequence[str], question: str) -> Reply:
-    spoken = [f"{place}, {choice.rstrip('.')}." for place, choice in enumerate(choices, 1)]
-    shown = [f"{place} {choice}" for place, choice in enumerate(choices, 1)]
-    return Reply(" ".join([*spoken, question]), question=True, screen=(*shown, question))
-
-
 def with_marker_caveat(reply: Reply, *, failed: bool) -> Reply:
     """Add that a hardware marker failed, or else was not confirmed."""
     opening = "But the" if reply.text else "The"
@@ -100,7 +101,3 @@ def expired(why: Literal["silence", "ringing"], rest: Sequence[str]) -> Reply:
     cause = "No answer came" if why == "silence" else "A call came in"
     also = f", and also: {'; '.join(map(scrub, rest))}" if rest else ""
     return paged(Reply(f"{cause}, so I dropped that request{also}.", Kind.STATUS))
-
-
-def either(names: Sequence[str]) -> str:
-    return " or ".join(names)

@@ -1,4 +1,4 @@
-"""Questions and replies about the recipient and their line."""
+"""Questions and replies about the recipient and their line, and numbered lists."""
 
 from collections.abc import Sequence
 from typing import Literal
@@ -29,13 +29,12 @@ _NARROWING: dict[Detail, str] = {
 
 
 def numbered(options: Sequence[tuple[Option, OptionDetails]], verb: Verb) -> Reply:
-    spoken, shown = [], []
-    for place, (option, details) in enumerate(options, 1):
-        said, seen = described(option, details)
-        spoken.append(f"{place}, {said}.")
-        shown.append(f"{place} {seen}")
-    text = " ".join([*spoken, f"Which one should I {verb}?"])
-    return Reply(text, question=True, screen=(*shown, f"{verb.capitalize()} which?"))
+    items = [described(option, details) for option, details in options]
+    return _numbered(items, f"Which one should I {verb}?", f"{verb.capitalize()} which?")
+
+
+def numbered_choices(choices: Sequence[str], question: str) -> Reply:
+    return _numbered([(choice.rstrip("."), choice) for choice in choices], question, question)
 
 
 def ask_who(verb: Verb) -> Reply:
@@ -90,3 +89,10 @@ def no_such_line(options: Sequence[Option], label: str) -> str:
 
 def ask_number_for(name: str, verb: Verb) -> Reply:
     return Reply(f"{no_number(name)} What number should I {verb}?", question=True)
+
+
+def _numbered(items: Sequence[tuple[str, str]], question: str, on_screen: str) -> Reply:
+    """Each item is given for the voice and for the screen."""
+    spoken = [f"{place}, {said}." for place, (said, _) in enumerate(items, 1)]
+    shown = [f"{place} {seen}" for place, (_, seen) in enumerate(items, 1)]
+    return Reply(" ".join([*spoken, question]), question=True, screen=(*shown, on_screen))
