@@ -5,7 +5,7 @@ from pathlib import Path
 from lapel.contacts.store import ContactStore
 from lapel.core.errors import LapelError
 from lapel.core.response import Option
-from lapel.locales.en import wording
+from lapel.locales import wording
 
 
 class AddressBook:

@@ -13,7 +13,7 @@ from lapel.contacts.words import is_unspaced
 from lapel.core.contacts import Contact, Phone
 from lapel.core.errors import LapelError
 from lapel.core.phone_numbers import split_extension
-from lapel.locales.en import contact_words, labels
+from lapel.locales import contact_words, labels
 
 MAX_CONTACTS = 200_000
 MAX_TEXT = 500

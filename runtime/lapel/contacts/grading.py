@@ -13,7 +13,7 @@ from lapel.contacts.names import Field, Part, parts, runs, without_connectors
 from lapel.contacts.similarity import Similarity, compare, compare_joined
 from lapel.contacts.words import Word, words
 from lapel.core.contacts import Contact, Match
-from lapel.locales.en import contact_words, labels
+from lapel.locales import contact_words, labels
 
 
 class Trust(IntEnum):

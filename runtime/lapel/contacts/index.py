@@ -16,7 +16,7 @@ from lapel.contacts.sounds import foreign_voice, sound_alike
 from lapel.contacts.words import Word
 from lapel.core.contacts import Contact
 from lapel.core.phone_numbers import diallable
-from lapel.locales.en import contact_words
+from lapel.locales import contact_words
 
 _RULES_VERSION = 5  # raise it whenever a change to the code or the locale changes any term
 _ONE_NAME = "#"  # the term of a card with a single name, such as "Sean"

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from lapel.contacts.words import words
 from lapel.core.contacts import Contact, Line, Phone
 from lapel.core.phone_numbers import diallable
-from lapel.locales.en import labels
+from lapel.locales import labels
 
 
 def lines(contact: Contact) -> tuple[Line, ...]:

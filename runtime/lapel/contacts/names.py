@@ -7,7 +7,7 @@ from enum import Enum, auto
 
 from lapel.contacts.words import Word, words
 from lapel.core.contacts import Contact
-from lapel.locales.en import contact_words
+from lapel.locales import contact_words
 
 MAX_WORDS = 12
 _BRACKETED = re.compile(r'[(\["“]([^)\]"”]*)[)\]"”]')

@@ -7,13 +7,12 @@ That data is genealogical. It has Bill for Robert and Lisa for Elizabeth, which 
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cache, lru_cache
-from importlib.resources import files
 
 from nicknames import NickNamer
 
 from lapel.contacts.sounds import keys
 from lapel.contacts.words import canonical_spelling
-from lapel.locales import en
+from lapel.locales import FOLDER
 
 _data = cache(NickNamer)
 
@@ -58,7 +57,7 @@ def _sound_alikes(name: str) -> set[str]:
 
 @cache
 def _table() -> list[tuple[list[str], list[list[str]]]]:
-    text = files(en).joinpath("nicknames.txt").read_text(encoding="utf-8")
+    text = FOLDER.joinpath("nicknames.txt").read_text(encoding="utf-8")
     entries = (line.split(":") for line in text.splitlines() if not line.startswith("#"))
     return [(formal.split(), [g.split() for g in short.split(",")]) for formal, short in entries]
 

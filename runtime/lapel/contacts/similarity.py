@@ -11,7 +11,7 @@ from jellyfish import damerau_levenshtein_distance, jaro_winkler_similarity, met
 from lapel.contacts import short_names
 from lapel.contacts.sounds import keys, sound_alike
 from lapel.contacts.words import Word, canonical_spelling, is_unspaced, rewrite
-from lapel.locales.en import contact_words, name_sounds
+from lapel.locales import contact_words, name_sounds
 
 
 class Similarity(IntEnum):

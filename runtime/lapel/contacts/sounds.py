@@ -7,12 +7,10 @@ not keep. Two words sound alike when they share a key, so a store can index them
 import re
 from collections.abc import Iterator
 from functools import cache, lru_cache
-from importlib.resources import files
 from typing import Any
 
 from lapel.contacts.words import rewrite, romanise
-from lapel.locales import en
-from lapel.locales.en import name_sounds
+from lapel.locales import FOLDER, name_sounds
 
 _LONGEST_WORD = 60
 _CACHED_WORDS = 1024
@@ -81,7 +79,7 @@ def _pronunciations(word: str) -> Iterator[str]:
 @cache
 def _exceptions() -> dict[str, list[str]]:
     """Respellings of the names that espeak misreads."""
-    text = files(en).joinpath("respellings.txt").read_text(encoding="utf-8")
+    text = FOLDER.joinpath("respellings.txt").read_text(encoding="utf-8")
     entries = (line.split(":") for line in text.splitlines() if not line.startswith("#"))
     return {name: spellings.split() for name, spellings in entries}
 

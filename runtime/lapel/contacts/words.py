@@ -9,7 +9,7 @@ from typing import NamedTuple
 import regex
 from anyascii import anyascii
 
-from lapel.locales.en import contact_words, name_sounds
+from lapel.locales import contact_words, name_sounds
 
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:'[\p{L}\p{M}]*)*")
 _LATIN = regex.compile(r"[\p{Latin}\p{N}\p{M}']+")

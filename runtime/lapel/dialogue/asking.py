@@ -12,7 +12,7 @@ from lapel.dialogue.context import Heard
 from lapel.dialogue.effects import Flow, Question, T
 from lapel.dialogue.options import fitting, sounds_like_another
 from lapel.language import answers
-from lapel.locales.en import questions, wording
+from lapel.locales import questions, wording
 
 
 class Corrected(Exception):

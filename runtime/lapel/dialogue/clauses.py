@@ -16,8 +16,7 @@ from lapel.dialogue.effects import Ending, Flow
 from lapel.dialogue.skill_questions import use_skill
 from lapel.language import answers, understand
 from lapel.language.tagged_input import untag
-from lapel.locales.en import wording
-from lapel.locales.en.grammar import plain_order
+from lapel.locales import grammar, wording
 from lapel_bridge.events import CallState
 
 
@@ -76,7 +75,7 @@ def _emergency_first(states: list[ClauseState]) -> list[ClauseState]:
     """Move an emergency call ahead of other calls and texts, and drop the reason given for it."""
     if not any(map(is_emergency_call, states)):
         return states
-    states = [each for each in states if is_command(each) or plain_order(each.clause.text)]
+    states = [each for each in states if is_command(each) or grammar.plain_order(each.clause.text)]
     place = front = next(n for n, each in enumerate(states) if is_emergency_call(each))
     while front and states[front - 1].intent in ("call", "message"):
         front -= 1

@@ -18,7 +18,7 @@ from lapel.dialogue.follow_ups import FollowUps
 from lapel.dialogue.pending import Pending
 from lapel.dialogue.turn_builder import TurnBuilder
 from lapel.language.tagged_input import Source, untag
-from lapel.locales.en import wording
+from lapel.locales import wording
 from lapel_bridge.events import CallState
 
 _EXPECTING = {

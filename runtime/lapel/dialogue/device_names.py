@@ -11,7 +11,7 @@ from lapel.core.response import Awaiting, Option
 from lapel.dialogue.asking import again, agreement, by_position
 from lapel.dialogue.context import DeviceView, Heard
 from lapel.dialogue.effects import Flow, Question
-from lapel.locales.en import device_words, wording
+from lapel.locales import device_words, wording
 
 _LONGEST = 200
 

@@ -9,7 +9,7 @@ from lapel.core.contacts import Candidate, Contact, Found
 from lapel.core.intents import Recipient
 from lapel.dialogue.options import MOST_OPTIONS, on_line, options_of
 from lapel.language import answers
-from lapel.locales.en.wording import Detail
+from lapel.locales import wording
 
 
 def distinct(people: Iterable[Candidate]) -> list[Candidate]:
@@ -27,7 +27,7 @@ def too_many(found: Found, label: str | None) -> bool:
     return len(options_of(plausible([found]), label)) > MOST_OPTIONS
 
 
-def detail_to_ask(found: Found) -> Detail:
+def detail_to_ask(found: Found) -> wording.Detail:
     """The first detail in which these people differ."""
     contacts = [person.contact for person in found.candidates]
     if not found.complete or _differ([each.family for each in contacts]):

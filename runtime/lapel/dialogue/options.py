@@ -10,7 +10,7 @@ from lapel.contacts.sounds import sound_alike
 from lapel.core.contacts import Candidate, Line
 from lapel.core.response import Option, OptionDetails
 from lapel.language import answers
-from lapel.locales.en import numbers, questions
+from lapel.locales import numbers, questions
 
 MOST_OPTIONS = 5
 _POSITIONS = tuple(zip(numbers.DIGITS[1:], numbers.ORDINALS, strict=False))

@@ -14,8 +14,7 @@ from lapel.dialogue.effects import Ending, Flow, Question
 from lapel.dialogue.options import fitting
 from lapel.dialogue.skill_questions import named_choices
 from lapel.language import MAX_CLAUSES, answers
-from lapel.locales.en import questions
-from lapel.locales.en.grammar import plain_order
+from lapel.locales import grammar, questions
 
 _PHONE_INTENTS = ("call", "message", Control.ANSWER, Control.DECLINE, Control.HANG_UP)
 
@@ -57,7 +56,9 @@ class Pending:
         if len(states) == 1 and self._is_restated(states[0]):
             return []
         for_the_agent = (
-            context.has_agent and plain_order(heard.text) and not context.is_name(heard.text)
+            context.has_agent
+            and grammar.plain_order(heard.text)
+            and not context.is_name(heard.text)
         )
         if for_the_agent or any(map(is_command, states)):
             return parse_clauses(heard, context)

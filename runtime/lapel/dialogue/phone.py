@@ -15,7 +15,7 @@ from lapel.dialogue.context import DeviceView, Heard
 from lapel.dialogue.effects import Act, Ending, Flow, Inbox, Question, Recall, Unread
 from lapel.dialogue.recipients import RecipientResolver
 from lapel.language import answers
-from lapel.locales.en import wording
+from lapel.locales import wording
 from lapel_bridge.events import CallState
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 

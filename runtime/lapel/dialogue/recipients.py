@@ -14,7 +14,7 @@ from lapel.dialogue.clause_state import ClauseEnded, ClauseState
 from lapel.dialogue.context import DeviceView, Heard
 from lapel.dialogue.effects import Flow, Question, Search
 from lapel.dialogue.options import MOST_OPTIONS, details, on_line, options_of
-from lapel.locales.en import questions, wording
+from lapel.locales import questions, wording
 
 _Result = tuple[Recipient, Found]
 """The recipient as understood so far, and the people who fit."""

@@ -7,7 +7,7 @@ from lapel.dialogue.asking import again, agreement, confirm
 from lapel.dialogue.clause_state import ClauseEnded, ClauseState
 from lapel.dialogue.context import DeviceView, DialogueContext, Heard
 from lapel.dialogue.effects import Flow, Show
-from lapel.locales.en import routing, wording
+from lapel.locales import routing, wording
 
 MOST_OFFERED = 5
 _LARGEST_FIRST = ("tv", "monitor", "laptop", "web")

@@ -11,7 +11,7 @@ from lapel.dialogue.context import Heard
 from lapel.dialogue.effects import AnswerSkill, Ending, Flow, Question, SkillQuestion, UseSkill
 from lapel.dialogue.options import sounds_like_another
 from lapel.language import answers
-from lapel.locales.en import fillers, numbers, questions, wording
+from lapel.locales import fillers, numbers, questions, wording
 
 
 def use_skill(request: str, *, private: bool) -> Flow[Ending]:

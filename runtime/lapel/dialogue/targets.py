@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lapel.dialogue import device_names
 from lapel.dialogue.context import DeviceView, DialogueContext
-from lapel.locales.en import routing
+from lapel.locales import routing
 
 _MOST_PREPOSITIONS = 3
 _INFORMATIONAL = ("show", "call_history", "recent_calls", "time", "date", "help")

@@ -13,7 +13,7 @@ from lapel.dialogue import effects
 from lapel.dialogue.clause_state import ClauseEnded, ClauseState
 from lapel.dialogue.context import DialogueContext, Heard
 from lapel.dialogue.effects import Act, Effect, Ending, Flow, Question, Steps
-from lapel.locales.en import wording
+from lapel.locales import wording
 from lapel_bridge.events import CallChanged, CallState
 from lapel_bridge.outcome import Outcome, Reason
 

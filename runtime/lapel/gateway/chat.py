@@ -16,7 +16,7 @@ from lapel.gateway.paired_devices import Client, PairedDevices
 from lapel.gateway.reply_codec import encode_reply
 from lapel.gateway.retries import RequestLog, RetryKey, retry_key_of
 from lapel.gateway.yodel import Chat, Completion, read_chat
-from lapel.locales.en import retries
+from lapel.locales import retries
 from lapel.loop.errors import report
 from lapel.loop.request_options import RequestOptions
 from lapel.loop.tasks import BackgroundTasks

@@ -7,7 +7,7 @@ from lapel.core.phrases import Frame, Words
 from lapel.language import names, recipients
 from lapel.language.names import Extent
 from lapel.language.recipients import IsName
-from lapel.locales.en import addressing, fillers, grammar, labels, lead_ins, lexicon, numbers
+from lapel.locales import addressing, fillers, grammar, labels, lead_ins, lexicon, numbers
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 from lapel.core.intents import Control, Recipient
 from lapel.core.phrases import Words
 from lapel.language import calls, quotes, recipients
-from lapel.locales.en import addressing, fillers, grammar, labels, lexicon, numbers, questions
+from lapel.locales import addressing, fillers, grammar, labels, lexicon, numbers, questions
 
 _MEANINGS = {questions.FILLER: None, questions.YES: True, questions.NO: False}  # last wins a tie
 

@@ -6,7 +6,7 @@ from lapel.core.intents import Call, Control, Delegation, Negated, Recipient, To
 from lapel.core.phrases import Words
 from lapel.language import devices, recipients
 from lapel.language.recipients import LONGEST_NAME, IsName
-from lapel.locales.en import addressing, fillers, grammar, labels, lexicon, numbers, phrasings
+from lapel.locales import addressing, fillers, grammar, labels, lexicon, numbers, phrasings
 
 Request = Call | Delegation | Negated
 

@@ -10,7 +10,7 @@ from lapel.core.intents import Call, Clause, Control, Delegation, Intent, Messag
 from lapel.core.phrases import Words
 from lapel.language import calls, devices, messages, quotes
 from lapel.language.recipients import LONGEST_NAME, IsName
-from lapel.locales.en import fillers, grammar, lexicon, phrasings, wording
+from lapel.locales import fillers, grammar, lexicon, phrasings, wording
 
 MAX_CHARACTERS = 2000
 MAX_CLAUSES = 8

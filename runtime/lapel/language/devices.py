@@ -1,7 +1,7 @@
 """Asking for another device by name: "from my phone"."""
 
 from lapel.core.phrases import Phrase, Words
-from lapel.locales.en import addressing, fillers, grammar
+from lapel.locales import addressing, fillers, grammar
 
 
 def request(clause: Words) -> tuple[str | None, Words]:

@@ -8,7 +8,7 @@ from lapel.core.phrases import Words
 from lapel.language import devices, names, quotes, recipients
 from lapel.language.addressee import Addressee, addressee
 from lapel.language.recipients import IsName
-from lapel.locales.en import addressing, fillers, grammar, labels, lead_ins, lexicon, phrasings
+from lapel.locales import addressing, fillers, grammar, labels, lead_ins, lexicon, phrasings
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from lapel.core.phrases import Words
 from lapel.language.recipients import LONGEST_NAME, IsName
-from lapel.locales.en import addressing, grammar, labels, lead_ins, lexicon
+from lapel.locales import addressing, grammar, labels, lead_ins, lexicon
 
 
 class Extent(NamedTuple):

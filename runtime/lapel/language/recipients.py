@@ -7,7 +7,7 @@ from difflib import get_close_matches
 
 from lapel.core.intents import Recipient
 from lapel.core.phrases import Words
-from lapel.locales.en import addressing, fillers, labels, lexicon, numbers
+from lapel.locales import addressing, fillers, labels, lexicon, numbers
 
 IsName = Callable[[str], bool]
 """Whether the address book plausibly has a name."""

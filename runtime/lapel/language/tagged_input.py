@@ -10,7 +10,7 @@ from lapel.core.intents import Call, Message
 from lapel.core.tags import SPEAKER_LABEL, SPEAKER_TAG, TAG
 from lapel.language import quotes
 from lapel.language.clauses import MAX_CHARACTERS, check_length, understand
-from lapel.locales.en import grammar
+from lapel.locales import grammar
 
 MAX_TAGGED_CHARACTERS = 10 * MAX_CHARACTERS
 """Leaves room for a transcript, or for an agent's whole answer."""

@@ -11,7 +11,7 @@ from lapel.core.events import EventBus, ListeningChanged, Notice, SpokenTurn
 from lapel.core.hearing import Reading
 from lapel.core.intents import Control
 from lapel.core.replies import Kind, Reply
-from lapel.locales.en import wording
+from lapel.locales import wording
 from lapel.loop.call_audio import CallAudio
 from lapel.loop.contexts import ContextBuilder
 from lapel.loop.device_session import DeviceSession

@@ -11,7 +11,7 @@ from lapel.core.phone_numbers import normalise
 from lapel.core.replies import Reply
 from lapel.devices.journal import Journal, JournalError
 from lapel.devices.profiles import hud_from_table
-from lapel.locales.en import wording
+from lapel.locales import wording
 from lapel.loop.call_log import CallLog
 from lapel.loop.contact_sync import ContactSync
 from lapel.loop.controls import Controls

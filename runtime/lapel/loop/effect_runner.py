@@ -21,7 +21,7 @@ from lapel.devices.registry import Registry
 from lapel.devices.schema import arguments_for, command_for
 from lapel.dialogue import effects
 from lapel.dialogue.effects import Steps
-from lapel.locales.en import wording
+from lapel.locales import wording
 from lapel.loop.device_session import DeviceSession, Sessions
 from lapel.loop.display_preferences import DisplayPreferences
 from lapel.loop.errors import report

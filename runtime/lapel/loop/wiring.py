@@ -12,7 +12,7 @@ from lapel.config.settings import DeviceConfig
 from lapel.core.events import Notice
 from lapel.devices.device import Device
 from lapel.devices.profiles import PLAIN, Profile, all_profiles, load_profile
-from lapel.locales.en import wording
+from lapel.locales import wording
 from lapel.loop.contact_sync import ContactSync
 from lapel.loop.controls import Controls
 from lapel.loop.device_events import DeviceEventHandler

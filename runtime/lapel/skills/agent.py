@@ -20,7 +20,7 @@ from lapel.config.network import AgentSettings
 from lapel.core.errors import LapelError, needs_extra
 from lapel.core.replies import Kind, Reply
 from lapel.core.tags import scrub, split_markers
-from lapel.locales.en import agent
+from lapel.locales import agent
 from lapel.skills.markers import path_of
 from lapel.skills.skill import Result
 from lapel_bridge.wearable import Command

@@ -18,7 +18,7 @@ from lapel.devices.journal import Journal
 from lapel.devices.registry import Registry
 from lapel.dialogue.effects import Ending, SkillQuestion
 from lapel.dialogue.follow_ups import Exchange, FollowUps
-from lapel.locales.en import wording
+from lapel.locales import wording
 from lapel.skills import markers
 from lapel.skills.agent import Agent
 from lapel.skills.catalogue import Catalogue, LoadedSkill

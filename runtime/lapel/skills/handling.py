@@ -11,7 +11,7 @@ from lapel.core.replies import Attachment, Force, Kind, Reply
 from lapel.core.response import Awaiting, Status
 from lapel.devices.device import Device
 from lapel.dialogue.effects import Ending, SkillQuestion
-from lapel.locales.en import wording
+from lapel.locales import wording
 from lapel.skills.catalogue import LoadedSkill
 from lapel.skills.skill import Request, Result
 from lapel.skills.threads import Crashed, Job

@@ -9,7 +9,7 @@ from lapel.core.phrases import Words
 from lapel.core.tags import scrub
 from lapel.language import understand
 from lapel.language.clauses import MAX_CHARACTERS
-from lapel.locales.en import lexicon, memory
+from lapel.locales import lexicon, memory
 
 _MAX_NOTE_LENGTH = 200
 _QUOTED = re.compile(r"\"[^\"]*\"|“[^”]*”")

@@ -11,17 +11,17 @@ from datetime import datetime
 from functools import cache
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 
-from lapel.contacts.address_book import AddressBook
 from lapel.core.errors import LapelError
 from lapel.devices.device import MODEM_STATUS, Device
-from lapel.devices.journal import Journal
-from lapel.devices.registry import Registry
 from lapel.devices.schema import may_call_or_send
-from lapel.dialogue.conversation import Conversation
 from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.wearable import Command
 
 if TYPE_CHECKING:
+    from lapel.contacts.address_book import AddressBook
+    from lapel.devices.journal import Journal
+    from lapel.devices.registry import Registry
+    from lapel.dialogue.conversation import Conversation
     from lapel.speech.audio.speaker import Speaker
 
 T = TypeVar("T")

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from lapel.core.phrases import TOKEN, LoosePhrase, Slots, Words, loose_key
 from lapel.core.tags import scrub
-from lapel.locales.en import fillers, numbers
+from lapel.locales import fillers, numbers
 
 MOST_WORDS = 40
 """In a clause that a skill can take."""

@@ -10,7 +10,7 @@ from lapel.contacts.store import ContactStore
 from lapel.core.errors import LapelError
 from lapel.core.phrases import Words
 from lapel.core.tags import scrub
-from lapel.locales.en import fillers, lexicon, numbers, privacy
+from lapel.locales import fillers, lexicon, numbers, privacy
 
 _DIGIT = rf"(?:\d|\b(?:{'|'.join(numbers.PHONE_NUMBER_WORDS)})\b)"
 _PHONE_NUMBER = re.compile(rf"(?:{_DIGIT}(?:[\s().–/-]|, ){{0,3}}){{7}}", re.IGNORECASE)

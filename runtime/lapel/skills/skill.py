@@ -11,7 +11,7 @@ from lapel.core.replies import Reply
 from lapel.core.response import Awaiting, Status
 from lapel.core.tags import scrub
 from lapel.dialogue.options import MOST_OPTIONS
-from lapel.locales.en import wording
+from lapel.locales import wording
 from lapel_bridge.outcome import Outcome, Verdict
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from lapel.contacts.words import romanise
-from lapel.locales.en import headings
+from lapel.locales import headings
 
 
 class Column(NamedTuple):

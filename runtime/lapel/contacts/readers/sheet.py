@@ -12,7 +12,7 @@ from lapel.contacts.readers.columns import Column, column
 from lapel.contacts.words import words
 from lapel.core.errors import LapelError
 from lapel.core.phone_numbers import diallable, normalise
-from lapel.locales.en import contact_words
+from lapel.locales import contact_words
 
 _SEPARATORS = ",;\t|"
 _NAMES = {"name", "given", "family", "organization"}

@@ -2,8 +2,10 @@
 
 from datetime import date, datetime, timedelta
 
-from lapel.locales.en.skills import clock
+from lapel.locales import skills
 from lapel.skills.skill import Request, Result, Skill
+
+clock = skills.clock
 
 _MAX_DAYS_AWAY = 36_500
 

@@ -3,9 +3,11 @@
 from collections.abc import Callable
 
 from lapel.core.replies import Kind, Reply
-from lapel.locales.en.skills import help
+from lapel.locales import skills
 from lapel.skills.origin import Origin
 from lapel.skills.skill import Request, Result, Skill
+
+help = skills.help
 
 
 class Help(Skill):

@@ -1,10 +1,12 @@
 """The battery and the signal, as the device reports them."""
 
 from lapel.devices.schema import Topic, find_getter, is_number, reported_value
-from lapel.locales.en.skills import readings
+from lapel.locales import skills
 from lapel.skills.origin import Origin
 from lapel.skills.skill import Request, Result, Skill
 from lapel_bridge.outcome import Outcome, Reason
+
+readings = skills.readings
 
 _BATTERY = Topic("battery", unless="saver saving calibrate reset case")
 _SIGNAL = Topic("signal rssi reception", unless="wifi bluetooth ble gps")

@@ -14,7 +14,7 @@ import numpy as np
 from lapel.config.device import ListeningSettings
 from lapel.core.errors import LapelError
 from lapel.core.hearing import Reading
-from lapel.locales.en import wording
+from lapel.locales import wording
 from lapel.speech.audio import endpointing
 from lapel.speech.audio.echo_guard import EchoGuard
 from lapel.speech.audio.endpointing import FRAME, FRAME_SECONDS, Activation, Endpointer, VadEvent

@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any
 
 from lapel.core.errors import LapelError, LinkError
-from lapel.locales.en import wording
+from lapel.locales import wording
 from lapel.speech.audio import sound_devices
 from lapel.speech.wav import RATE, RATES, Resampler, Samples, from_pcm16
 

@@ -8,7 +8,7 @@ from enum import IntEnum
 from lapel.contacts import short_names
 from lapel.contacts.words import romanise
 from lapel.core.contacts import Contact
-from lapel.locales.en import contact_words, recognition
+from lapel.locales import contact_words, recognition
 
 _ANNOTATION = re.compile(r'[(\["“].*?[)\]"”]|\s[-–—/|]\s.*')
 _WORD = re.compile(r"[^\W_]+(?:['’-][^\W_]+)*")

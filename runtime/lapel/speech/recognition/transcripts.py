@@ -8,7 +8,7 @@ from lapel.core.hearing import Expectation, Expecting
 from lapel.core.intents import Call, Delegation, Intent, Message, Other, Recipient
 from lapel.language import answers, understand
 from lapel.language.recipients import IsName
-from lapel.locales.en import recognition
+from lapel.locales import recognition
 
 _ONE_WORD = re.compile(r"\W*\w[\w'’-]*\W*")
 

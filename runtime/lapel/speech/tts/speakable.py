@@ -5,7 +5,7 @@ import unicodedata
 
 from anyascii import anyascii
 
-from lapel.locales.en import numbers, voice
+from lapel.locales import numbers, voice
 
 _PHONE_NUMBER = re.compile(
     r"\+\d[\d ().-]{5,}\d"  # international

@@ -10,7 +10,7 @@ import numpy as np
 import soxr
 
 from lapel.core.errors import LapelError
-from lapel.locales.en import voice
+from lapel.locales import voice
 from lapel.speech.onnx_session import open_session
 from lapel.speech.tts.speakable import speakable
 from lapel.speech.tts.voice_files import DEFAULT_VOICE, VoiceFiles, find_voice

@@ -7,7 +7,7 @@ from rapidfuzz.distance import Levenshtein
 
 from lapel.contacts.sounds import phonemes
 from lapel.core.hearing import Reading
-from lapel.locales.en import numbers, recognition
+from lapel.locales import numbers, recognition
 from lapel.speech.recognition.moonshine.alignment import Aligner
 from lapel.speech.recognition.moonshine.evidence import Evidence
 from lapel.speech.recognition.moonshine.network import Floats

@@ -10,7 +10,7 @@ from lapel.core.hearing import Expectation, Expecting, Reading
 from lapel.core.intents import Call, Control, Intent, Message, Other
 from lapel.language import answers
 from lapel.language.recipients import IsName
-from lapel.locales.en import recognition
+from lapel.locales import recognition
 from lapel.speech.recognition import transcripts
 from lapel.speech.recognition.moonshine import digits, frames, recipients, replies
 from lapel.speech.recognition.moonshine.confidence import Candidate, rank

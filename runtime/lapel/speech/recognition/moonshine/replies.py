@@ -6,7 +6,7 @@ import numpy as np
 from rapidfuzz.distance import Levenshtein
 
 from lapel.core.hearing import Expectation
-from lapel.locales.en import recognition
+from lapel.locales import recognition
 from lapel.speech.recognition.moonshine import spotter
 from lapel.speech.recognition.moonshine.confidence import Candidate
 from lapel.speech.recognition.moonshine.evidence import Evidence

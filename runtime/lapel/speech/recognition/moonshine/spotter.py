@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from lapel.locales.en import numbers
+from lapel.locales import numbers
 from lapel.speech.onnx_session import shared_session
 from lapel.speech.recognition.moonshine.network import Floats
 from lapel.speech.recognition.moonshine.pronounce import pronounce

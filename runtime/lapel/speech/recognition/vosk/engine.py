@@ -11,7 +11,7 @@ import numpy as np
 from lapel.contacts.store import ContactStore
 from lapel.contacts.words import romanise
 from lapel.core.hearing import Expectation, Expecting, Reading
-from lapel.locales.en import phrasings, recognition
+from lapel.locales import phrasings, recognition
 from lapel.speech.recognition import Recogniser, Utterance
 from lapel.speech.recognition.names import EMERGENCY_NUMBERS, spoken_names
 from lapel.speech.recognition.transcripts import expected_replies, unexpected_replies
