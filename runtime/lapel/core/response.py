@@ -7,6 +7,8 @@ from typing import Literal
 from lapel.core.contacts import Contact
 from lapel_bridge.outcome import Verdict
 
+MAX_OPTIONS = 5
+
 
 class Status(StrEnum):
     DONE = "done"

@@ -7,7 +7,8 @@ from lapel.contacts.matching import rank
 from lapel.contacts.sounds import sound_alike
 from lapel.core.contacts import Candidate, Contact, Found
 from lapel.core.intents import Recipient
-from lapel.dialogue.options import MOST_OPTIONS, on_line, options_of
+from lapel.core.response import MAX_OPTIONS
+from lapel.dialogue.options import on_line, options_of
 from lapel.language import answers
 from lapel.locales import wording
 
@@ -24,7 +25,7 @@ def plausible(results: Iterable[Found]) -> list[Candidate]:
 
 
 def too_many(found: Found, label: str | None) -> bool:
-    return len(options_of(plausible([found]), label)) > MOST_OPTIONS
+    return len(options_of(plausible([found]), label)) > MAX_OPTIONS
 
 
 def detail_to_ask(found: Found) -> wording.Detail:

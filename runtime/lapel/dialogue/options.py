@@ -12,7 +12,6 @@ from lapel.core.response import Option, OptionDetails
 from lapel.language import answers
 from lapel.locales import numbers, questions
 
-MOST_OPTIONS = 5
 _POSITIONS = tuple(zip(numbers.DIGITS[1:], numbers.ORDINALS, strict=False))
 
 

@@ -8,12 +8,12 @@ from lapel.core.contacts import Candidate, Found, Match
 from lapel.core.intents import Recipient
 from lapel.core.phone_numbers import NumberKind, classify, emergency_number
 from lapel.core.replies import Reply
-from lapel.core.response import Awaiting, Option, Status
+from lapel.core.response import MAX_OPTIONS, Awaiting, Option, Status
 from lapel.dialogue import asking, narrowing
 from lapel.dialogue.clause_state import ClauseEnded, ClauseState
 from lapel.dialogue.context import DeviceView, Heard
 from lapel.dialogue.effects import Flow, Question, Search
-from lapel.dialogue.options import MOST_OPTIONS, details, on_line, options_of
+from lapel.dialogue.options import details, on_line, options_of
 from lapel.locales import questions, wording
 
 _Result = tuple[Recipient, Found]
@@ -158,7 +158,7 @@ class RecipientResolver:
         """Weak matches are only ever offered."""
         label, name = recipient.label, people[0].contact.display_name
         options = options_of(people, label)
-        if len({each.name for each in options}) > 1 and len(options) <= MOST_OPTIONS:
+        if len({each.name for each in options}) > 1 and len(options) <= MAX_OPTIONS:
             return (yield from self._choose(options, label, self._nobody(recipient)))
         namesakes = [each for each in people if each.contact.display_name == name]
         lines = options_of(namesakes, label)

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, overload
 
 from lapel.core.replies import Reply
-from lapel.core.response import Awaiting, Status
+from lapel.core.response import MAX_OPTIONS, Awaiting, Status
 from lapel.core.tags import scrub
-from lapel.dialogue.options import MOST_OPTIONS
 from lapel.locales import wording
 from lapel_bridge.outcome import Outcome, Verdict
 
@@ -56,8 +55,8 @@ class Request:
             raise TypeError("a question expects bool, str or a list of choices")
         choices = tuple(expect)
         labels = tuple(_checked_text(each, MAX_CHOICE_CHARACTERS) for each in choices)
-        if not 2 <= len(set(map(str.casefold, labels))) == len(labels) <= MOST_OPTIONS:
-            raise ValueError(f"a question has 2 to {MOST_OPTIONS} choices, all different")
+        if not 2 <= len(set(map(str.casefold, labels))) == len(labels) <= MAX_OPTIONS:
+            raise ValueError(f"a question has 2 to {MAX_OPTIONS} choices, all different")
         index = await self._ask(Awaiting.CHOICE, text, labels)
         assert isinstance(index, int)
         return choices[index]
