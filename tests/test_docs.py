@@ -84,6 +84,8 @@ def test_every_link_leads_somewhere(page):
 
 def test_every_file_that_the_architecture_names_exists():
     paths = re.findall(r"`([\w/]+(?:/|\.py))`", (ROOT / "docs" / "architecture.md").read_text())
-    roots = [ROOT, ROOT / "runtime" / "lapel", ROOT / "firmware_bridge"]
+    runtime, english = ROOT / "runtime" / "lapel", ROOT / "runtime" / "lapel" / "locales" / "en"
+    bridge = ROOT / "firmware_bridge" / "lapel_bridge"
+    roots = [ROOT, runtime, bridge, english / "skills", english / "wording"]
     assert paths
     assert [path for path in paths if not any((root / path).exists() for root in roots)] == []
