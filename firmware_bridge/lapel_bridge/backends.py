@@ -22,7 +22,7 @@ _SHORT_NAMES = {"halo": "brilliant-halo", "frame": "brilliant-frame"}
 def open_display(spec: str, *, timing: Timing | None = None) -> Wearable:
     """The driver that a `display` setting names, not yet opened."""
     if spec == "sim":
-        from lapel_bridge.sim.wearable.attached import AttachedWearable
+        from lapel_bridge.sim.attached import AttachedWearable
 
         return AttachedWearable()
     if spec.startswith("bridge:"):
@@ -64,7 +64,8 @@ def display_model(spec: str) -> str:
 
 def bridge_transport(spec: str) -> Transport:
     """The transport that a setting like "bridge:/dev/ttyACM0?baud=921600" names."""
-    from lapel_bridge.protocol.transport import DEFAULT_BAUD, SerialTransport
+    from lapel_bridge.links.ble import DeviceFilter
+    from lapel_bridge.protocol.transport import DEFAULT_BAUD, BleTransport, SerialTransport
 
     target, _, query = spec.partition("?")
     scheme, _, place = target.partition(":")
@@ -74,9 +75,6 @@ def bridge_transport(spec: str) -> Transport:
         )
     option, _, value = query.partition("=")
     if place == "ble":
-        from lapel_bridge.links.ble import DeviceFilter
-        from lapel_bridge.protocol.ble_transport import BleTransport
-
         if query and not (option in ("address", "name") and value):
             raise LapelError(
                 f"{spec!r} may only give an address or a name; 'lapel scan' shows what to write."
@@ -102,7 +100,7 @@ def open_modem(spec: str, *, send_timeout: float = 120.0) -> Modem:
 
             return ManagedModem(read_options(query, send_timeout, ("pin", "reports", "patience")))
         case ["sim", *model]:
-            from lapel_bridge.sim.modem.attached import AttachedModem
+            from lapel_bridge.sim.attached import AttachedModem
 
             return AttachedModem(read_options(query, send_timeout), *model)
     raise LapelError(

@@ -1,11 +1,9 @@
 """The result of an action on a modem or a wearable."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import Any
+from typing import Any, Self
 
 
 class Verdict(StrEnum):
@@ -54,13 +52,13 @@ class Outcome:
         return self.verdict is Verdict.SUCCEEDED
 
     @classmethod
-    def succeeded(cls, **data: Any) -> Outcome:
+    def succeeded(cls, **data: Any) -> Self:
         return cls(Verdict.SUCCEEDED, None, data)
 
     @classmethod
-    def failed(cls, reason: Reason) -> Outcome:
+    def failed(cls, reason: Reason) -> Self:
         return cls(Verdict.FAILED, reason)
 
     @classmethod
-    def uncertain(cls, reason: Reason = Reason.NO_CONFIRMATION) -> Outcome:
+    def uncertain(cls, reason: Reason = Reason.NO_CONFIRMATION) -> Self:
         return cls(Verdict.UNCERTAIN, reason)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from lapel_bridge.displays.models import BLE_MODELS
 from lapel_bridge.links import ble
-from lapel_bridge.protocol.ble_transport import KIND as BRIDGE
+from lapel_bridge.protocol.transport import KIND as BRIDGE
 
 
 @dataclass(frozen=True)
@@ -38,21 +38,15 @@ def identify(adverts: Sequence[ble.Advert]) -> list[ScanResult]:
 def _of_kind(kind: ble.DeviceKind, model: str, adverts: Sequence[ble.Advert]) -> list[ScanResult]:
     devices = kind.devices(adverts)
     arms_in_use = [arm for arms in devices for arm in arms]
+    profile = model if model in BLE_MODELS else ""
     found = []
     for arms in devices:
         addresses = tuple(arm.address for arm in arms)
         shared = any(arms_in_use.count(arm) > 1 for arm in arms)
-        found.append(
-            ScanResult(
-                " + ".join(arm.name for arm in arms),
-                addresses,
-                arms[-1].rssi,
-                kind.title,
-                setting=f"{model}:ble?address={','.join(addresses)}",
-                profile=model if model in BLE_MODELS else "",
-                note="These arms may be of two pairs; scan again further away." if shared else "",
-            )
-        )
+        name = " + ".join(arm.name for arm in arms)
+        setting = f"{model}:ble?address={','.join(addresses)}"
+        note = "These arms may be of two pairs; scan again further away." if shared else ""
+        found.append(ScanResult(name, addresses, arms[-1].rssi, kind.title, setting, profile, note))
     lone = "Its other arm was not heard; unfold the glasses and scan again."
     return found + [
         ScanResult(advert.name, (advert.address,), advert.rssi, kind.title, note=lone)

@@ -13,10 +13,16 @@ from lapel.output.hud import Zone
 from lapel_bridge.events import Battery, ContactsPushed, Linked
 from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.protocol import frames
-from lapel_bridge.protocol.description import GLYPHS, ZONES, read_description
 from lapel_bridge.protocol.fields import Malformed
 from lapel_bridge.protocol.frames import Frame
-from lapel_bridge.protocol.messages import ContactsPush, read_event, read_result
+from lapel_bridge.protocol.messages import (
+    GLYPHS,
+    ZONES,
+    ContactsPush,
+    read_description,
+    read_event,
+    read_result,
+)
 from lapel_bridge.sim.wearable import SimulatedWearable
 from lapel_bridge.sim.wearable.commands import SEARCH
 from tests.bridge.helpers import card, flushed, host_on, lose, packed, post

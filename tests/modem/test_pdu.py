@@ -10,7 +10,7 @@ from lapel_bridge.events import TextDelivered
 from lapel_bridge.modem.sms import gsm7, pdu
 from lapel_bridge.modem.sms.assembly import assemble
 from lapel_bridge.modem.sms.deliveries import Deliveries
-from lapel_bridge.modem.sms.fields import PduError, Place
+from lapel_bridge.modem.sms.pdu import PduError, Place
 from lapel_bridge.sim.modem import smsc
 
 NUMBER = "+12025550123"

@@ -11,7 +11,7 @@ from lapel_bridge.links.ble import UART_NOTIFY, UART_WRITE, DeviceKind
 
 _DISCARD_LINE, _NO_ECHO, _RESUME, _PAUSE = b"\x03", b"\x10", 0x11, 0x13
 _NOTIFICATION = 0x4C41  # always the same, so that each page replaces the last
-_LONGEST_LINE = 2048
+_MAX_LINE = 2048
 _NO_APP = re.compile(rb'>?Uncaught .*"GB"')
 
 
@@ -53,7 +53,7 @@ class BangleJs(Driver):
             elif byte in b"\r\n":
                 self._on_line(bytes(self._line))
                 self._line.clear()
-            elif len(self._line) < _LONGEST_LINE:
+            elif len(self._line) < _MAX_LINE:
                 self._line.append(byte)
 
     def _on_line(self, line: bytes) -> None:

@@ -31,11 +31,11 @@ def upload(program: str, write_size: int) -> Iterator[bytes]:
     """Statements that gather `program` in the variable L. Each fits one write, and prints 1."""
     yield b'L=""print(1)'
     before, after = 'L=L.."', '"print(1)'
-    room = write_size - len(before + after)
+    capacity = write_size - len(before + after)
     part = ""
     for char in program:
         escaped = f"\\{char}" if char in '"\\' else char
-        if len(part + escaped) > room:
+        if len(part + escaped) > capacity:
             yield (before + part + after).encode()
             part = ""
         part += escaped
@@ -70,10 +70,10 @@ class _Brilliant(Driver):
 
     async def draw(self, page: str) -> None:
         rest = self.lay_out(page) if page else b""
-        room = self.connection.write_size(WRITE) - 2
-        while len(rest) > room:
-            await self._send(b"+" + rest[:room])
-            rest = rest[room:]
+        capacity = self.connection.write_size(WRITE) - 2
+        while len(rest) > capacity:
+            await self._send(b"+" + rest[:capacity])
+            rest = rest[capacity:]
         await self._send(b"=" + rest)
 
     async def heartbeat(self) -> None:

@@ -57,9 +57,8 @@ class EvenG1(Driver):
         sequence = next(self._pages) % 256
         for arm in self.connections:
             if page:
-                await _send_with_retries(
-                    arm, text_packets(page, sequence, arm.write_size(UART_WRITE))
-                )
+                packets = text_packets(page, sequence, arm.write_size(UART_WRITE))
+                await _send_with_retries(arm, packets)
             else:
                 await _request(arm, bytes([_EXIT]))  # which may be refused if nothing is showing
 

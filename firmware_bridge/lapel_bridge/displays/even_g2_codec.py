@@ -1,8 +1,7 @@
-"""The Even G2's packets, and the little of Protocol Buffers that they carry."""
+"""The Even G2's packets, and the subset of Protocol Buffers that they carry."""
 
 from binascii import crc_hqx
 from collections.abc import Mapping
-from dataclasses import dataclass, field
 
 TO_GLASSES, FROM_GLASSES = 0x21, 0x12
 SETTINGS, PAGES = 0x80, 0xE0
@@ -39,9 +38,9 @@ def find(message: bytes, *path: int) -> int | bytes | None:
 
 
 def packets(direction: int, service: int, counter: int, message: bytes, size: int) -> list[bytes]:
-    room = min(_BODY_PER_PACKET, size - _HEADER - _CRC)
+    capacity = min(_BODY_PER_PACKET, size - _HEADER - _CRC)
     # A full last packet is followed by one that holds only the checksum.
-    bodies = [message[start : start + room] for start in range(0, len(message) + 1, room)]
+    bodies = [message[start : start + capacity] for start in range(0, len(message) + 1, capacity)]
     bodies[-1] += _checksum(message)
     flags = 0x20 if service == PAGES else 0
     return [
@@ -50,9 +49,9 @@ def packets(direction: int, service: int, counter: int, message: bytes, size: in
     ]
 
 
-@dataclass
 class Reassembler:
-    _bodies: list[bytes] = field(default_factory=list)
+    def __init__(self) -> None:
+        self._bodies: list[bytes] = []
 
     def feed(self, packet: bytes) -> tuple[int, bytes] | None:
         """The service and the message, once it is complete and its checksum matches."""

@@ -1,6 +1,7 @@
 """LC3 speech, through Google's liblc3. Its Python wheel is not built for ARM, but Debian's is."""
 
 import ctypes
+from contextlib import suppress
 from functools import cache
 
 from lapel_bridge.errors import LapelError
@@ -16,10 +17,8 @@ _FILES = "liblc3.so.1", "liblc3.so.0"
 @cache
 def library() -> ctypes.CDLL:
     for file in _FILES:
-        try:
+        with suppress(OSError):
             return ctypes.CDLL(file)
-        except OSError:
-            continue
     raise LapelError(
         "The Even G1's microphone needs liblc3; run 'sudo apt install liblc3-1' "
         "(liblc3-0 on Debian 12), or name a sound device on the board."

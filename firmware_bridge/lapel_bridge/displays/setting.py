@@ -1,10 +1,9 @@
 """The `display` setting: `model:link?option=value&…`."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from typing import Self
 from urllib.parse import unquote
 
 from lapel_bridge.errors import LapelError
@@ -17,7 +16,7 @@ class Setting:
     options: Mapping[str, str]
 
     @classmethod
-    def parse(cls, spec: str) -> Setting:
+    def parse(cls, spec: str) -> Self:
         head, _, query = spec.partition("?")
         model, _, link = head.partition(":")
         pairs = (part.partition("=") for part in query.split("&") if part)

@@ -1,7 +1,5 @@
 """A non-blocking serial port on the event loop."""
 
-from __future__ import annotations
-
 import asyncio
 import errno
 import fcntl
@@ -9,6 +7,7 @@ import os
 import termios
 from collections.abc import Callable
 from contextlib import suppress
+from typing import Self
 
 import serial
 
@@ -42,7 +41,7 @@ class SerialLink:
         self._loop.add_reader(self._fd, self._read)
 
     @classmethod
-    async def open(cls, path: str, baud: int, on_data: OnData, on_lost: OnLost) -> SerialLink:
+    async def open(cls, path: str, baud: int, on_data: OnData, on_lost: OnLost) -> Self:
         """Take the port for this process alone."""
         opening = asyncio.get_running_loop().run_in_executor(None, _open, str(path), baud)
         try:

@@ -17,7 +17,7 @@ from lapel_bridge.waiting import run_together, wait
 
 log = logging.getLogger(__name__)
 
-_LAYOUT = str.maketrans("", "", " -.()")
+_SEPARATORS = str.maketrans("", "", " -.()")
 
 
 @dataclass(frozen=True)
@@ -215,7 +215,7 @@ class Modem(ABC):
 
 def dialable(number: str) -> str | None:
     """The number without separators. None for a service code, a pause or any other character."""
-    bare = number.translate(_LAYOUT)
+    bare = number.translate(_SEPARATORS)
     return bare if re.fullmatch(r"\+?[0-9]{3,15}", bare) else None
 
 

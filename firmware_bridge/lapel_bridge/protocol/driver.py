@@ -12,11 +12,10 @@ from typing import Any
 from lapel_bridge.errors import LapelError, LinkError
 from lapel_bridge.events import CallChanged, CallState, Described, Event, Linked, Listener
 from lapel_bridge.outcome import Outcome, Reason
-from lapel_bridge.protocol import frames
-from lapel_bridge.protocol.description import Description, read_description
+from lapel_bridge.protocol import frames, messages
 from lapel_bridge.protocol.fields import Malformed
 from lapel_bridge.protocol.frames import Frame
-from lapel_bridge.protocol.messages import ContactsPush, read_event, read_invocation, read_result
+from lapel_bridge.protocol.messages import ContactsPush, Description
 from lapel_bridge.protocol.session import NotSent, Session, Timing
 from lapel_bridge.protocol.transport import Transport
 from lapel_bridge.waiting import running, wait
@@ -24,7 +23,7 @@ from lapel_bridge.wearable import Wearable
 
 log = logging.getLogger(__name__)
 
-_KEYS_REMEMBERED = 1024
+_MAX_KEYS = 1024
 _DESCRIPTION_WAITS = 10  # of `Timing.answer`: the largest description on the slowest line
 
 
@@ -94,7 +93,7 @@ class BridgeWearable(Wearable):
     async def invoke(self, command: str, arguments: Mapping[str, Any], key: str) -> Outcome:
         if key not in self._invocations:
             self._invocations[key] = asyncio.create_task(self._invoke(command, arguments))
-            if len(self._invocations) > _KEYS_REMEMBERED:
+            if len(self._invocations) > _MAX_KEYS:
                 del self._invocations[next(iter(self._invocations))]
         return await asyncio.shield(self._invocations[key])
 
@@ -208,7 +207,7 @@ class BridgeWearable(Wearable):
 
     def _dispatch(self, frame: Frame) -> bool:
         if frame.kind == frames.DESCRIPTION:
-            self._apply_description(read_description(frame.payload))
+            self._apply_description(messages.read_description(frame.payload))
             return True
         if self._description is None:
             return False
@@ -221,14 +220,14 @@ class BridgeWearable(Wearable):
         if frame.kind == frames.CONTACTS:
             book = self._push.add(frame.payload)
             return book is None or self._emit(book)
-        event = read_event(frame)
+        event = messages.read_event(frame)
         return event is not None and self._emit(event)
 
     def _finish(self, payload: bytes) -> None:
-        result = self._results.pop(read_invocation(payload), None)
+        result = self._results.pop(messages.read_invocation(payload), None)
         if result and not result.done():
             try:
-                result.set_result(read_result(payload))
+                result.set_result(messages.read_result(payload))
             except Malformed:
                 result.set_result(Outcome.uncertain())
                 raise

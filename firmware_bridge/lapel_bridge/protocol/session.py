@@ -28,21 +28,17 @@ class NotSent(LinkError):
     """The session was over before any of the frame was written."""
 
 
+@dataclass
 class Session:
     """Frames never outlive their session, so a device that has reset is never asked again."""
 
-    def __init__(
-        self,
-        name: str,
-        write: Callable[[bytes], Awaitable[None]],
-        on_message: Callable[[Frame], bool],
-        timing: Timing,
-    ) -> None:
-        """`on_message` gets each of the device's messages once, and says whether to accept it."""
-        self._name = name
-        self._write = write
-        self._on_message = on_message
-        self._timing = timing
+    _name: str
+    _write: Callable[[bytes], Awaitable[None]]
+    _on_message: Callable[[Frame], bool]
+    """Gets each of the device's messages once, and says whether to accept it."""
+    _timing: Timing
+
+    def __post_init__(self) -> None:
         self._id = 1 + secrets.randbelow(2**32 - 1)
         self._decoder = Decoder()
         self._lock = asyncio.Lock()

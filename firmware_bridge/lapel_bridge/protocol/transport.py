@@ -2,13 +2,20 @@
 
 import asyncio
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
+from dataclasses import replace
+from typing import NoReturn
 
 from lapel_bridge.errors import LinkError
+from lapel_bridge.events import Linked
+from lapel_bridge.links import ble
 from lapel_bridge.links.serial import SerialLink
 
 DEFAULT_BAUD = 115_200
+
+# Glasses and watches offer the Nordic UART Service too, so only its name identifies a bridge.
+KIND = ble.DeviceKind("bridge wearable", lambda advert: advert.name.casefold().startswith("lapel"))
 
 
 class Transport(ABC):
@@ -72,3 +79,44 @@ class SerialTransport(Transport):
             await asyncio.sleep(self._retry)
             with suppress(LinkError):
                 await self.open()
+
+
+class BleTransport(Transport):
+    """The Nordic UART Service."""
+
+    name = "Bluetooth"
+
+    def __init__(self, target: ble.DeviceFilter, timing: ble.Timing | None = None) -> None:
+        super().__init__()
+        chosen = target != ble.DeviceFilter()
+        kind = replace(KIND, recognises=lambda advert: True) if chosen else KIND
+        self._link = ble.BleLink(kind, target, timing)
+        self._connection: ble.Connection | None = None
+        self._writing = asyncio.Lock()
+
+    async def open(self) -> None:
+        await self._link.start(self._session, self._changed)
+
+    async def write(self, data: bytes) -> None:
+        async with self._writing:  # or the packets of two frames would mix
+            if self._connection is None:
+                raise LinkError("The bridge wearable is not connected; switch it on.")
+            await self._connection.stream(ble.UART_WRITE, data)
+
+    async def close(self) -> None:
+        await self._link.stop()
+
+    async def _session(self, connections: Sequence[ble.Connection]) -> NoReturn:
+        (connection,) = connections
+        await connection.subscribe(ble.UART_NOTIFY, lambda data: self.on_data(data))
+        self._connection = connection
+        self._link.ready()
+        self.up.set()
+        try:
+            raise await asyncio.shield(connection.lost)
+        finally:
+            self.up.clear()
+
+    def _changed(self, state: Linked) -> None:
+        if not state.up:
+            self._dropped(state.problem)

@@ -8,6 +8,7 @@ It models the D-Bus interface and the MTU. It has no radio timing and no real bo
 
 import asyncio
 import select
+import time
 from collections.abc import Iterator
 from typing import Any, Self
 
@@ -22,9 +23,9 @@ _DEVICE = "org.bluez.Device1"
 _SERVICE = "org.bluez.GattService1"
 _CHARACTERISTIC = "org.bluez.GattCharacteristic1"
 _GENERIC_ACCESS = "00001800-0000-1000-8000-00805f9b34fb"
-_LONGEST_VALUE = 512
+_MAX_VALUE = 512
 _ADVERTISING_INTERVAL = 0.1
-_LONGEST_STALL_MS = 10_000
+_MAX_STALL_MS = 10_000
 
 _SIGNATURES = {
     **dict.fromkeys(["Address", "Alias", "Name", "UUID"], "s"),
@@ -237,7 +238,7 @@ class BlueZ:
         if ("write" if response else "write-without-response") not in properties["Flags"]:
             raise _BluezError("NotSupported", "Operation is not supported")
         long_write = response and peripheral.takes_long_writes
-        if len(data) > (_LONGEST_VALUE if long_write else peripheral.mtu - 3):
+        if len(data) > (_MAX_VALUE if long_write else peripheral.mtu - 3):
             peripheral.violations.append(f"a write of {len(data)} bytes at MTU {peripheral.mtu}")
             raise _BluezError("Failed", "Failed to initiate write")
         fault = peripheral.next_fault()
@@ -251,7 +252,8 @@ class BlueZ:
             case Fault.BUSY:
                 raise _BluezError("InProgress", "In Progress")
             case None:
-                peripheral.record(data)
+                peripheral.writes.append(data)
+                peripheral.written_at = time.perf_counter()
                 peripheral.on_write(properties["UUID"], data)
 
     # The object tree
@@ -279,9 +281,9 @@ class BlueZ:
     def _signal(self, path: str, interface: str, name: str, types: str, body: list[Any]) -> None:
         # dbus-fast hangs up when its socket is full, so a burst waits for the daemon to read.
         if self._bus.connected and self._bus._sock:
-            room = select.poll()
-            room.register(self._bus._sock, select.POLLOUT)
-            room.poll(_LONGEST_STALL_MS)
+            poller = select.poll()
+            poller.register(self._bus._sock, select.POLLOUT)
+            poller.poll(_MAX_STALL_MS)
         self._bus.send(
             Message.new_signal(path, f"org.freedesktop.DBus.{interface}", name, types, body)
         )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Mapping, Sequence
 from enum import Enum, auto
 from itertools import count
@@ -110,7 +109,3 @@ class Peripheral:
             return None
         self._fault = fault, due, self.connections
         return fault
-
-    def record(self, data: bytes) -> None:
-        self.writes.append(data)
-        self.written_at = time.perf_counter()

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from lapel_bridge.errors import LinkError
 
-_BACKLOG = 256 * 1024
+_MAX_BACKLOG = 256 * 1024
 
 
 class Pty:
@@ -34,7 +34,10 @@ class Pty:
         # Holding the near end open too keeps the far end readable while no program has the port.
         far, near = os.openpty()
         try:
-            _link(Path(self.path), os.ttyname(near))
+            link, target = Path(self.path), Path(os.ttyname(near))
+            if link.is_symlink() and link.readlink().parent == target.parent:
+                link.unlink()  # an earlier simulator left it behind
+            link.symlink_to(target)
         except OSError as error:
             os.close(far)
             os.close(near)
@@ -65,7 +68,7 @@ class Pty:
 
     def write(self, data: bytes) -> None:
         """Never waits. As on a wire, what nobody reads is lost in the end."""
-        if self._ends and len(self._backlog) < _BACKLOG:
+        if self._ends and len(self._backlog) < _MAX_BACKLOG:
             self._backlog += data
             self._flush(self._ends[0])
 
@@ -87,10 +90,3 @@ class Pty:
         except BlockingIOError:
             return
         self._on_data(data)
-
-
-def _link(path: Path, target: str) -> None:
-    """Replace only a link that an earlier simulator left behind."""
-    if path.is_symlink() and path.readlink().parent == Path(target).parent:
-        path.unlink()
-    path.symlink_to(target)

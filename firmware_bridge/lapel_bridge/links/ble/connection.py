@@ -41,24 +41,21 @@ class Connection:
     def __init__(self, advert: Advert, kind: DeviceKind, timing: Timing) -> None:
         from bleak import BleakClient
 
+        self.address = advert.address
         self.timing = timing
         self.lost: asyncio.Future[LinkError] = asyncio.get_running_loop().create_future()
         self._kind = kind
         self._client = BleakClient(
             advert.handle or advert.address,
-            lambda client: self._dropped(),
+            self._dropped,
             pair=bool(kind.pairing),
             timeout=timing.connect,
         )
         self._open = False
         self._timeouts: set[asyncio.Timeout] = set()
-        self._pending: list[tuple[Callable[[bytes], bool], asyncio.Future[bytes]]] = []
+        self._pending: dict[asyncio.Future[bytes], Callable[[bytes], bool]] = {}
         self._flowing = asyncio.Event()
         self._flowing.set()
-
-    @property
-    def address(self) -> str:
-        return self._client.address
 
     async def open(self) -> None:
         try:
@@ -96,7 +93,7 @@ class Connection:
         def notified(sender: object, value: bytearray) -> None:
             data = bytes(value)
             trace(self.address, "in", data)
-            for is_reply, reply in self._pending:
+            for reply, is_reply in self._pending.items():
                 if not reply.done() and is_reply(data):
                     reply.set_result(data)
             on_data(data)
@@ -129,15 +126,14 @@ class Connection:
         self, uuid: str, data: bytes, is_reply: Callable[[bytes], bool], *, response: bool = False
     ) -> bytes:
         """Stream `data`, and return the first notification that answers it."""
-        pending = is_reply, asyncio.get_running_loop().create_future()
-        self._pending.append(pending)
+        reply: asyncio.Future[bytes] = asyncio.Future()
+        self._pending[reply] = is_reply
         try:
             await self.stream(uuid, data, response=response)
             async with self._with_timeout():
-                reply: bytes = await pending[1]
-            return reply
+                return await reply
         finally:
-            self._pending.remove(pending)
+            del self._pending[reply]
 
     def pause(self) -> None:
         """Hold writes back, because the device's buffer is full."""
@@ -185,7 +181,7 @@ class Connection:
         if self.lost.done():
             raise self._disconnected()
 
-    def _dropped(self) -> None:
+    def _dropped(self, client: object) -> None:
         if self._open:  # until then, bleak retries some drops by itself
             self._disconnected()
 

@@ -123,7 +123,7 @@ def require_bleak() -> None:
 async def scan(seconds: float, stop_when: _StopWhen = lambda adverts: False) -> list[Advert]:
     """The peripherals in range, nearest first. Raises `LinkError` if Bluetooth cannot be used."""
     require_bleak()
-    # Cut off as it starts or stops, a discovery would stay on, and BlueZ would refuse the next.
+    # A discovery cancelled as it starts or stops would stay on, and BlueZ would refuse the next.
     done = asyncio.Event()
     scanning = asyncio.create_task(_scan(seconds, stop_when, done))
     _scans.add(scanning)
@@ -198,14 +198,9 @@ async def _already_connected() -> dict[str, Advert]:
 def _advert(device: BLEDevice, properties: Mapping[str, Any], rssi: int | None) -> Advert:
     # The name is untrusted, and is printed to a terminal.
     name = "".join(filter(str.isprintable, properties.get("Name", "")))
-    return Advert(
-        device.address,
-        name,
-        rssi,
-        frozenset(properties.get("UUIDs", ())),
-        tuple(map(bytes, properties.get("ManufacturerData", {}).values())),
-        device,
-    )
+    services = frozenset(properties.get("UUIDs", ()))
+    maker_data = tuple(map(bytes, properties.get("ManufacturerData", {}).values()))
+    return Advert(device.address, name, rssi, services, maker_data, device)
 
 
 def _explain(error: Exception) -> str:

@@ -62,6 +62,7 @@ class Exchange:
         return None
 
 
+@dataclass
 class Channel:
     """Lines that answer no command go to `on_urc`, wherever they land.
 
@@ -69,18 +70,14 @@ class Channel:
     unsynced, and the next command first waits for a probe to be answered.
     """
 
-    def __init__(
-        self,
-        timing: Timing,
-        on_urc: Callable[[Line], None],
-        on_lost: Callable[[LinkError], None],
-    ) -> None:
-        self.timing = timing
+    timing: Timing
+    _on_urc: Callable[[Line], None]
+    _on_lost: Callable[[LinkError], None]
+
+    def __post_init__(self) -> None:
         self.path = ""
         self.busy_until = 0.0
         """Until then the modem may be busy sending a text, so missed probes do not count."""
-        self._on_urc = on_urc
-        self._on_lost = on_lost
         self._link: SerialLink | None = None
         self._framer = Framer()
         self._lock = asyncio.Lock()

@@ -22,9 +22,8 @@ _CALLS = ('AT+CSCS="IRA"', "AT+CLIP=1", "AT+COLP=0", "AT+CVHU=0")
 _SIM_PROBLEMS = (Reason.NO_SIM, Reason.SIM_LOCKED, Reason.SIM_BUSY)
 _REGISTERED = (1, 5, 6, 7, 9, 10)
 _ROAMING = (5, 7, 10)
-_UNREGISTERED = {0: Reason.NO_SIGNAL, 2: Reason.NO_SIGNAL} | dict.fromkeys(
-    (3, 8, 11), Reason.EMERGENCY_ONLY
-)
+_UNREGISTERED = dict.fromkeys((0, 2), Reason.NO_SIGNAL)
+_UNREGISTERED |= dict.fromkeys((3, 8, 11), Reason.EMERGENCY_ONLY)
 
 
 class Health:

@@ -14,7 +14,6 @@ from lapel_bridge.modem.at.lines import Line
 from lapel_bridge.modem.sms import pdu
 from lapel_bridge.modem.sms.assembly import Message, assemble
 from lapel_bridge.modem.sms.deliveries import Deliveries
-from lapel_bridge.modem.sms.fields import PduError
 from lapel_bridge.waiting import wait
 
 log = logging.getLogger(__name__)
@@ -23,8 +22,8 @@ log = logging.getLogger(__name__)
 _ANNOUNCEMENTS = ("2,1,0,1,0", "2,1,0,2,0", "2,1,0,0,0", "1,1,0,0,0")
 _STORES = ("SM", "ME", "SR")
 _OUTGOING = (2, 3)  # the status of a draft or a sent message, which is not ours to touch
-_LIMIT = 512
-_HISTORY = 64
+_MAX_PENDING = 512
+_MAX_FINISHED = 64
 
 
 @dataclass(eq=False)
@@ -48,8 +47,8 @@ class Inbox:
         self._deliveries = deliveries
         self._save = save
         self._entries: list[_Entry] = []
-        self._announced: deque[tuple[str, int]] = deque(maxlen=_LIMIT)
-        self._finished: deque[pdu.Part] = deque(maxlen=_HISTORY)
+        self._announced: deque[tuple[str, int]] = deque(maxlen=_MAX_PENDING)
+        self._finished: deque[pdu.Part] = deque(maxlen=_MAX_FINISHED)
         """Parts that the network may repeat, or that a deletion may have missed."""
         self._wakeup = asyncio.Event()
         self._scan_due = 0.0
@@ -62,13 +61,13 @@ class Inbox:
         if line.name in ("+CMTI", "+CDSI") and (index := line.number(1)) is not None:
             self._announced.append((_store(line.field(0)), index))
         elif line.name == "+CDS" and line.pdu:
-            with suppress(PduError):
+            with suppress(pdu.PduError):
                 if isinstance(report := pdu.decode(line.pdu), pdu.Report):
                     self._deliveries.report(report)
         elif line.name == "+CMT" and line.pdu:
-            with suppress(PduError):
+            with suppress(pdu.PduError):
                 part = pdu.decode(line.pdu)
-                if isinstance(part, pdu.Part) and len(self._entries) < _LIMIT:
+                if isinstance(part, pdu.Part) and len(self._entries) < _MAX_PENDING:
                     self._entries.append(_Entry("", None, line.pdu, part))
         elif "smsfull" in line.text or line.text.endswith("SMS FULL"):
             self._scan_due = 0
@@ -165,10 +164,11 @@ class Inbox:
         # Two names may lead to one store, and nothing may be deleted twice.
         if any((entry.index, entry.hex_pdu) == (index, hex_pdu) for entry in self._entries):
             return
-        self._entries = [h for h in self._entries if (h.store, h.index) != (self._selected, index)]
+        slot = self._selected, index
+        self._entries = [entry for entry in self._entries if (entry.store, entry.index) != slot]
         try:
             content = pdu.decode(hex_pdu)
-        except PduError:
+        except pdu.PduError:
             content = None
         entry = _Entry(self._selected, index, hex_pdu, None)
         self._entries.append(entry)

@@ -90,12 +90,10 @@ class Bus:
 
     async def modems(self) -> dict[str, dict[str, dict[str, Any]]]:
         """Each modem's properties, by its path and then by interface."""
-        found = await self._send(
-            Message(SERVICE, _ROOT, f"{_DBUS}.ObjectManager", "GetManagedObjects")
-        )
+        query = Message(SERVICE, _ROOT, f"{_DBUS}.ObjectManager", "GetManagedObjects")
         return {
             path: {name.removeprefix(f"{SERVICE}."): values for name, values in interfaces.items()}
-            for path, interfaces in found.items()
+            for path, interfaces in (await self._send(query)).items()
         }
 
     async def properties(self, path: str, interface: str) -> dict[str, Any]:

@@ -15,10 +15,9 @@ class _Awaited:
     number: str
     references: set[int]
 
-    def fits(self, report: Report) -> bool:
-        return report.reference in self.references and self.number.endswith(
-            report.recipient.lstrip("+")[-_COMPARED_DIGITS:]
-        )
+    def matches(self, report: Report) -> bool:
+        digits = report.recipient.lstrip("+")[-_COMPARED_DIGITS:]
+        return report.reference in self.references and self.number.endswith(digits)
 
 
 class Deliveries:
@@ -44,7 +43,7 @@ class Deliveries:
     def report(self, report: Report) -> None:
         if report.delivered is None:
             return
-        text = next((text for text in self._awaited if text.fits(report)), None)
+        text = next((text for text in self._awaited if text.matches(report)), None)
         if text is None:
             self._early.append(report)
             return

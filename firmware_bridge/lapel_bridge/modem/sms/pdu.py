@@ -1,14 +1,165 @@
-"""The PDUs that a phone sends and receives, in hexadecimal."""
+"""Encodes and decodes the PDUs that a phone sends and receives, in hexadecimal."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta, timezone
 
-from lapel_bridge.modem.sms.fields import PduError, Place, Reader, address, bodies
+from lapel_bridge.modem.sms import gsm7
 
+GSM7, DATA, UCS2 = 0x00, 0x04, 0x08
+HAS_HEADER = 0x40
+_INTERNATIONAL, _ALPHANUMERIC = 1, 5
+_DIGITS = str.maketrans("abcde", "*#abc", "f")
 SUBMIT, REPORT = 1, 2
 WANTS_REPORT = 0x20
 MAX_PARTS = 20
 _SILENT = 0x40  # the protocol identifier of a message that must not be shown
+
+
+class PduError(ValueError):
+    """The bytes are not a PDU of the expected kind."""
+
+
+@dataclass(frozen=True)
+class Place:
+    """Where a part belongs in a long message."""
+
+    reference: int = 0
+    total: int = 1
+    number: int = 1
+
+
+@dataclass(frozen=True)
+class Body:
+    """One part's text, encoded."""
+
+    flags: int
+    """To add to the first octet."""
+    coding: int
+    data: bytes
+    """With its length in front."""
+
+
+def bodies(text: str, reference: int) -> list[Body]:
+    """Encode a text as compactly as it allows, in as many parts as it needs."""
+    if all(letter in gsm7.SEPTETS for letter in text):
+        coding, alone, per_part = GSM7, 160, 153
+        letters = [gsm7.SEPTETS[letter] for letter in text]
+    else:
+        coding, alone, per_part = UCS2, 140, 134
+        letters = [letter.encode("utf-16-be", "replace") for letter in text]
+    if sum(map(len, letters)) <= alone:
+        return [_body(coding, b"", b"".join(letters))]
+    # Split between characters, never inside an escape sequence or a surrogate pair.
+    parts = [b""]
+    for letter in letters:
+        if len(parts[-1]) + len(letter) > per_part:
+            parts.append(b"")
+        parts[-1] += letter
+    return [
+        _body(coding, bytes([5, 0, 3, reference % 256, len(parts), number]), part)
+        for number, part in enumerate(parts, 1)
+    ]
+
+
+def _body(coding: int, header: bytes, content: bytes) -> Body:
+    if coding == GSM7:
+        septets = bytes(gsm7.septets_for(len(header))) + content
+        length, data = len(septets), header + gsm7.pack(septets)[len(header) :]
+    else:
+        length, data = len(header + content), header + content
+    return Body(HAS_HEADER if header else 0, coding, bytes([length]) + data)
+
+
+def address(number: str) -> bytes:
+    digits = number.removeprefix("+")
+    return bytes([len(digits), 0x91 if number.startswith("+") else 0x81]) + semi_octets(digits)
+
+
+def semi_octets(digits: str) -> bytes:
+    return bytes.fromhex(_swapped(digits + "f" * (len(digits) % 2)))
+
+
+def _swapped(digits: str) -> str:
+    return "".join(low + high for high, low in zip(digits[::2], digits[1::2], strict=True))
+
+
+def join_parts(texts: list[str]) -> str:
+    """Join parts, repairing any surrogate pair that the sender split."""
+    return "".join(texts).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
+
+
+class Reader:
+    """Takes a PDU's fields in order, starting after the service centre."""
+
+    def __init__(self, pdu: str) -> None:
+        try:
+            self._rest = bytes.fromhex(pdu)
+        except ValueError:
+            raise PduError("not hexadecimal") from None
+        self.take(self.octet())
+
+    def take(self, count: int) -> bytes:
+        if count > len(self._rest):
+            raise PduError("cut short")
+        taken, self._rest = self._rest[:count], self._rest[count:]
+        return taken
+
+    def octet(self) -> int:
+        return self.take(1)[0]
+
+    def address(self) -> str:
+        length, kind = self.octet(), self.octet() >> 4 & 7
+        octets = self.take((length + 1) // 2)
+        if kind == _ALPHANUMERIC:
+            return gsm7.decode(gsm7.unpack(octets, length * 4 // 7))
+        digits = _swapped(octets.hex())[:length].translate(_DIGITS)
+        return f"+{digits}" if kind == _INTERNATIONAL and digits else digits
+
+    def time(self) -> datetime | None:
+        digits = _swapped(self.take(7).hex())
+        try:
+            year, month, day, hour, minute, second = (
+                int(digits[at : at + 2]) for at in range(0, 12, 2)
+            )
+            tens = int(digits[12], 16)  # of quarter hours, with the sign in its top bit
+            offset = timedelta(minutes=15) * ((tens & 7) * 10 + int(digits[13]))
+            zone = timezone(-offset if tens & 8 else offset)
+            return datetime(2000 + year, month, day, hour, minute, second, tzinfo=zone)
+        except ValueError:
+            return None
+
+    def body(self, first_octet: int, scheme: int) -> tuple[str | None, Place]:
+        """The text, or None for data that is meant for a program."""
+        coding, length = _coding(scheme), self.octet()
+        data = self.take(gsm7.octets_for(length) if coding == GSM7 else length)
+        header = data[: data[0] + 1] if first_octet & HAS_HEADER and data else b""
+        content = data[len(header) :]
+        text: str | None
+        if coding == GSM7:
+            text = gsm7.decode(gsm7.unpack(data, length)[gsm7.septets_for(len(header)) :])
+        elif coding == UCS2:
+            text = content[: len(content) & ~1].decode("utf-16-be", "surrogatepass")
+        else:
+            plain = content.decode("latin-1")
+            text = plain if "".join(plain.split()).isprintable() else None
+        return text, _place(header[1:])
+
+
+def _coding(scheme: int) -> int:
+    group = scheme >> 4
+    if group < 8:
+        compressed = scheme & 0x20
+        return DATA if compressed else {DATA: DATA, UCS2: UCS2}.get(scheme & 0x0C, GSM7)
+    return {0xE: UCS2, 0xF: scheme & DATA}.get(group, GSM7)
+
+
+def _place(elements: bytes) -> Place:
+    while len(elements) >= 2:
+        kind, value = elements[0], elements[2 : 2 + elements[1]]
+        elements = elements[2 + elements[1] :]
+        if (kind, len(value)) in ((0x00, 3), (0x08, 4)) and 1 <= value[-1] <= value[-2]:
+            return Place(int.from_bytes(value[:-2]), total=value[-2], number=value[-1])
+    return Place()
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,9 @@ from lapel_bridge.errors import LinkError
 from lapel_bridge.protocol import frames
 from lapel_bridge.protocol.conformance.checks import CHECKS, Check, Skipped
 from lapel_bridge.protocol.conformance.probe import Fault, Probe
-from lapel_bridge.protocol.description import Description, read_description
 from lapel_bridge.protocol.fields import Malformed
 from lapel_bridge.protocol.frames import Frame
+from lapel_bridge.protocol.messages import Description, read_description
 from lapel_bridge.protocol.transport import Transport
 
 _GREETING = "Answers HELLO with a valid description"
@@ -37,7 +37,9 @@ async def check_device(
         except (Fault, Malformed) as fault:
             yield Finding(_GREETING, "fail", str(fault))
             return
-        yield Finding(_GREETING, "pass", _summary(device))
+        name = "".join(filter(str.isprintable, device.name)) or "unnamed"
+        commands = ", ".join(device.timeouts) or "none"
+        yield Finding(_GREETING, "pass", f"{name}; commands: {commands}")
         for check in CHECKS:
             yield await _run(check, probe, device)
     finally:
@@ -55,8 +57,3 @@ async def _run(check: Check, probe: Probe, device: Description) -> Finding:
         return Finding(title, "skip", str(skipped))
     except (Fault, Malformed, LinkError) as fault:
         return Finding(title, "fail", str(fault))
-
-
-def _summary(device: Description) -> str:
-    name = "".join(filter(str.isprintable, device.name)) or "unnamed"
-    return f"{name}; commands: {', '.join(device.timeouts) or 'none'}"

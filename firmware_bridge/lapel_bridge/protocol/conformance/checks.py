@@ -12,8 +12,8 @@ from collections.abc import Awaitable, Callable
 from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.protocol import frames, messages
 from lapel_bridge.protocol.conformance.probe import Fault, Probe
-from lapel_bridge.protocol.description import Description
 from lapel_bridge.protocol.frames import Frame
+from lapel_bridge.protocol.messages import Description
 
 Check = Callable[[Probe, Description], Awaitable[str | None]]
 """Raises `Fault` or `Skipped`, or gives what it measured."""
@@ -202,7 +202,7 @@ async def search(probe: Probe, device: Description) -> str:
 async def events(probe: Probe, device: Description) -> str:
     """Sends only well-formed events and whole contact pushes"""
     seen = -1
-    while seen < (seen := len(probe.messages(frames.CONTACTS))):
+    while seen < (seen := len(probe.messages(frames.CONTACTS))):  # until the push stops growing
         await probe.listen(probe.watch)
     push = messages.ContactsPush()
     books = [push.add(frame.payload) for frame in probe.messages(frames.CONTACTS)]
@@ -243,10 +243,8 @@ async def _invoke(probe: Probe, invocation: Frame, seconds: float = 0) -> Outcom
 
 async def _result(probe: Probe, invocation: Frame, seconds: float) -> Outcome:
     def outcomes() -> dict[int, Outcome]:
-        results = [frame.payload for frame in probe.messages(frames.RESULT)]
-        return {
-            messages.read_invocation(result): messages.read_result(result) for result in results
-        }
+        payloads = [frame.payload for frame in probe.messages(frames.RESULT)]
+        return {messages.read_invocation(each): messages.read_result(each) for each in payloads}
 
     if not await probe.wait(lambda: invocation.number in outcomes(), max(seconds, probe.timeout)):
         raise Fault("no RESULT named the INVOKE's number as its invocation")

@@ -31,6 +31,7 @@ class Probe:
         """Whether the device's messages are acknowledged."""
         self.problem = ""
         """Why the transport last went down."""
+        self.write = transport.write
         self._transport = transport
         self._decoder = Decoder()
         self._number = 0
@@ -46,10 +47,8 @@ class Probe:
 
     def messages(self, kind: int) -> list[Frame]:
         """The device's messages of one kind, without repeats."""
-        found = (
-            frame for frame in self.received if (frame.kind, frame.session) == (kind, self.session)
-        )
-        return list({frame.number: frame for frame in found}.values())
+        ours = (frame for frame in self.received if frame.session == self.session)
+        return list({frame.number: frame for frame in ours if frame.kind == kind}.values())
 
     def answers(self, request: Frame) -> list[int]:
         return [
@@ -65,9 +64,6 @@ class Probe:
             raise LinkError(f"Nothing connects on {self._transport.name}; switch the wearable on.")
         if self.problem:
             raise LinkError(self.problem)
-
-    async def write(self, data: bytes) -> None:
-        await self._transport.write(data)
 
     async def ask(self, request: Frame, before: bytes = b"") -> int | None:
         """Send a frame once, and give the kind of its answer."""

@@ -21,7 +21,7 @@ class ActiveLook(Panel):
     _gestures = False
 
     def on_connect(self) -> None:
-        self._bytes = b""
+        self._buffer = b""
         self._holds = 0
         self._paused = False
         self._rows: dict[int, str] = {}
@@ -45,9 +45,9 @@ class ActiveLook(Panel):
 
     def on_write(self, uuid: str, data: bytes) -> None:
         self.expect(not self._paused, "a write after being told to stop")
-        self._bytes += data
-        while len(self._bytes) > 4 and len(self._bytes) >= (length := max(5, self._bytes[3])):
-            frame, self._bytes = self._bytes[:length], self._bytes[length:]
+        self._buffer += data
+        while len(self._buffer) > 4 and len(self._buffer) >= (length := max(5, self._buffer[3])):
+            frame, self._buffer = self._buffer[:length], self._buffer[length:]
             if self.expect(frame[0] == 0xFF and frame[2] < 16 and frame[-1] == 0xAA, "a bad frame"):
                 start = 4 + frame[2]
                 self._execute(frame[1], frame[4:start], frame[start:-1])

@@ -61,15 +61,11 @@ class _Glasses(Panel, ABC):
     listening = False
     busy = 0
     """How many of the script's sends will find the radio busy."""
-    _overflows = False
+    overflows = False
 
     def __init__(self, name: str, mtu: int = 247) -> None:
         super().__init__(name, mtu=mtu)
         self._boot()
-
-    @property
-    def overflows(self) -> bool:
-        return self._overflows
 
     def restart(self) -> None:
         super().restart()
@@ -166,7 +162,7 @@ class Frame(_Glasses):
     def _show(self) -> None:
         rows, self._rows = self._rows, {}
         self.screen = "" if rows == {1: " "} else rows_to_page(rows, top=1, pitch=50)
-        self._overflows = any(
+        self.overflows = any(
             y + 48 > 400 or sum(_FRAME_WIDTHS[char] + 4 for char in row) - 3 > 640
             for y, row in rows.items()
         )
@@ -197,13 +193,13 @@ class Halo(_Glasses):
         self._font = size * scale
 
     def _clear(self, colour: int) -> None:
-        self._rows, self.screen, self._overflows = {}, "", False
+        self._rows, self.screen, self.overflows = {}, "", False
 
     def _text(self, text: bytes, x: int, y: int) -> None:
         self._rows[y] = row = self.decode_glyphs(text, ASCII)
         if self.expect(self._lit, "text on a sleeping panel"):
             self.screen = "\n".join(self._rows[y] for y in sorted(self._rows))
-        self._overflows |= any(
+        self.overflows |= any(
             math.hypot(across - 129, down - 129) > 128
             for across in (x, x + len(row) * self._font)
             for down in (y, y + self._font)

@@ -56,7 +56,7 @@ class G1Arm(Panel):
                 self.refusals -= 1
                 status = _REFUSED
             case [0x4E, _, total, index, 0x71, 0, 0, 1, 1, *text] if index < total:
-                self._take(bytes(text), index, total)
+                self._add_text(bytes(text), index, total)
             case [0x25, 6, 0, beat, 4, again] if beat == again:
                 self.heartbeats += 1
                 self.notify(UART_NOTIFY, data)
@@ -69,9 +69,9 @@ class G1Arm(Panel):
                 self.expect(data == b"\x4d\x01", f"an unknown packet {data.hex()}")
         self.notify(UART_NOTIFY, bytes([data[0], status]))
 
-    def _take(self, text: bytes, index: int, total: int) -> None:
+    def _add_text(self, text: bytes, index: int, total: int) -> None:
         self.expect(len(text) <= 191, "more than 191 bytes of text in a packet")
-        # Nobody knows what the firmware makes of half a character, so each packet must be whole.
+        # The firmware's handling of half a character is unknown, so each packet must be whole.
         self._text = (self._text if index else b"") + self.decode_glyphs(text, _G1_GLYPHS).encode()
         if index + 1 == total:
             self.screen = self._text.decode()
@@ -104,7 +104,7 @@ class G2Arm(Panel):
 
     def gesture(self, kind: int) -> None:
         if kind in (6, 7):
-            self._has_page, self.screen = False, ""
+            self.lose_page()
         self._reply({1: 2, 13: {3: {1: kind} if kind else {}}})
 
     def lose_page(self) -> None:

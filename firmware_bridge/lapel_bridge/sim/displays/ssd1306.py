@@ -67,7 +67,7 @@ class Ssd1306:
     def write_i2c_block_data(self, address: int, control: int, data: Iterable[int]) -> None:
         if address != self.address or not self.plugged:
             raise OSError(errno.EREMOTEIO, "Remote I/O error")
-        self._take(control == _DATA_MODE, list(data))
+        self._receive(control == _DATA_MODE, list(data))
 
     def i2c_rdwr(self, message: Any) -> None:
         control, *data = bytes(message)
@@ -90,9 +90,9 @@ class Ssd1306:
             self._data_mode = bool(level)
 
     def writebytes(self, data: Iterable[int]) -> None:
-        self._take(self._data_mode, list(data))
+        self._receive(self._data_mode, list(data))
 
-    def _take(self, is_data: bool, values: list[int]) -> None:
+    def _receive(self, is_data: bool, values: list[int]) -> None:
         if is_data:
             self._memory[self._at : self._at + len(values)] = values
             self._at += len(values)

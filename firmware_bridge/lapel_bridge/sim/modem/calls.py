@@ -120,10 +120,9 @@ class Calls:
         was, call.stat = call.stat, stat
         if self._state.is_on("+CLCC"):
             self._state.notify(call.listed)
-        if self._state.model.voice_urcs and Stat.ACTIVE in (was, stat):
-            urc = {Stat.ACTIVE: "BEGIN", Stat.ENDED: "END: 000001"}.get(stat)
-            if urc:
-                self._state.notify(f"VOICE CALL: {urc}")
+        urc = {Stat.ACTIVE: "BEGIN", Stat.ENDED: "END: 000001"}.get(stat)
+        if urc and self._state.model.voice_urcs and Stat.ACTIVE in (was, stat):
+            self._state.notify(f"VOICE CALL: {urc}")
 
     def _drop(self, call: Call, word: str) -> None:
         unanswered = call.stat in (Stat.INCOMING, Stat.WAITING)

@@ -15,7 +15,7 @@ from lapel_bridge.sim.modem.terminal import Terminal
 from lapel_bridge.sim.modem.texts import Texts
 from lapel_bridge.sim.pty import Pty
 
-_KEPT_SOUND = 60 * 16_000  # bytes: a minute
+_MAX_AUDIO = 60 * 16_000  # bytes: a minute
 
 
 class SimulatedModem:
@@ -54,7 +54,7 @@ class SimulatedModem:
     async def __aenter__(self) -> Self:
         self._ptys.append(Pty(self.terminal.receive, self._path))
         if self.model.pcm:
-            self._ptys.append(Pty(self._hear))
+            self._ptys.append(Pty(self._record_audio))
         for fault in self._faults:
             self.fault(fault)
         return self
@@ -181,10 +181,10 @@ class SimulatedModem:
     def _streaming(self) -> bool:
         return self.state.is_on(self.model.pcm) and bool(self.calls.find(Stat.ACTIVE))
 
-    def _hear(self, pcm: bytes) -> None:
+    def _record_audio(self, pcm: bytes) -> None:
         if self._streaming:
             self.heard += pcm
-            del self.heard[:-_KEPT_SOUND]
+            del self.heard[:-_MAX_AUDIO]
 
     def _write(self, data: bytes) -> None:
         if self._socket.client and not self._socket.client.is_closing():

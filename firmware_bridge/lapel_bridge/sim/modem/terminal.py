@@ -5,27 +5,24 @@ import random
 import re
 from collections import deque
 from collections.abc import Callable
+from dataclasses import dataclass
 
 from lapel_bridge.sim.modem.commands import PROMPT, Commands
 from lapel_bridge.sim.modem.faults import Fault, is_step
 from lapel_bridge.sim.modem.state import State
 
 _MAX_INPUT = 4096
-_NOT_CARRIED_OUT = ("ignore", "error", "bare-ok")
+_SKIPS_COMMAND = ("ignore", "error", "bare-ok")
 
 
+@dataclass
 class Terminal:
-    def __init__(
-        self,
-        state: State,
-        commands: Commands,
-        write: Callable[[bytes], None],
-        crash: Callable[[Fault], None],
-    ) -> None:
-        self._state = state
-        self._commands = commands
-        self._write = write
-        self._crash = crash
+    _state: State
+    _commands: Commands
+    _write: Callable[[bytes], None]
+    _crash: Callable[[Fault], None]
+
+    def __post_init__(self) -> None:
         self._input = ""
         self._held: list[str] | None = None
         """URCs that wait for the reply to go out first."""
@@ -48,7 +45,7 @@ class Terminal:
         if self._state.is_on("E"):
             self._write(data)
         self._input = (self._input + data.decode("latin-1"))[-_MAX_INPUT:]
-        self._work()
+        self._process_input()
 
     def say(self, line: str) -> None:
         if self._held is not None:
@@ -56,7 +53,7 @@ class Terminal:
         elif "mute" not in self._state.conditions:
             self._send([line])
 
-    def _work(self) -> None:
+    def _process_input(self) -> None:
         while not self._delay:
             prompted = self._commands.awaited_length is not None
             found = re.search("[\x1a\x1b]" if prompted else "\r", self._input)
@@ -75,7 +72,7 @@ class Terminal:
         self._log(f"> {command}")
         fault = self._fault_for(command)
         self._held = []
-        if fault and fault.effect in _NOT_CARRIED_OUT:
+        if fault and fault.effect in _SKIPS_COMMAND:
             self._commands.awaited_length, reply = None, []
         elif command.startswith("PDU "):
             reply = self._commands.submit(command[4:])
@@ -101,7 +98,7 @@ class Terminal:
         match fault.effect:
             case "late":
                 loop = asyncio.get_running_loop()
-                self._delay = loop.call_later(float(fault.value), self._wake, reply)
+                self._delay = loop.call_later(float(fault.value), self._send_late_reply, reply)
             case "error" | "false-error":
                 family = "CMS" if command.startswith(("PDU", "AT+CMG", "AT+CPMS")) else "CME"
                 self._send([f"+{family} ERROR: {fault.value}" if fault.value else "ERROR"])
@@ -119,10 +116,10 @@ class Terminal:
             case "reset" | "unplug":
                 self._crash(fault)
 
-    def _wake(self, reply: list[str]) -> None:
+    def _send_late_reply(self, reply: list[str]) -> None:
         self._delay = None
         self._send(reply)
-        self._work()
+        self._process_input()
 
     def _send(self, lines: list[str]) -> None:
         for line in "\r\n".join(lines).splitlines():

@@ -7,7 +7,6 @@ from datetime import UTC, datetime, timedelta
 
 from lapel_bridge.errors import LapelError
 from lapel_bridge.modem.sms import pdu
-from lapel_bridge.modem.sms.fields import PduError, join_parts
 from lapel_bridge.sim.modem import smsc
 from lapel_bridge.sim.modem.state import AtError, State
 
@@ -58,7 +57,7 @@ class Texts:
     def submit(self, hex_pdu: str, length: int) -> list[str]:
         try:
             part = smsc.read_submit(hex_pdu)
-        except PduError:
+        except pdu.PduError:
             raise AtError("CMS", 304) from None
         if length != pdu.length(hex_pdu):
             raise AtError("CMS", 304)
@@ -133,8 +132,9 @@ class Texts:
         if len(parts) < part.place.total:
             self._unfinished[key] = parts
             return
-        self.sent.append(Sent(part.number, join_parts([text for _, text in sorted(parts.items())])))
-        self._state.log_event(f"Sent to {part.number}: {self.sent[-1].text}")
+        whole = pdu.join_parts([text for _, text in sorted(parts.items())])
+        self.sent.append(Sent(part.number, whole))
+        self._state.log_event(f"Sent to {part.number}: {whole}")
 
     def _report(self, report: str) -> None:
         if self._cnmi_field(3) == "1":

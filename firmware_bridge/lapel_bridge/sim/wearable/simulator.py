@@ -119,7 +119,7 @@ class SimulatedWearable:
         self._firmware.battery(percent)
 
     async def speak(self, pcm: bytes, speed: float = 20.0, timeout: float = 15.0) -> None:
-        """Stream 16 kHz 16-bit sound at `speed` times life, once the host is listening."""
+        """Stream 16 kHz 16-bit sound at `speed` times real time, once the host is listening."""
         try:
             await asyncio.wait_for(self._listening.wait(), timeout)
         except TimeoutError:

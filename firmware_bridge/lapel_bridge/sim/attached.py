@@ -1,16 +1,17 @@
-"""The "sim" backend."""
+"""The "sim" backends: each is the real driver, with a simulator that it starts and stops."""
 
 from contextlib import AsyncExitStack
 
 from lapel_bridge.events import Listener
 from lapel_bridge.modem.at.driver import AtModem
 from lapel_bridge.modem.options import Options
+from lapel_bridge.protocol.driver import BridgeWearable
+from lapel_bridge.protocol.transport import SerialTransport
 from lapel_bridge.sim.modem.modem import SimulatedModem
+from lapel_bridge.sim.wearable.simulator import SimulatedWearable
 
 
 class AttachedModem(AtModem):
-    """The real AT driver, on the port of a simulator that it starts and stops."""
-
     def __init__(self, options: Options, model: str = "generic") -> None:
         super().__init__("", options)
         self.simulator = SimulatedModem(model)
@@ -26,3 +27,22 @@ class AttachedModem(AtModem):
     async def close(self) -> None:
         await super().close()
         await self._running.aclose()
+
+
+class AttachedWearable(BridgeWearable):
+    def __init__(self) -> None:
+        super().__init__(SerialTransport("sim"))
+        self.simulator = SimulatedWearable()
+
+    async def open(self, listener: Listener) -> None:
+        self.simulator.start()
+        self._link.name = self.simulator.port
+        try:
+            await super().open(listener)
+        except BaseException:
+            self.simulator.stop()
+            raise
+
+    async def close(self) -> None:
+        await super().close()
+        self.simulator.stop()
