@@ -1,7 +1,7 @@
 """asyncio helpers."""
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine
+from collections.abc import AsyncIterator, Coroutine, Iterable
 from contextlib import asynccontextmanager, suppress
 from typing import Any
 
@@ -14,6 +14,15 @@ async def wait(event: asyncio.Event, seconds: float | None) -> bool:
     return event.is_set()
 
 
+async def stop(tasks: Iterable[asyncio.Task[Any]], grace: float = 0) -> None:
+    """Give the tasks `grace` seconds to end, then cancel them and wait for them."""
+    if (tasks := list(tasks)) and grace:
+        await asyncio.wait(tasks, timeout=grace)
+    for task in tasks:
+        task.cancel()
+    await asyncio.gather(*tasks, return_exceptions=True)
+
+
 @asynccontextmanager
 async def running(*jobs: Coroutine[Any, Any, None]) -> AsyncIterator[list[asyncio.Task[None]]]:
     """Run jobs in the background. On leaving they are cancelled, and waited for."""
@@ -21,9 +30,7 @@ async def running(*jobs: Coroutine[Any, Any, None]) -> AsyncIterator[list[asynci
     try:
         yield tasks
     finally:
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await stop(tasks)
 
 
 async def run_together(*jobs: Coroutine[Any, Any, None]) -> None:

@@ -8,6 +8,7 @@ from lapel.config.device import OutputSettings
 from lapel.core.errors import LapelError
 from lapel.core.replies import Attachment, Force, Kind, Reply
 from lapel.core.tables import build
+from lapel.output.files import FolderPush
 from lapel.output.hud import Hud
 from lapel.output.presenter import Presenter
 from tests.output.helpers import LONG, Screen, Voice, question, tasks
@@ -24,15 +25,11 @@ DEAD = 10**6
 async def make(home):
     made = []
 
-    def presenter(screen=None, voice=None, push=None, hud=SMALL, **settings):
+    def presenter(screen=None, voice=None, hud=SMALL, **settings):
         settings = OutputSettings(
             **{"page_seconds": LONG, "clear_seconds": LONG, "retry_seconds": 0, **settings}
         )
-        made.append(
-            Presenter(
-                "glasses", home, hud, screen=screen, voice=voice, push=push, settings=settings
-            )
-        )
+        made.append(Presenter("glasses", home, hud, screen=screen, voice=voice, settings=settings))
         return made[-1]
 
     yield presenter
@@ -357,15 +354,12 @@ async def test_closing_lets_speech_finish(make):
     assert voice.said == ["Goodbye."]
 
 
-async def test_closing_gives_up_on_hung_surfaces_and_saves_the_reply(make, home):
-    class HungPush:
-        async def push(self, attachment):
-            await asyncio.Event().wait()
-
+async def test_closing_gives_up_on_hung_surfaces_and_saves_the_reply(make, home, monkeypatch):
+    monkeypatch.setattr(FolderPush, "push", lambda *_: asyncio.Event().wait())
     before = asyncio.all_tasks()
     screen = Screen()
     screen.unblocked.clear()
-    presenter = make(screen, Voice(held=True), HungPush())
+    presenter = make(screen, Voice(held=True), push_folder=home / "pushed")
     presenter.present(Reply("Look.", Kind.ALERT, (Attachment("a.txt", b"hi"),)))
     await presenter.close(0.01)
     [task] = tasks(home)

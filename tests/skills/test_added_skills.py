@@ -83,7 +83,7 @@ async def test_a_faulty_handler_fails_its_own_clause_only(faulty, caplog):
 
 async def test_a_handler_that_timed_out_can_no_longer_act_or_take_more_threads(faulty):
     async with glasses() as bench:
-        said = [await bench.say("start blocking") for _ in range(handling.MOST_STUCK + 1)]
+        said = [await bench.say("start blocking") for _ in range(handling.MAX_STUCK + 1)]
         assert [turn.reply for turn in said[-2:]] == [
             handling.TIMED_OUT.reply,
             handling.CRASHED.reply,

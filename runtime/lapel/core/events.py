@@ -38,6 +38,11 @@ class EventBus:
             except Exception as error:
                 log.error("A subscriber failed with %s.", type(error).__name__)
 
+    def warn(self, device: str, text: str) -> None:
+        """Log a warning for the device's owner, and publish it as a `Notice`."""
+        log.warning("%s", text)
+        self.publish(Notice(device, text))
+
 
 class PublicEvent(Event):
     """Part of the released API, in its JSON form. docs/api.md describes each one."""

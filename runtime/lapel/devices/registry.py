@@ -11,15 +11,9 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
+from lapel.core import events
 from lapel.core.abilities import Ability
 from lapel.core.errors import LapelError
-from lapel.core.events import (
-    CommandFinished,
-    CommandStarted,
-    DeviceRemoved,
-    EventBus,
-    PresenceChanged,
-)
 from lapel.core.phone_numbers import NumberKind, classify
 from lapel.core.tables import suggest
 from lapel.devices.device import Device
@@ -27,6 +21,7 @@ from lapel.devices.journal import Journal, JournalError, Kind
 from lapel.devices.schema import ability_of, may_call_or_send, values_by_role, with_number
 from lapel_bridge.modem.base import dialable
 from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.waiting import stop
 from lapel_bridge.wearable import Command
 
 MAX_KEY_LENGTH = 200
@@ -65,23 +60,23 @@ class Invocation:
 
 class Registry:
     def __init__(
-        self, journal: Journal, events: EventBus, may_reach: Callable[[str], bool] | None = None
+        self, journal: Journal, bus: events.EventBus, may_reach: Callable[[str], bool] | None = None
     ) -> None:
-        """`may_reach`, when given, has the last word on every number, emergency ones too."""
+        """`may_reach`, when given, can refuse any number, emergency ones too."""
         self.devices: dict[str, Device] = {}
         self.driver_wrapper: Callable[[Invocation], Awaitable[Outcome]] | None = None
         """Gets each command in place of the driver, so that a replay can change its outcome."""
-        self._journal, self._events, self._may_reach = journal, events, may_reach
+        self._journal, self._publish, self._may_reach = journal, bus.publish, may_reach
         self._departed: dict[str, Device] = {}
-        self._running: set[asyncio.Task[Outcome]] = set()
-        self._keyed: dict[tuple[str, str], asyncio.Task[Outcome]] = {}
+        self._running: dict[asyncio.Task[Outcome], tuple[str, str | None]] = {}
+        """The actions in flight, each with its device and its idempotency key."""
 
     def add(self, device: Device) -> None:
         self.devices[device.id] = device
 
     def remove(self, device_id: str) -> None:
         del self.devices[device_id]
-        self._events.publish(DeviceRemoved(device_id))
+        self._publish(events.DeviceRemoved(device_id))
 
     @contextmanager
     def updating(self, device: Device) -> Iterator[None]:
@@ -90,7 +85,7 @@ class Registry:
         yield
         device.updated_at = time.monotonic()
         if (after := _presence(device)) != before:
-            self._events.publish(PresenceChanged(device.id, device.owner, after))
+            self._publish(events.PresenceChanged(device.id, device.owner, after))
 
     def set_connected(self, device: Device, connected: bool) -> None:
         if device.connected != connected:
@@ -152,28 +147,17 @@ class Registry:
         invocation = _checked(self.device(device_id), command, arguments, key)
         if invocation.number and self._may_reach and not self._may_reach(invocation.number):
             return Outcome.failed(Reason.NOT_ALLOWED)
-        while key and (same := self._keyed.get((device_id, key))) and not same.done():
-            await asyncio.wait([same])
+        while key and (same := [t for t, its in self._running.items() if its == (device_id, key)]):
+            await asyncio.wait(same)
         task = asyncio.create_task(self._run_journalled(invocation))
-        self._running.add(task)
-        task.add_done_callback(self._running.discard)
-        if key:
-            self._keyed[device_id, key] = task
-            task.add_done_callback(lambda _: self._forget(device_id, key, task))
+        self._running[task] = device_id, key
+        task.add_done_callback(self._running.pop)
         # Once begun, an action runs to its outcome, even if whoever asked has gone.
         return await asyncio.shield(task)
 
     async def close(self, seconds: float) -> None:
         """Give actions in flight a moment. Those that need longer stay uncertain on record."""
-        if self._running:
-            _, unfinished = await asyncio.wait(self._running, timeout=seconds)
-            for task in unfinished:
-                task.cancel()
-            await asyncio.gather(*unfinished, return_exceptions=True)
-
-    def _forget(self, device_id: str, key: str, task: asyncio.Task[Outcome]) -> None:
-        if self._keyed.get((device_id, key)) is task:
-            del self._keyed[device_id, key]
+        await stop(self._running, seconds)
 
     async def _run_journalled(self, invocation: Invocation) -> Outcome:
         if not (invocation.number or invocation.key):
@@ -182,11 +166,9 @@ class Registry:
             entry = await asyncio.to_thread(self._record, invocation)
         except JournalError as error:
             log.error("%s", error)
-            return (
-                await self._run(invocation)
-                if invocation.emergency
-                else Outcome.failed(Reason.NOT_RECORDED)
-            )
+            if invocation.emergency:
+                return await self._run(invocation)
+            return Outcome.failed(Reason.NOT_RECORDED)
         if isinstance(entry, Outcome):
             return entry
         outcome = await self._run(invocation)
@@ -210,15 +192,15 @@ class Registry:
 
     async def _run(self, invocation: Invocation) -> Outcome:
         device, command, started = invocation.device.id, invocation.command, time.monotonic()
-        self._events.publish(CommandStarted(device, command))
+        self._publish(events.CommandStarted(device, command))
         try:
             outcome = await (self.driver_wrapper or Invocation.run)(invocation)
         except Exception as error:
             # Drivers promise not to raise. One that does may already have written to the wire.
             log.error("%s failed with %s.", command.name, type(error).__name__)
             outcome = Outcome.uncertain()
-        self._events.publish(
-            CommandFinished(device, command, invocation.arguments, outcome, started)
+        self._publish(
+            events.CommandFinished(device, command, invocation.arguments, outcome, started)
         )
         return outcome
 

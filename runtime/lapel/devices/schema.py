@@ -15,7 +15,7 @@ from typing import Any, TypeGuard
 from lapel.core.abilities import Ability
 from lapel_bridge.wearable import Command
 
-Invocation = tuple[str, dict[str, Any]]
+CommandCall = tuple[str, dict[str, Any]]
 """A command's name and its arguments."""
 _Schema = Mapping[str, Any]
 _Path = tuple[str, ...]
@@ -261,7 +261,7 @@ class LevelCommand:
         share = (value - self.low) / (self.high - self.low)
         return round(float(value if self._in_percent else 100 * share))
 
-    def invocation(self, value: Any) -> Invocation:
+    def invocation(self, value: Any) -> CommandCall:
         return self.command.name, _arguments(self.command.schema, self.path, value) or {}
 
     @property
@@ -288,7 +288,7 @@ def find_level_command(topic: Topic, commands: Iterable[Command]) -> LevelComman
     return None
 
 
-def find_switch(topic: Topic, commands: Iterable[Command], action: str) -> Invocation | None:
+def find_switch(topic: Topic, commands: Iterable[Command], action: str) -> CommandCall | None:
     """For an action that needs no level: up, down, on, off, toggle, mute or unmute."""
     for command in _setters(topic, commands):
         for path, schema in _leaves(command.schema):

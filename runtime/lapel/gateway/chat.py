@@ -17,9 +17,8 @@ from lapel.gateway.reply_codec import encode_reply
 from lapel.gateway.retries import RequestLog, RetryKey, retry_key_of
 from lapel.gateway.yodel import Chat, Completion, read_chat
 from lapel.locales import retries
-from lapel.loop.errors import report
 from lapel.loop.request_options import RequestOptions
-from lapel.loop.tasks import BackgroundTasks
+from lapel.loop.tasks import BackgroundTasks, report
 from lapel.loop.turn_runner import TurnRunner
 from lapel.output.fitting import pages
 

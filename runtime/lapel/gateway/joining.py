@@ -17,8 +17,7 @@ from lapel.core.events import EventBus, LinkChanged
 from lapel.gateway.reply_codec import decode_reply
 from lapel.gateway.streams import MAX_BACKLOG_BYTES, MAX_MISSED_PINGS, MAX_UNACKNOWLEDGED, Status
 from lapel.loop.device_session import DeviceSession
-from lapel.loop.errors import report
-from lapel.loop.tasks import BackgroundTasks
+from lapel.loop.tasks import BackgroundTasks, report
 
 FIRST_PAUSE = 0.25
 LONGEST_PAUSE = 30

@@ -27,7 +27,7 @@ from lapel.gateway.streams import CloseReason, Stream
 from lapel.gateway.tokens import Tokens, digest
 from lapel.loop.contexts import view_of
 from lapel.loop.device_session import DeviceSession, Sessions
-from lapel.loop.errors import report
+from lapel.loop.tasks import report
 from lapel.output.fitting import pages
 from lapel.skills.dispatcher import SkillDispatcher
 

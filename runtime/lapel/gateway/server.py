@@ -22,8 +22,8 @@ from lapel.gateway.listener import Listener
 from lapel.gateway.paired_devices import Client, PairedDevices
 from lapel.gateway.retries import RequestLog
 from lapel.gateway.streams import Status
-from lapel.loop.errors import report
 from lapel.loop.services import Services
+from lapel.loop.tasks import report
 from lapel.output.fitting import pages
 
 _PAGE = Path(__file__).with_name("page")

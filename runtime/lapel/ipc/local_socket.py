@@ -15,8 +15,7 @@ from lapel.core.tables import build
 from lapel.ipc.client import MAX_BYTES, SOCKET, VERSION, address
 from lapel.loop import health
 from lapel.loop.api import Api
-from lapel.loop.errors import report
-from lapel.loop.tasks import BackgroundTasks
+from lapel.loop.tasks import BackgroundTasks, report
 
 
 @dataclass(frozen=True)
@@ -99,8 +98,10 @@ async def _dispatch(lapel: Api, request: _Request) -> Any:
             return {"outcome": outcome.verdict, "reason": outcome.reason, "data": {**outcome.data}}
         case "health":
             services, clip = lapel.services, Path(str(request.arguments.get("clip")))
-            sessions = [services.sessions[each] for each in services.config.devices]
-            return await health.examine(sessions, services.recognisers, clip)
+            return {
+                each: await health.examine(services.sessions[each], services.recognisers, clip)
+                for each in services.config.devices
+            }
         case "hear":
             return (await lapel.hear(request.text, request.device)).as_json()
     files = tuple(

@@ -14,7 +14,7 @@ from lapel.config.settings import Config
 from lapel.core.errors import LapelError
 from lapel.core.tables import build
 from lapel.loop.api import Api
-from lapel.loop.errors import report
+from lapel.loop.tasks import report
 from lapel.loop.turn_queue import OVERTAKE_SECONDS
 
 MAX_LINE_BYTES = 2**20

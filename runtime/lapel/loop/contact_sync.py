@@ -1,7 +1,6 @@
 """Keeps a device's stored contacts current, and warns when it has none."""
 
 import asyncio
-import logging
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,12 +12,10 @@ from lapel.contacts.sync import sync
 from lapel.core.errors import LapelError
 from lapel.core.events import ContactsSynced, EventBus, Notice
 from lapel.loop.device_session import DeviceSession
-from lapel.loop.errors import report
+from lapel.loop.tasks import report
 from lapel_bridge.backends import display_model
 
 PUSH_SECONDS = 3
-
-log = logging.getLogger(__name__)
 
 
 class ContactSync:
@@ -44,7 +41,7 @@ class ContactSync:
         try:
             has_some = self._book.store.count() or self._source or self._may_push
             return None if has_some else self._no_contacts()
-        except LapelError as damage:  # the loop lives on, for numbers and emergencies
+        except LapelError as damage:  # the loop still starts, so that numbers can be called
             return str(damage)
 
     async def _poll(self, source: SyncSettings) -> None:
@@ -64,8 +61,7 @@ class ContactSync:
             await asyncio.sleep(PUSH_SECONDS)
         finally:
             if not self._book.store.count():
-                log.warning("%s", warning := self._no_contacts())
-                self._events.publish(Notice(self._device.id, warning))
+                self._events.warn(self._device.id, self._no_contacts())
 
     def _synced(self) -> None:
         self._events.publish(ContactsSynced(self._device.id, self._book.store.count()))

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import logging
 import time
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from lapel.core.events import EventBus, ListeningChanged, Notice, SpokenTurn
+from lapel.core.events import EventBus, ListeningChanged, SpokenTurn
 from lapel.core.hearing import Reading
 from lapel.core.intents import Control
 from lapel.core.replies import Kind, Reply
 from lapel.locales import wording
 from lapel.loop.call_audio import CallAudio
-from lapel.loop.contexts import ContextBuilder
 from lapel.loop.device_session import DeviceSession
 from lapel.loop.question_state import Spoken
 from lapel.loop.recognisers import RecogniserPool
@@ -31,20 +29,12 @@ CLICK_SECONDS = 0.4
 MAX_AUTOMATIC_RETRIES = 3
 """After this many unusable answers, only a press listens: they may be background talk."""
 
-log = logging.getLogger(__name__)
-
 
 class Controls:
     def __init__(
-        self,
-        session: DeviceSession,
-        turns: TurnRunner,
-        contexts: ContextBuilder,
-        tasks: BackgroundTasks,
-        events: EventBus,
+        self, session: DeviceSession, turns: TurnRunner, tasks: BackgroundTasks, events: EventBus
     ) -> None:
-        self._session, self._turns, self._contexts = session, turns, contexts
-        self._tasks, self._events = tasks, events
+        self._session, self._turns, self._tasks, self._events = session, turns, tasks, events
         self._call_audio = CallAudio(session, tasks)
         self._capture: SpeechCapture | None = None
         self._utterance = Spoken((), None, False)
@@ -64,9 +54,9 @@ class Controls:
         self._capture = SpeechCapture(
             microphone,
             begin=lambda: self._begin(recogniser),
-            on_readings=self._heard,
-            on_state=self._changed,
-            on_error=self._trouble,
+            on_readings=self._on_readings,
+            on_state=self._on_state,
+            on_error=self._on_error,
             worker=recognisers.worker,
             speaker=session.speaker,
             wake_word=session.config.wake_word,
@@ -136,10 +126,10 @@ class Controls:
     def _begin(self, recogniser: Recogniser) -> Utterance:
         session = self._session
         self._utterance = session.question.spoken()
-        expectation = session.conversation.expectation(self._contexts.build(session, SPOKEN))
+        expectation = self._turns.expectation(session, SPOKEN)
         return recogniser.listen(expectation, session.book.store_or_empty())
 
-    def _heard(self, readings: tuple[Reading, ...]) -> None:
+    def _on_readings(self, readings: tuple[Reading, ...]) -> None:
         # With no readings, an utterance may never have begun.
         spoken = self._utterance if readings else self._session.question.spoken()
         self._tasks.spawn(self._turn(replace(spoken, readings=readings)))
@@ -148,13 +138,12 @@ class Controls:
         turn = await self._turns.run(self._session, spoken, SPOKEN)
         self._events.publish(SpokenTurn(self._session.device.id, turn))
 
-    def _changed(self, state: CaptureState) -> None:
+    def _on_state(self, state: CaptureState) -> None:
         self._session.output.presenter.indicate(
             {"listening": wording.LISTENING, "thinking": wording.THINKING}.get(state)
         )
         self._events.publish(ListeningChanged(self._session.device.id, state))
 
-    def _trouble(self, sentence: str) -> None:
-        log.warning("%s", sentence)
-        self._events.publish(Notice(self._session.device.id, sentence))
+    def _on_error(self, sentence: str) -> None:
+        self._events.warn(self._session.device.id, sentence)
         self._session.output.presenter.present(Reply(sentence, Kind.ALERT, screen=(sentence,)))

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Protocol
 
-from lapel.config.settings import Config, DeviceConfig
+from lapel.config.settings import DeviceConfig
 from lapel.contacts.address_book import AddressBook
 from lapel.core.events import DeviceRemoved, Event, EventBus
 from lapel.core.replies import Reply
@@ -31,7 +31,7 @@ class Button(Protocol):
 
 
 class DeviceSession:
-    """One device's parts. It has no way to another device, or to the shared services."""
+    """One device's parts. It cannot reach another device, or the shared services."""
 
     def __init__(
         self,
@@ -80,22 +80,16 @@ class Sessions:
     """Follows the registry: a session is made on first use, and closed when its device goes."""
 
     def __init__(
-        self,
-        registry: Registry,
-        config: Config,
-        home: Path,
-        tasks: BackgroundTasks,
-        events: EventBus,
+        self, registry: Registry, events: EventBus, create: Callable[[Device], DeviceSession]
     ) -> None:
-        self._registry, self._config, self._shared = registry, config, (home, tasks, events)
+        self._registry, self._create = registry, create
         self._sessions: dict[str, DeviceSession] = {}
         events.subscribe(self._on_event)
 
     def __getitem__(self, device_id: str) -> DeviceSession:
         device = self._registry.device(device_id)
         if device_id not in self._sessions:
-            config = self._config.device(device_id)
-            self._sessions[device_id] = DeviceSession(device, config, *self._shared)
+            self._sessions[device_id] = self._create(device)
         return self._sessions[device_id]
 
     def __iter__(self) -> Iterator[DeviceSession]:

@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from lapel.contacts.cards import from_json
 from lapel.contacts.matching import rank
@@ -24,9 +24,8 @@ from lapel.dialogue.effects import Steps
 from lapel.locales import wording
 from lapel.loop.device_session import DeviceSession, Sessions
 from lapel.loop.display_preferences import DisplayPreferences
-from lapel.loop.errors import report
 from lapel.loop.reply_router import ReplyRouter
-from lapel.loop.tasks import BackgroundTasks
+from lapel.loop.tasks import BackgroundTasks, report
 from lapel.loop.turn_queue import TurnState
 from lapel.skills.dispatcher import SkillDispatcher
 from lapel_bridge.outcome import Outcome, Reason
@@ -56,8 +55,7 @@ class EffectRunner:
             try:
                 effect = resume()
             except StopIteration as stop:
-                turn: Turn = stop.value
-                return turn
+                return cast(Turn, stop.value)
             slow = isinstance(effect, effects.UseSkill | effects.AnswerSkill | effects.Show) or (
                 isinstance(effect, effects.Act) and effect.ability is Ability.SMS
             )

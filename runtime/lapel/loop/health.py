@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import asyncio
 import time
-from collections.abc import Awaitable, Iterable
+from collections.abc import Awaitable
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -32,10 +32,23 @@ _SILENT_SECONDS = 3
 
 
 async def examine(
-    sessions: Iterable[DeviceSession], recognisers: RecogniserPool, clip: Path
-) -> dict[str, dict[str, Measurement]]:
-    """The parts of each device. `clip` is a recording to time the recogniser on."""
-    return {each.device.id: await _examine(each, recognisers, clip) for each in sessions}
+    session: DeviceSession, recognisers: RecogniserPool, clip: Path
+) -> dict[str, Measurement]:
+    """Each of the device's parts. `clip` is a recording to time the recogniser on."""
+    device, microphone = session.device, session.microphone
+    timing = recognisers.run(
+        session.config.stt, lambda each: time_recognition(each, clip, session.book.store)
+    )
+    parts = {"recognition": await attempt(timing)}
+    if device.modem:
+        parts["modem"] = await attempt(modem_status(device.modem, session.links.get("modem")))
+    if device.wearable:
+        parts["display"] = await attempt(_display(session))
+    if microphone:
+        parts["microphone"] = await attempt(sound_level(microphone))
+    if session.speaker:
+        parts["speaker"] = await attempt(_speaker(session))
+    return parts
 
 
 async def attempt(measuring: Awaitable[Measurement]) -> Measurement:
@@ -100,25 +113,6 @@ def require(part: str, link: Linked | None) -> None:
     if not (link and link.up):
         silent = f"The {part} has not answered; check its power and its connection."
         raise LinkError((link and link.problem) or silent)
-
-
-async def _examine(
-    session: DeviceSession, recognisers: RecogniserPool, clip: Path
-) -> dict[str, Measurement]:
-    device, microphone = session.device, session.microphone
-    timing = recognisers.run(
-        session.config.stt, lambda each: time_recognition(each, clip, session.book.store)
-    )
-    parts = {"recognition": await attempt(timing)}
-    if device.modem:
-        parts["modem"] = await attempt(modem_status(device.modem, session.links.get("modem")))
-    if device.wearable:
-        parts["display"] = await attempt(_display(session))
-    if microphone:
-        parts["microphone"] = await attempt(sound_level(microphone))
-    if session.speaker:
-        parts["speaker"] = await attempt(_speaker(session))
-    return parts
 
 
 async def _display(session: DeviceSession) -> Measurement:

@@ -91,6 +91,6 @@ class QuestionState:
             await self._presentation.reached()
         await asyncio.sleep(self.timeout)
         while self.queue.admission.locked() or (self.listener and self.listener.hearing):
-            await asyncio.sleep(POLL_SECONDS)  # the answer is on its way
+            await asyncio.sleep(POLL_SECONDS)  # an answer is being heard or recognised
         if (reply := self.abandon("silence")) and self.output.has_hardware:
             self.output.presenter.present(reply)

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lapel.config.device import OutputSettings
-from lapel.core.events import EventBus, PageShown, ReplyPresented
+from lapel.core.events import EventBus
 from lapel.core.replies import Reply
 from lapel.devices.device import Device
 from lapel.output.delivery import Delivery, Drop, acknowledged
@@ -19,17 +19,6 @@ from lapel.output.surfaces import Surface
 
 if TYPE_CHECKING:
     from lapel.speech.audio.speaker import Speaker
-
-
-@dataclass
-class _ReportingScreen:
-    device_id: str
-    screen: Screen
-    events: EventBus
-
-    async def show(self, page: str) -> None:
-        await self.screen.show(page)
-        self.events.publish(PageShown(self.device_id, page))
 
 
 class ReplyDelivery:
@@ -54,9 +43,8 @@ class ReplyDelivery:
 
     def use_hardware(self, speaker: Speaker | None) -> None:
         """From now on, present on the device's display and this speaker."""
-        self.speaker, device = speaker, self._device
-        screen = device.wearable and _ReportingScreen(device.id, device.wearable, self._events)
-        self.presenter = self._new_presenter(screen)
+        self.speaker = speaker
+        self.presenter = self._new_presenter(self._device.wearable)
 
     async def deliver(self, reply: Reply) -> Delivery:
         """Present a reply that another program addressed to this device."""
@@ -83,5 +71,5 @@ class ReplyDelivery:
             screen=screen,
             voice=self.speaker,
             settings=self._settings,
-            on_present=lambda reply: self._events.publish(ReplyPresented(self._device.id, reply)),
+            publish=self._events.publish,
         )

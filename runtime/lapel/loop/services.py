@@ -5,10 +5,11 @@ from pathlib import Path
 
 from lapel.config.settings import Config
 from lapel.core.events import EventBus
+from lapel.devices.device import Device
 from lapel.devices.journal import Journal
 from lapel.devices.registry import Registry
 from lapel.loop.contexts import ContextBuilder
-from lapel.loop.device_session import Sessions
+from lapel.loop.device_session import DeviceSession, Sessions
 from lapel.loop.display_preferences import DisplayPreferences
 from lapel.loop.effect_runner import EffectRunner
 from lapel.loop.recognisers import RecogniserPool
@@ -30,12 +31,12 @@ class Services:
         self.recognisers = RecogniserPool()
         self.journal = journal = Journal(home)
         self.registry = registry = Registry(journal, events, may_reach)
-        self.sessions = sessions = Sessions(registry, config, home, tasks, events)
+        self.sessions = sessions = Sessions(registry, events, self._new_session)
         preferences = DisplayPreferences(home)
         self.skills = skills = SkillDispatcher(
             config, home, registry, journal, sessions.__getitem__
         )
-        self.contexts = contexts = ContextBuilder(registry, sessions, skills, preferences)
+        contexts = ContextBuilder(registry, sessions, skills, preferences)
         self.router = router = ReplyRouter(sessions, contexts, skills)
         effects = EffectRunner(
             registry, journal, sessions, skills, router, preferences, tasks, events
@@ -48,3 +49,7 @@ class Services:
         await self.recognisers.close()
         self.sessions.close()
         self.journal.close()
+
+    def _new_session(self, device: Device) -> DeviceSession:
+        config = self.config.device(device.id)
+        return DeviceSession(device, config, self.home, self.tasks, self.events)

@@ -9,6 +9,7 @@ from typing import Any
 from lapel.core.turn import Turn
 from lapel.devices.journal import Entry
 from lapel.loop.request_options import RequestOptions
+from lapel_bridge.waiting import stop
 
 OVERTAKE_SECONDS = 0.3
 """How long a turn may wait on the network before another can overtake it."""
@@ -54,7 +55,4 @@ class TurnQueue:
 
     async def finish(self, seconds: float) -> None:
         """Give the running turns that long to end, then cancel them."""
-        if self._running:
-            _, unfinished = await asyncio.wait(self._running, timeout=seconds)
-            for task in unfinished:
-                task.cancel()
+        await stop(self._running, seconds)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from lapel.core.events import EventBus, TurnFinished, TurnStarted
+from lapel.core.hearing import Expectation
 from lapel.core.replies import Reply
 from lapel.core.turn import Turn
 from lapel.devices.journal import Entry, Journal
@@ -64,12 +65,14 @@ class TurnRunner:
         finally:
             self.events.publish(TurnFinished(device_id, turn, typed))
 
+    def expectation(self, session: DeviceSession, options: RequestOptions) -> Expectation:
+        return session.conversation.expectation(self.contexts.build(session, options))
+
     async def _recognise(
         self, session: DeviceSession, audio: Samples, options: RequestOptions
     ) -> Spoken:
         spoken = session.question.spoken()
-        expectation = session.conversation.expectation(self.contexts.build(session, options))
-        book = session.book.store_or_empty()
+        expectation, book = self.expectation(session, options), session.book.store_or_empty()
         readings = await self.recognisers.run(
             session.config.stt, lambda recogniser: recogniser.recognise(audio, expectation, book)
         )
@@ -114,7 +117,7 @@ class TurnRunner:
         has_hud = bool(session.device.wearable) and "hud" not in off
         has_voice = bool(output.speaker) and "voice" not in off
         by_caller = options.gets_reply and (options.remote or not (has_hud and has_voice))
-        # A caller who gets the reply is a surface too, so nothing needs filing for lack of one.
+        # A reply that its caller gets need not go to the task file for lack of a surface.
         needs_filing = not options.gets_reply or (reply.attachments and not options.remote)
         # A slow text's outcome may come after a newer turn's question.
         late = session.conversation.question and not reply.question

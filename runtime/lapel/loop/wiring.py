@@ -3,13 +3,11 @@
 from __future__ import annotations
 
 import asyncio
-import logging
 from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from lapel.config.settings import DeviceConfig
-from lapel.core.events import Notice
 from lapel.devices.device import Device
 from lapel.devices.profiles import PLAIN, Profile, all_profiles, load_profile
 from lapel.locales import wording
@@ -27,8 +25,6 @@ if TYPE_CHECKING:
 
 DRAIN_SECONDS = 5
 """How long a stopping loop goes on presenting its last reply."""
-
-log = logging.getLogger(__name__)
 
 
 def build_device(device_id: str, config: DeviceConfig, home: Path) -> Device:
@@ -67,7 +63,7 @@ class Wiring:
         services, closing = self._services, self._closing
         device, config = session.device, session.config
         tasks, events = services.tasks, services.events
-        controls = Controls(session, services.turns, services.contexts, tasks, events)
+        controls = Controls(session, services.turns, tasks, events)
         session.button = session.question.listener = controls
         contacts = ContactSync(session, services.home, events)
         handler = DeviceEventHandler(session, controls, contacts, services.journal, tasks, events)
@@ -94,7 +90,7 @@ class Wiring:
         self._opened.append((session, contacts))
 
     def warn(self) -> None:
-        """Tell the owner of each device that will do less than they may think."""
+        """Warn of each device that has no contacts, or a microphone that nothing activates."""
         for session, contacts in self._opened:
             config, device_id = session.config, session.device.id
             warnings = [contacts.startup_warning()]
@@ -102,8 +98,7 @@ class Wiring:
                 fix = "set button or wake_word"
                 warnings.insert(0, f"Nothing activates the microphone of '{device_id}'; {fix}.")
             for warning in filter(None, warnings):
-                log.warning("%s", warning)
-                self._services.events.publish(Notice(device_id, warning))
+                self._services.events.warn(device_id, warning)
 
     async def _speaker(self, config: DeviceConfig) -> Speaker | None:
         if not config.speaker:

@@ -7,22 +7,18 @@ import os
 from collections.abc import Sequence
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 import regex
 
 from lapel.core.errors import LapelError
-from lapel.core.files import atomic_write, locked, private_file, private_folder
+from lapel.core.files import atomic_write, locked, os_errors, private_file, private_folder
 from lapel.core.replies import Attachment, Reply
 
 TASK_VERSION = 1
 _MEGABYTE = 2**20
+_WRITE_FIX = "check its rights and free space"
 _UNSAFE = regex.compile(r'[\p{C}<>:"|?*]')  # includes what FAT and Android refuse in a name
-
-
-class Push(Protocol):
-    async def push(self, attachment: Attachment) -> str:
-        """Deliver one file and return its location. Raises `LapelError` on failure."""
 
 
 class FolderPush:
@@ -33,21 +29,17 @@ class FolderPush:
         self._max_bytes = max_bytes
 
     async def push(self, attachment: Attachment) -> str:
+        """Deliver one file and return its location. Raises `LapelError` on failure."""
         return str(await asyncio.to_thread(self.save, attachment))
 
     def save(self, attachment: Attachment) -> Path:
-        try:
+        with os_errors(f"The folder {self._folder} cannot be written", _WRITE_FIX):
             self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             with locked(self._folder):
                 self._check_quota(len(attachment.content))
                 target = self._free_path(safe_name(attachment.name))
                 with atomic_write(target) as temporary:
                     temporary.write_bytes(attachment.content)
-        except OSError as error:
-            raise LapelError(
-                f"The folder {self._folder} cannot be written ({error.strerror}); "
-                "check its rights and free space."
-            ) from error
         return target
 
     def _check_quota(self, size: int) -> None:
@@ -83,14 +75,8 @@ class TaskFile:
             "reason": why,
             "attachments": [_save_attachment(attachment, store) for attachment in unsent],
         }
-        try:
-            with locked(folder):
-                self._append(folder / "tasks.jsonl", json.dumps(entry).encode() + b"\n")
-        except OSError as error:
-            raise LapelError(
-                f"The task file in {folder} cannot be written ({error.strerror}); "
-                "check its rights and free space."
-            ) from error
+        with os_errors(f"The task file in {folder} cannot be written", _WRITE_FIX), locked(folder):
+            self._append(folder / "tasks.jsonl", json.dumps(entry).encode() + b"\n")
 
     def _append(self, path: Path, line: bytes) -> None:
         size = private_file(path).stat().st_size

@@ -12,7 +12,7 @@ from lapel.core.errors import LapelError
 from lapel.output.delivery import REPLACED, guarded, retried
 from lapel.output.fitting import with_footer
 from lapel.output.hud import Hud
-from lapel_bridge.waiting import wait
+from lapel_bridge.waiting import stop, wait
 
 _DRAW_SECONDS = 30  # drivers give up sooner; this is for one that does not
 
@@ -46,10 +46,15 @@ class PageSequence:
 
 
 class Pager:
-    def __init__(self, screen: Screen, hud: Callable[[], Hud], settings: OutputSettings) -> None:
+    def __init__(
+        self,
+        screen: Screen,
+        hud: Callable[[], Hud],
+        settings: OutputSettings,
+        on_shown: Callable[[str], None],
+    ) -> None:
         self._hud = hud  # a wearable may describe its screen anew at any time
-        self._screen = screen
-        self._settings = settings
+        self._screen, self._settings, self._on_shown = screen, settings, on_shown
         self._sequence: PageSequence | None = None
         self._page = ""
         self._status = ""
@@ -92,10 +97,7 @@ class Pager:
         """Wait for a `clear` to reach the screen, and then cancel all tasks."""
         if self._refreshing:
             await asyncio.wait([self._refreshing], timeout=seconds)
-        tasks = [task for task in (self._playing, self._refreshing, self._writing) if task]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await stop(filter(None, (self._playing, self._refreshing, self._writing)))
 
     def _stop(self, reason: str) -> None:
         if self._sequence:
@@ -163,6 +165,7 @@ class Pager:
         self._drawn = None
         await guarded(self._screen.show(frame), "The display", _DRAW_SECONDS)
         self._drawn = frame
+        self._on_shown(frame)
 
     def _written(self, write: asyncio.Task[None]) -> None:
         self._write_lock.release()

@@ -12,7 +12,7 @@ from lapel.core.errors import LapelError
 from lapel.core.replies import Attachment, Force, Reply
 from lapel.output import fitting
 from lapel.output.delivery import REPLACED, Delivery, Drop, guarded, retried
-from lapel.output.files import Push, TaskFile
+from lapel.output.files import FolderPush, TaskFile
 from lapel.output.hud import Hud
 from lapel.output.pager import Pager, PageSequence
 from lapel.output.surfaces import Surface, choose, forced, is_alert, is_long
@@ -40,7 +40,7 @@ class DeviceOutputs:
     tasks: TaskFile
     pager: Pager | None
     voice: Voice | None
-    push: Push | None
+    push: FolderPush | None
     speaking: asyncio.Lock = field(default_factory=asyncio.Lock)
 
     @property
@@ -237,7 +237,7 @@ class Presentation:
             text_file = Attachment(name, self.reply.text.encode(errors="replace"), "text/plain")
             self._text_pushed = await self._push_one(push, text_file)
 
-    async def _push_one(self, push: Push, attachment: Attachment) -> bool:
+    async def _push_one(self, push: FolderPush, attachment: Attachment) -> bool:
         async def attempt() -> str:
             return await guarded(push.push(attachment), "File push", _PUSH_SECONDS)
 

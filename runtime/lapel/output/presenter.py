@@ -6,9 +6,10 @@ from dataclasses import replace
 from pathlib import Path
 
 from lapel.config.device import OutputSettings
+from lapel.core.events import Event, PageShown, ReplyPresented
 from lapel.core.replies import Reply
 from lapel.output.delivery import REPLACED
-from lapel.output.files import FolderPush, Push, TaskFile
+from lapel.output.files import FolderPush, TaskFile
 from lapel.output.hud import Hud
 from lapel.output.pager import Pager, Screen
 from lapel.output.presentation import DeviceOutputs, Presentation, Voice
@@ -30,22 +31,18 @@ class Presenter:
         settings: OutputSettings,
         screen: Screen | None = None,
         voice: Voice | None = None,
-        push: Push | None = None,
-        on_present: Callable[[Reply], None] = lambda reply: None,
+        publish: Callable[[Event], None] = lambda event: None,
     ) -> None:
-        if push is None and settings.push_folder:
+        self.hud, self._publish = hud, publish
+        self._pager = push = None
+        if screen is not None and "hud" not in settings.off:
+            self._pager = Pager(
+                screen, lambda: self.hud, settings, lambda page: publish(PageShown(device_id, page))
+            )
+        if settings.push_folder and "file" not in settings.off:
             push = FolderPush(settings.push_folder, settings.push_megabytes << 20)
-        screen = None if "hud" in settings.off else screen
-        self.hud, self._on_present = hud, on_present
-        self._pager = None if screen is None else Pager(screen, lambda: self.hud, settings)
-        self._outputs = DeviceOutputs(
-            device_id,
-            settings,
-            TaskFile(home),
-            self._pager,
-            None if "voice" in settings.off else voice,
-            None if "file" in settings.off else push,
-        )
+        voice = None if "voice" in settings.off else voice
+        self._outputs = DeviceOutputs(device_id, settings, TaskFile(home), self._pager, voice, push)
         self._current: list[Presentation] = []  # one reply, or a run of alerts
         self._unfinished: set[Presentation] = set()
         self._displaced: Presentation | None = None  # a question to present again
@@ -53,7 +50,7 @@ class Presenter:
 
     def present(self, reply: Reply) -> Presentation:
         """Returns at once. Replaces what is being presented, except that alerts queue up."""
-        self._on_present(reply)
+        self._publish(ReplyPresented(self._outputs.device_id, reply))
         self._forget_displaced()
         waiting = [p for p in self._current if is_alert(p.reply) and not p.finished.done()]
         if not (is_alert(reply) and 0 < len(waiting) <= _MAX_QUEUED_ALERTS):

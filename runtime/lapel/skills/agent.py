@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING
 
 from lapel.config.network import AgentSettings
 from lapel.core.errors import LapelError, needs_extra
+from lapel.core.files import os_errors
 from lapel.core.replies import Kind, Reply
 from lapel.core.tags import scrub, split_markers
 from lapel.locales import agent
@@ -178,12 +179,8 @@ async def _lines(response: aiohttp.ClientResponse) -> AsyncIterator[bytes]:
 def _api_key(settings: AgentSettings) -> str | None:
     if settings.key_file:
         where = f"the file {settings.key_file}"
-        try:
+        with os_errors(f"The agent's key in {where} cannot be read", "check key_file"):
             key = settings.key_file.read_text(encoding="utf-8-sig", errors="replace").strip()
-        except OSError as error:
-            raise LapelError(
-                f"The agent's key in {where} cannot be read ({error.strerror}); check key_file."
-            ) from error
     elif settings.key_env:
         # The value is not quoted: a common mistake is to put the key itself in this setting.
         where = "the environment variable that key_env names"

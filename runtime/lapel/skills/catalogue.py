@@ -11,13 +11,13 @@ from importlib.metadata import EntryPoint, entry_points
 from lapel.core.intents import Control
 from lapel.skills.builtin import calls, clock, help, levels, light, readings
 from lapel.skills.phrasings import Phrasings
-from lapel.skills.skill import Skill
+from lapel.skills.skill import Result, Skill
 from lapel.skills.threads import Job, run_in_thread
 
 GROUP = "lapel.skills"
 LOADING_SECONDS = 3.0
 """How long startup waits for third-party skills. A slower one is added when it is ready."""
-LONGEST_TIMEOUT = 60
+MAX_TIMEOUT = 60
 _RESERVED_NAMES = {"call", "message", "unknown", "show", "tones", "agent", *Control}
 
 log = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ class LoadedSkill:
     phrasings: Phrasings
     follow_ups: Phrasings
     timeout: float
-    jobs: list[Job] = field(default_factory=list)
+    jobs: list[Job[Result]] = field(default_factory=list)
 
 
 class Catalogue:
@@ -78,7 +78,7 @@ def _validated(skill: object) -> LoadedSkill:
         raise ValueError("its name must be one word")
     if isinstance(skill.phrasings, str) or isinstance(skill.follow_ups, str):
         raise TypeError("its phrasings must be a list of strings")
-    if not 0 < skill.timeout <= LONGEST_TIMEOUT:
-        raise ValueError(f"its timeout must be above 0 and at most {LONGEST_TIMEOUT} seconds")
+    if not 0 < skill.timeout <= MAX_TIMEOUT:
+        raise ValueError(f"its timeout must be above 0 and at most {MAX_TIMEOUT} seconds")
     phrasings, follow_ups = Phrasings(skill.phrasings), Phrasings(skill.follow_ups)
     return LoadedSkill(skill, skill.name, phrasings, follow_ups, skill.timeout)

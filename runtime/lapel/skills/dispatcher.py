@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -28,7 +28,8 @@ from lapel.skills.memory_rules import extract_notes
 from lapel.skills.origin import Origin, Session
 from lapel.skills.privacy import is_personal
 from lapel.skills.skill import Request, Result
-from lapel_bridge.outcome import Outcome, Reason, Verdict
+from lapel_bridge.outcome import Verdict
+from lapel_bridge.waiting import stop
 
 log = logging.getLogger(__name__)
 
@@ -89,8 +90,8 @@ class SkillDispatcher:
 
     async def apply_markers(self, device: str, reply: Reply) -> Reply:
         """Invoke the hardware markers that a reply opens with, and return it without any tags."""
-        applied = await markers.apply(self._origin(device), reply)
-        return _corrected(Result.done(applied.reply), applied.outcomes).reply or applied.reply
+        reply, verdicts = await markers.apply(self._origin(device), reply, strict=False)
+        return _corrected(Result.done(reply), verdicts).reply or reply
 
     async def note(self, device: str, text: str) -> None:
         """Add what a line of history says about the speaker to the memory log."""
@@ -112,10 +113,7 @@ class SkillDispatcher:
             self._agent.forget(device)
 
     async def close(self) -> None:
-        tasks = [run.task for run in self._runs]
-        for task in tasks:
-            task.cancel()
-        await asyncio.gather(*tasks, return_exceptions=True)
+        await stop(run.task for run in self._runs)
         if self._agent:
             await self._agent.close()
 
@@ -154,16 +152,14 @@ class SkillDispatcher:
         """A clause is done only if all of its reply's markers succeeded."""
         if result.reply is None or device not in self._registry.devices:
             return replace(result, reply=None)
-        applied = await markers.apply(self._origin(device), result.reply)
-        skipped = [Outcome.failed(Reason.UNSUPPORTED)] * applied.skipped
-        reply = applied.reply if applied.reply.text or applied.reply.attachments else None
-        return _corrected(replace(result, reply=reply), [*applied.outcomes, *skipped])
+        reply, verdicts = await markers.apply(self._origin(device), result.reply, strict=True)
+        is_empty = not (reply.text or reply.attachments)
+        return _corrected(replace(result, reply=None if is_empty else reply), verdicts)
 
 
-def _corrected(result: Result, outcomes: Sequence[Outcome]) -> Result:
+def _corrected(result: Result, verdicts: set[Verdict]) -> Result:
     """A reply is written before its markers run, so it may claim too much."""
-    verdicts = {outcome.verdict for outcome in outcomes} - {Verdict.SUCCEEDED}
-    if not verdicts:
+    if verdicts <= {Verdict.SUCCEEDED}:
         return result
     failed = Verdict.FAILED in verdicts
     reply = wording.with_marker_caveat(result.reply or Reply(""), failed=failed)

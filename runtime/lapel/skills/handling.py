@@ -17,7 +17,7 @@ from lapel.skills.skill import Request, Result
 from lapel.skills.threads import Crashed, Job
 from lapel_bridge.outcome import Verdict
 
-MOST_STUCK = 3
+MAX_STUCK = 3
 """A skill with this many handlers that never returned gets no more threads."""
 MAX_CHARACTERS = 20_000
 CRASHED = Result.failed(wording.SKILL_CRASHED)
@@ -106,7 +106,7 @@ async def handle(loaded: LoadedSkill, request: Request, time_limit: asyncio.Time
 
 async def _attempt(loaded: LoadedSkill, request: Request, time_limit: asyncio.Timeout) -> Result:
     loaded.jobs[:] = [job for job in loaded.jobs if job.running]
-    if sum(job.stuck for job in loaded.jobs) >= MOST_STUCK:
+    if sum(job.stuck for job in loaded.jobs) >= MAX_STUCK:
         log.warning("The skill '%s' is stuck; mend it, and restart the loop.", loaded.name)
         return CRASHED
 
@@ -115,7 +115,7 @@ async def _attempt(loaded: LoadedSkill, request: Request, time_limit: asyncio.Ti
 
     loaded.jobs.append(job := Job(checked))
     try:
-        result = await job.result(time_limit)
+        return await job.result(time_limit)
     except TimeoutError:
         log.warning("The skill '%s' gave no result in %g s.", loaded.name, loaded.timeout)
         return TIMED_OUT
@@ -124,8 +124,6 @@ async def _attempt(loaded: LoadedSkill, request: Request, time_limit: asyncio.Ti
         log.warning("The skill '%s' raised %s; --verbose shows where.", loaded.name, crashed)
         log.debug("The fault:", exc_info=crashed.__cause__)
         return CRASHED
-    assert isinstance(result, Result)
-    return result
 
 
 def _checked(result: object) -> Result:

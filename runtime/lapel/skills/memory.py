@@ -41,7 +41,7 @@ class Memory:
     @property
     def enabled(self) -> bool:
         with self._database() as database:
-            return _enabled(database)
+            return database.execute("SELECT 1 FROM switch WHERE enabled").fetchone() is not None
 
     def set_enabled(self, enabled: bool) -> None:
         with self._database() as database:
@@ -49,10 +49,10 @@ class Memory:
 
     def add(self, device: str, noticed: Sequence[tuple[str, str]]) -> None:
         """Store (kind, words) pairs, unless the log is switched off."""
-        if not noticed:
+        if not (noticed and self.enabled):
             return
         with self._database() as database:
-            for kind, words in noticed if _enabled(database) else ():
+            for kind, words in noticed:
                 note = Note(time.time(), device, kind, words.encode(errors="replace").decode())
                 database.execute(
                     "INSERT INTO notes (at, device, kind, words) SELECT :at, :device, :kind, :words"
@@ -89,7 +89,3 @@ class Memory:
                 f"The memory log {self._path} cannot be used ({error}); "
                 "free some space, or delete the file if it is damaged."
             ) from error
-
-
-def _enabled(database: sqlite3.Connection) -> bool:
-    return database.execute("SELECT 1 FROM switch WHERE enabled").fetchone() is not None

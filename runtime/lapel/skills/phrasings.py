@@ -9,12 +9,12 @@ from lapel.core.phrases import TOKEN, LoosePhrase, Slots, Words, loose_key
 from lapel.core.tags import scrub
 from lapel.locales import fillers, numbers
 
-MOST_WORDS = 40
+MAX_WORDS = 40
 """In a clause that a skill can take."""
-MOST_TOKENS = 5000
+MAX_TOKENS = 5000
 """Words and brackets in all of one skill's phrasings."""
-MOST_SLOTS = 300
-_LONGEST_NUMBER = 7  # words
+MAX_SLOTS = 300
+_MAX_NUMBER_WORDS = 7
 
 
 @dataclass(frozen=True)
@@ -34,10 +34,10 @@ class Phrasings:
         tokens = [token for pattern in patterns for token in TOKEN.findall(pattern)]
         if any(pattern.count("{") != pattern.count("}") for pattern in patterns):
             raise ValueError("a phrasing has a slot that is not closed")
-        if len(tokens) > MOST_TOKENS:
-            raise ValueError(f"its phrasings have over {MOST_TOKENS} words and brackets")
-        if sum(pattern.count("{") for pattern in patterns) > MOST_SLOTS:
-            raise ValueError(f"its phrasings have over {MOST_SLOTS} slots")
+        if len(tokens) > MAX_TOKENS:
+            raise ValueError(f"its phrasings have over {MAX_TOKENS} words and brackets")
+        if sum(pattern.count("{") for pattern in patterns) > MAX_SLOTS:
+            raise ValueError(f"its phrasings have over {MAX_SLOTS} slots")
         self._phrase = LoosePhrase(*patterns, read_number=_figures)
         self._vocabulary = set(map(loose_key, tokens))
         self._takes_any_word = any(re.search(r"\{\w+\}", pattern) for pattern in patterns)
@@ -59,7 +59,7 @@ class Phrasings:
 def _clause(text: str) -> _Clause:
     # A marker that got into a slot could be echoed at the start of a reply, and be obeyed.
     words = Words.of(numbers.spell_out_signs(scrub(text)))
-    if len(words) > MOST_WORDS:
+    if len(words) > MAX_WORDS:
         return _Clause(words)
     starts, ends, rest = [0], [len(words)], words
     while (later := rest.after(fillers.OPENING)) and len(later) < len(rest):
@@ -74,7 +74,7 @@ def _clause(text: str) -> _Clause:
 
 
 def _figures(words: Words) -> str | None:
-    number = _quantity(words.text) if len(words) <= _LONGEST_NUMBER else None
+    number = _quantity(words.text) if len(words) <= _MAX_NUMBER_WORDS else None
     return None if number is None else str(number)
 
 

@@ -5,7 +5,7 @@ import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any, Generic, TypeVar
 
 T = TypeVar("T")
 
@@ -35,12 +35,12 @@ class _DaemonExecutor(ThreadPoolExecutor):
         return run_in_thread(lambda: fn(*args, **kwargs))
 
 
-class Job:
+class Job(Generic[T]):
     """A coroutine on a thread and an event loop of its own."""
 
-    def __init__(self, work: Callable[[], Awaitable[object]]) -> None:
+    def __init__(self, work: Callable[[], Awaitable[T]]) -> None:
         self._cancelled: Future[None] = Future()
-        self._outcome: Future[object] = Future()
+        self._outcome: Future[T] = Future()
         self._outcome.set_running_or_notify_cancel()
         self._thread = run_in_thread(lambda: asyncio.run(self._run(work)))
 
@@ -53,7 +53,7 @@ class Job:
     def running(self) -> bool:
         return not self._thread.done()
 
-    async def result(self, time_limit: asyncio.Timeout) -> object:
+    async def result(self, time_limit: asyncio.Timeout) -> T:
         """Raises `TimeoutError` or `Crashed`."""
         try:
             async with time_limit:
@@ -62,7 +62,7 @@ class Job:
             if not self._outcome.done():
                 self._cancelled.set_result(None)
 
-    async def _run(self, work: Callable[[], Awaitable[object]]) -> None:
+    async def _run(self, work: Callable[[], Awaitable[T]]) -> None:
         loop, task = asyncio.get_running_loop(), asyncio.current_task()
         assert task
 

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from lapel.devices import schema
-from lapel.devices.schema import Invocation, LevelCommand, Topic
+from lapel.devices.schema import CommandCall, LevelCommand, Topic
 from lapel.locales import skills
 from lapel.skills.origin import Origin
 from lapel.skills.skill import Request, Result, Skill
@@ -107,7 +107,7 @@ class Level(Skill):
     def _setter(self, device: Origin) -> LevelCommand | None:
         return schema.find_level_command(self.topic, device.commands)
 
-    def _switch(self, device: Origin, action: str) -> Invocation | None:
+    def _switch(self, device: Origin, action: str) -> CommandCall | None:
         return schema.find_switch(self.topic, device.commands, action)
 
     async def _read(self, device: Origin, setter: LevelCommand) -> int | None:

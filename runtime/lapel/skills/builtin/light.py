@@ -1,6 +1,6 @@
 """The device's own light: on, off, and brighter or dimmer where it has levels."""
 
-from lapel.devices.schema import Invocation, Topic, find_getter
+from lapel.devices.schema import CommandCall, Topic, find_getter
 from lapel.locales import skills
 from lapel.skills.builtin.levels import Level
 from lapel.skills.origin import Origin
@@ -73,7 +73,7 @@ class Light(Level):
         values = (str(data.get(key)).lower() for key in ("on", "state", "enabled", "power", "lit"))
         return next(filter(None, map(_REPORTED_STATES.get, values)), None)
 
-    def _switch_or_dimmer(self, device: Origin, state: str) -> Invocation | None:
+    def _switch_or_dimmer(self, device: Origin, state: str) -> CommandCall | None:
         """A dimmer will do only if it goes down to zero."""
         if switch := self._switch(device, state):
             return switch
