@@ -9,6 +9,7 @@ from dataclasses import replace
 import pytest
 
 from lapel import Lapel, LapelError, load_config
+from lapel.core.abilities import Ability
 from lapel.core.hearing import Reading
 from lapel.rig.recording import recording
 from lapel.rig.runner import run_file
@@ -49,6 +50,16 @@ class Quiz(Skill):
             await asyncio.gather(request.ask("One?"), request.ask("Two?"))
         if how == "slowly":
             await asyncio.to_thread(proceed.wait)
+        if how == "impatiently":
+            try:
+                await asyncio.wait_for(request.ask("Well?"), 0.3)
+            except TimeoutError:
+                abandoned.append(how)
+                await request.device.invoke("light.set", {"on": True})
+            return Result.done("Light on.")
+        if how == "state":
+            await request.ask("Well?")
+            return Result.done(f"{request.device.battery} {request.device.in_a_call}")
         try:
             asking = request.ask("Well?", EXPECT.get(how, bool))
             if how == "threaded":
@@ -222,6 +233,27 @@ async def test_a_question_expires(quiz):
         await nothing_is_left()
         assert summary(await bench.say("yes"))[0] == [("unknown", "unsupported")]
         assert (quiz.answers, quiz.abandoned) == ([], ["confirm"])
+
+
+async def test_a_question_expires_when_its_handler_stops_waiting(quiz):
+    async with glasses() as bench:
+        assert (await bench.say("quiz impatiently")).awaiting == "confirmation"
+        await until(lambda: bench.seen("expired") and bench.shown("No answer came"))
+        await nothing_is_left()
+        assert summary(await bench.say("yes"))[0] == [("unknown", "unsupported")]
+        assert (quiz.abandoned, bench.wearable.invoked) == (["impatiently"], [])
+
+
+async def test_the_devices_state_is_current_after_an_answer(quiz):
+    async with glasses() as bench:
+        device = bench.session.device
+        await bench.say("call Alice")
+        await until(lambda: device.call)
+        await bench.say("quiz state")
+        bench.wearable.battery(37)
+        await bench.lapel.invoke(Ability.HANG_UP, {}, "glasses")
+        await until(lambda: device.battery == 37 and not device.call)
+        assert (await bench.say("yes")).reply.text == "37 False"
 
 
 async def test_shutting_down_ends_a_handler_that_is_asking(quiz):

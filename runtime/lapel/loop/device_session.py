@@ -69,6 +69,9 @@ class DeviceSession:
     def speaker(self) -> Speaker | None:
         return self.output.speaker
 
+    def expire_question(self) -> None:
+        self.question.expire()
+
     async def receive(self, reply: Reply, origin: str) -> bool:
         """Present another device's reply, and keep it for "repeat" if it arrived."""
         if arrived := await self.output.receive(reply, origin):

@@ -66,7 +66,7 @@ class QuestionState:
         """A question was just asked: listen for its answer until the timeout."""
         self.stop()
         self._presentation, self._caller = presentation, options if by_caller else None
-        self._timer = self.tasks.spawn(self._expire(listen=not options.remote))
+        self._timer = self.tasks.spawn(self._await_answer(listen=not options.remote))
 
     def stop(self) -> None:
         """Cancel the question's timeout and stop listening."""
@@ -84,7 +84,12 @@ class QuestionState:
             self.events.publish(QuestionExpired(self.device_id, reply.text))
         return reply
 
-    async def _expire(self, *, listen: bool) -> None:
+    def expire(self) -> None:
+        """Give up the open question for lack of an answer, and say so."""
+        if (reply := self.abandon("silence")) and self.output.has_hardware:
+            self.output.presenter.present(reply)
+
+    async def _await_answer(self, *, listen: bool) -> None:
         if listen and self.listener:
             self.listener.listen_for_answer()
         if self._presentation and not self._caller:
@@ -92,5 +97,4 @@ class QuestionState:
         await asyncio.sleep(self.timeout)
         while self.queue.admission.locked() or (self.listener and self.listener.hearing):
             await asyncio.sleep(POLL_SECONDS)  # an answer is being heard or recognised
-        if (reply := self.abandon("silence")) and self.output.has_hardware:
-            self.output.presenter.present(reply)
+        self.expire()

@@ -70,10 +70,11 @@ class SkillDispatcher:
             return await self._ask_agent(device, text, private)
         loaded, slots, earlier = found
         exchange = earlier or Exchange(loaded.name, device, time.monotonic())
+        own, subject = self._follow_ups(device), self._follow_ups(exchange.subject)
+        origin = self._origin(exchange.subject, read_only=subject is not own)
 
         async def work() -> Ending:
-            own, subject = self._follow_ups(device), self._follow_ups(exchange.subject)
-            with closing(self._origin(exchange.subject, read_only=subject is not own)) as origin:
+            with closing(origin):
                 request = Request(text, slots, origin, exchange.slots, run.ask)
                 result = await handle(loaded, request, run.time_limit)
             result = await self._with_markers_applied(device, result)
@@ -83,7 +84,7 @@ class SkillDispatcher:
                 own.record(replace(exchange, slots=so_far, said=said), subject, time.monotonic())
             return Ending(result.status, result.reply, loaded.name)
 
-        run = SkillRun(work, loaded.timeout, self._registry.device(device))
+        run = SkillRun(work, loaded.timeout, self._session_of(device), origin)
         self._runs[run] = exchange.subject
         run.task.add_done_callback(lambda _: self._runs.pop(run))
         return await run.advance()

@@ -9,10 +9,10 @@ from typing import Any
 
 from lapel.core.replies import Attachment, Force, Kind, Reply
 from lapel.core.response import Awaiting, Status
-from lapel.devices.device import Device
 from lapel.dialogue.effects import Ending, SkillQuestion
 from lapel.locales import wording
 from lapel.skills.catalogue import LoadedSkill
+from lapel.skills.origin import Origin, Session
 from lapel.skills.skill import Request, Result
 from lapel.skills.threads import Crashed, Job
 from lapel_bridge.outcome import Verdict
@@ -34,11 +34,17 @@ class SkillRun:
     """
 
     def __init__(
-        self, work: Callable[[], Coroutine[Any, Any, Ending]], seconds: float, device: Device
+        self,
+        work: Callable[[], Coroutine[Any, Any, Ending]],
+        seconds: float,
+        session: Session,
+        origin: Origin,
     ) -> None:
         self.time_limit = asyncio.timeout(seconds)
         """For `work` to enter. It is paused while a question is open."""
-        self._device = device
+        self._session, self._origin = session, origin
+        self._is_open = False
+        """The dialogue has its question, and has not answered it yet."""
         self._loop = asyncio.get_running_loop()
         self._question: asyncio.Future[SkillQuestion] = self._loop.create_future()
         self._answer: asyncio.Future[object] | None = None
@@ -56,13 +62,14 @@ class SkillRun:
         except asyncio.CancelledError:
             self.task.cancel()
             raise
-        if self.task.cancelled():
+        if self.task.cancelled() or self.task.cancelling():
             return Ending(Status.FAILED, wording.SKILL_CRASHED)
         if self.task.done():
             return self.task.result()
-        if self._device.ringing:  # an open question would take the button from the call
+        if self._session.device.ringing:  # an open question would take the button from the call
             self.task.cancel()
             return Ending(Status.CANCELLED, wording.expired("ringing", ()))
+        self._is_open = True
         return self._question.result()
 
     async def ask(self, awaiting: Awaiting, text: str, choices: tuple[str, ...]) -> object:
@@ -81,13 +88,22 @@ class SkillRun:
         self._question.set_result(question)
         try:
             return await self._answer
+        except asyncio.CancelledError:
+            if not (self.task.done() or self.task.cancelling()):
+                # The handler gave up waiting. No turn is left to report what it might do next.
+                self._origin.close()
+                self.task.cancel()
+                if self._is_open:
+                    self._session.expire_question()
+            raise
         finally:
             self._answer = None
             with suppress(RuntimeError):  # the handler has ended
                 self.time_limit.reschedule(self._loop.time() + seconds_left)
 
     async def _resume(self, answer: object) -> Ending | SkillQuestion:
-        self._question = self._loop.create_future()
+        self._question, self._is_open = self._loop.create_future(), False
+        self._origin.refresh()
         if self._answer and not self._answer.done():
             self._answer.set_result(answer)
         return await self.advance()

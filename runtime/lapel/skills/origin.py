@@ -55,6 +55,7 @@ class Session(Protocol):
 
     @property
     def speaker(self) -> Speaker | None: ...
+    def expire_question(self) -> None: ...
 
 
 class Origin:
@@ -65,23 +66,27 @@ class Origin:
     ) -> None:
         device = session.device
         self.id, self.name, self.region = device.id, device.name, device.region
+        self.outcomes: list[Outcome] = []
+        """Of each command so far. One that is still under way is uncertain."""
+        self._session, self._registry, self._journal = session, registry, journal
+        self._loop = asyncio.get_running_loop()
+        self._read_only, self._closed = read_only, False
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Copy the device's state, on the main loop: at the start, and after each answer."""
+        device, speaker, read_only = self._session.device, self._session.speaker, self._read_only
         self.commands: tuple[Command, ...] = tuple(
             command for command in device.commands if not (read_only or may_call_or_send(command))
         )
         """What it advertises, except commands that might call or send."""
         self.battery = device.battery
         """The percentage that it last reported."""
-        self.speaker_volume = session.speaker.volume if session.speaker and not read_only else None
+        self.speaker_volume = speaker.volume if speaker and not read_only else None
         """Of the board's own speaker, when it has one."""
         self.has_modem = any(each.name == MODEM_STATUS for each in device.commands)
         self.abilities = device.abilities
-        self.in_a_call = device.call is not None
-        self.outcomes: list[Outcome] = []
-        """Of each command so far. One that is still under way is uncertain."""
-        self._session, self._registry, self._journal = session, registry, journal
-        self._ringing = device.ringing
-        self._loop = asyncio.get_running_loop()
-        self._closed = False
+        self.in_a_call, self._ringing = device.call is not None, device.ringing
 
     async def invoke(self, command: str, arguments: Mapping[str, Any] | None = None) -> Outcome:
         """Run one of `commands`. Any other fails, as do arguments that its schema refuses."""
@@ -126,7 +131,7 @@ class Origin:
 
     async def _set_speaker_volume(self, percent: int) -> Outcome:
         speaker = self._session.speaker
-        if speaker is None or self.speaker_volume is None:
+        if speaker is None or self.speaker_volume is None or self._closed:
             return Outcome.failed(Reason.UNSUPPORTED)
         speaker.volume = percent
         return Outcome.succeeded()
