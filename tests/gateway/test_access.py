@@ -45,7 +45,7 @@ async def test_an_idle_stream_closes_on_unpairing_and_a_new_token_inherits_nothi
 
 
 def test_a_revocation_is_seen_also_when_the_file_had_long_been_unchanged(home, monkeypatch):
-    monkeypatch.setattr("lapel.gateway.tokens._COARSEST_FILE_CLOCK", -1)
+    monkeypatch.setattr("lapel.gateway.tokens._TIMESTAMP_RESOLUTION", -1)
     in_the_loop = Tokens(home)
     Tokens(home).pair("tv")
     assert list(in_the_loop.paired().values()) == ["tv"]

@@ -11,12 +11,12 @@ from pathlib import Path
 
 from lapel.config.device import check_device_id
 from lapel.core.errors import LapelError
-from lapel.core.files import private_file, private_folder, write_whole
+from lapel.core.files import os_errors, private_file, private_folder, write_whole
 from lapel.core.tables import suggest
 
 VERSION = 1
 MAX_PAIRED = 1000
-_COARSEST_FILE_CLOCK = 2
+_TIMESTAMP_RESOLUTION = 2  # seconds, on the coarsest file systems
 
 
 def digest(token: str) -> str:
@@ -25,7 +25,7 @@ def digest(token: str) -> str:
 
 
 class Tokens:
-    """Every call sees what any process has written by then, so a revocation holds at once."""
+    """Every call checks the file for changes, so a revocation takes effect at once."""
 
     def __init__(self, home: Path) -> None:
         self._home = home
@@ -36,20 +36,17 @@ class Tokens:
 
     def paired(self) -> Mapping[str, str]:
         """Each device's id, by the digest of its token. The same object until something changes."""
-        try:
-            status = self._path.stat()
-            stamp = (status.st_ino, status.st_ctime_ns, status.st_size)
-            if stamp == self._stamp:
-                return self._devices
-            raw = self._path.read_bytes()
-            # A file that has only just changed could change again and keep its stamp.
-            settled = stamp if time.time() - status.st_ctime > _COARSEST_FILE_CLOCK else None
-        except FileNotFoundError:
-            raw, settled = None, None
-        except OSError as error:
-            raise LapelError(
-                f"{self._path} cannot be read ({error.strerror}); check its permissions."
-            ) from error
+        with os_errors(f"{self._path} cannot be read", "check its permissions"):
+            try:
+                status = self._path.stat()
+                stamp = (status.st_ino, status.st_ctime_ns, status.st_size)
+                if stamp == self._stamp:
+                    return self._devices
+                raw = self._path.read_bytes()
+                # A file that has only just changed could change again and keep its stamp.
+                settled = stamp if time.time() - status.st_ctime > _TIMESTAMP_RESOLUTION else None
+            except FileNotFoundError:
+                raw, settled = None, None
         if raw != self._raw:
             self._devices, self._raw = {} if raw is None else self._decode(raw), raw
         self._stamp = settled
@@ -84,16 +81,10 @@ class Tokens:
 
     @contextmanager
     def _editing(self) -> Iterator[dict[str, str]]:
-        folder = private_folder(self._home)
-        try:
-            with private_file(folder / "tokens.lock").open("w") as lock:
-                fcntl.flock(lock, fcntl.LOCK_EX)
-                digests = {device: hashed for hashed, device in self.paired().items()}
-                yield digests
-                stored = {"version": VERSION, "sha256": digests}
-                write_whole(self._path, json.dumps(stored, indent=1))
-        except OSError as error:
-            raise LapelError(
-                f"{self._path} cannot be written ({error.strerror}); "
-                "check its permissions and the free space."
-            ) from error
+        path = private_folder(self._home) / "tokens.lock"
+        problem, fix = f"{self._path} cannot be written", "check its permissions and the free space"
+        with os_errors(problem, fix), private_file(path).open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)
+            digests = {device: hashed for hashed, device in self.paired().items()}
+            yield digests
+            write_whole(self._path, json.dumps({"version": VERSION, "sha256": digests}, indent=1))

@@ -17,6 +17,7 @@ from lapel.core import events
 from lapel.core.abilities import Ability
 from lapel.core.contacts import Contact
 from lapel.core.errors import LapelError
+from lapel.core.files import os_errors
 from lapel.devices.schema import ability_of, values_by_role
 from lapel.loop.device_session import DeviceSession, Sessions
 from lapel.rig.wire_log import wire_traffic
@@ -62,14 +63,11 @@ class _Writer:
     """Each line is written whole and at once, so a crash loses nothing before it."""
 
     def __init__(self, path: Path) -> None:
-        try:
-            descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-        except FileExistsError:
-            raise LapelError(f"{path} exists already; record to a new file.") from None
-        except OSError as error:
-            raise LapelError(
-                f"{path} cannot be written ({error.strerror}); record in a folder that you own."
-            ) from None
+        with os_errors(f"{path} cannot be written", "record in a folder that you own"):
+            try:
+                descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
+            except FileExistsError:
+                raise LapelError(f"{path} exists already; record to a new file.") from None
         self._file = os.fdopen(descriptor, "w", buffering=1, encoding="ascii")
         self._lock = threading.Lock()
         self._start = time.monotonic()

@@ -10,6 +10,7 @@ import soxr
 from numpy.typing import NDArray
 
 from lapel.core.errors import LapelError
+from lapel.core.files import os_errors
 
 RATE = 16_000
 MAX_SECONDS = 30
@@ -63,16 +64,12 @@ def decode_wav(data: bytes, name: str = "The audio") -> Samples:
 
 def write_wav(path: Path | str, samples: Samples, rate: int = RATE) -> None:
     """Save as 16-bit mono."""
-    try:
-        with Path(path).open("wb") as file, wave.open(file, "wb") as out:
-            out.setnchannels(1)
-            out.setsampwidth(2)
-            out.setframerate(rate)
-            out.writeframes(pcm16(samples))
-    except OSError as error:
-        raise LapelError(
-            f"The file {path} cannot be written ({error.strerror}); choose a folder that you own."
-        ) from None
+    unwritable = os_errors(f"The file {path} cannot be written", "choose a folder that you own")
+    with unwritable, Path(path).open("wb") as file, wave.open(file, "wb") as out:
+        out.setnchannels(1)
+        out.setsampwidth(2)
+        out.setframerate(rate)
+        out.writeframes(pcm16(samples))
 
 
 def pcm16(samples: Samples) -> bytes:

@@ -104,9 +104,9 @@ def _open(name: str, direction: Direction, rate: int, period: float, buffer: flo
     def attempt(rate: int, channels: int) -> Any:
         return kind(rate, int(period * rate), device["index"], channels, "float32", buffer)
 
-    own_rate, most = int(device["default_samplerate"]), device[f"max_{direction}_channels"]
+    own_rate, channels = int(device["default_samplerate"]), device[f"max_{direction}_channels"]
     # Two channels where there are two: an I2S microphone may be wired to either.
     for each in (rate, own_rate):
         with suppress(sounddevice.PortAudioError):
-            return attempt(each, min(most, 2))
-    return attempt(own_rate, most)
+            return attempt(each, min(channels, 2))
+    return attempt(own_rate, channels)

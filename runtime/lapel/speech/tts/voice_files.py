@@ -12,6 +12,7 @@ from pathlib import Path
 import platformdirs
 
 from lapel.core.errors import LapelError
+from lapel.core.files import os_errors
 
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 
@@ -109,7 +110,8 @@ def _install(model: Path, config: Path, files: VoiceFiles) -> None:
     unusable = LapelError(f"{model} is not a Piper voice that Lapel can use; download it again.")
     if not _uses_espeak(config):
         raise unusable
-    try:
+    fix = "set XDG_CACHE_HOME to a folder that you own"
+    with os_errors(f"The voice cannot be kept in {files.folder}", fix):
         files.folder.mkdir(parents=True, exist_ok=True)
         with tempfile.TemporaryDirectory(dir=files.folder) as scratch:
             staged = VoiceFiles(Path(scratch))
@@ -122,11 +124,6 @@ def _install(model: Path, config: Path, files: VoiceFiles) -> None:
                 raise unusable
             for file in list(staged.folder.iterdir()):
                 file.replace(files.folder / file.name)
-    except OSError as error:
-        raise LapelError(
-            f"The voice cannot be kept in {files.folder} ({error.strerror}); "
-            "set XDG_CACHE_HOME to a folder that you own."
-        ) from error
 
 
 def _uses_espeak(config: Path) -> bool:

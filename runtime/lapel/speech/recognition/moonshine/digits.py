@@ -49,12 +49,12 @@ def is_sure(heard: Evidence, text: str, number: str) -> bool:
     return fits and heard.dictation().has_sure_words()
 
 
-def from_phonemes(heard: Evidence, opening: str, fewest: int) -> Reading | None:
+def from_phonemes(heard: Evidence, opening: str, min_digits: int) -> Reading | None:
     """The number after `opening`, for when the transcript has "to" for two or "line" for nine."""
     aligner, sounds = heard.aligner, list(map(pronounce, _WORDS))
     start = aligner.forward([pronounce(opening)])[0]
     chosen = aligner.best_words(sounds, start, _MAX_DIGITS, _INSERTION_PENALTY)
-    if len(chosen) < fewest:
+    if len(chosen) < min_digits:
         return None
     said = pronounce(opening) + b"".join(sounds[word] for word in chosen)
     number = "".join(_FIGURES[chosen])
