@@ -30,23 +30,27 @@ def load_config(source: Path | str | Mapping[str, Any]) -> Config:
     return replace(config, devices=devices)
 
 
+def absolute(path: str, folder: Path) -> str:
+    return str(folder / Path(path).expanduser())
+
+
+def absolute_after_colon(setting: str, folder: Path) -> str:
+    scheme, _, path = setting.partition(":")
+    return f"{scheme}:{absolute(path, folder)}" if path else setting
+
+
+def absolute_if_path(name: str | None, folder: Path) -> str | None:
+    """For a setting that is either a name or a path, as a profile is."""
+    return absolute(name, folder) if name and ("/" in name or name.endswith(".toml")) else name
+
+
 def _with_absolute_paths(device: DeviceConfig, folder: Path) -> DeviceConfig:
     """Resolve the paths that are part of string settings, such as `wav:DIR`."""
-
-    def resolve(path: str) -> str:
-        return str(folder / Path(path).expanduser())
-
-    def resolve_after_colon(setting: str) -> str:
-        scheme, _, path = setting.partition(":")
-        return f"{scheme}:{resolve(path)}" if path else setting
-
-    changes: dict[str, Any] = {"stt": resolve_after_colon(device.stt)}
-    if device.profile and ("/" in device.profile or device.profile.endswith(".toml")):
-        changes["profile"] = resolve(device.profile)
+    changes: dict[str, Any] = {"stt": absolute_after_colon(device.stt, folder)}
     if "/" in device.voice:
-        changes["voice"] = resolve(device.voice)
+        changes["voice"] = absolute(device.voice, folder)
     if device.speaker and device.speaker.startswith("wav:"):
-        changes["speaker"] = resolve_after_colon(device.speaker)
-    if device.contacts and "://" not in device.contacts.source:
-        changes["contacts"] = replace(device.contacts, source=resolve(device.contacts.source))
-    return replace(device, **changes)
+        changes["speaker"] = absolute_after_colon(device.speaker, folder)
+    if (contacts := device.contacts) and not contacts.is_server:
+        changes["contacts"] = replace(contacts, source=absolute(contacts.source, folder))
+    return replace(device, profile=absolute_if_path(device.profile, folder), **changes)

@@ -6,14 +6,7 @@ from dataclasses import dataclass, field, fields
 from itertools import combinations
 from typing import Any
 
-from lapel.config.device import (
-    ConfirmMessages,
-    ListeningSettings,
-    OutputSettings,
-    SyncSettings,
-    check_device_id,
-)
-from lapel.config.network import AgentSettings, GatewaySettings, JoinSettings
+from lapel.config import device, network
 from lapel.core.errors import LapelError
 from lapel.core.phone_numbers import check_region
 
@@ -27,7 +20,7 @@ class Shared:
     region: str = "US"
     stt: str = "moonshine"
     voice: str = "en_US-ljspeech-medium"
-    confirm_messages: ConfirmMessages = "unsure"
+    confirm_messages: device.ConfirmMessages = "unsure"
     question_timeout: float = 30.0
     send_timeout: float = 120.0
     routing_preferences: str = "ask"
@@ -59,9 +52,9 @@ class DeviceConfig(Shared):
     hidden: bool = False
     may_use: tuple[str, ...] = ()
     """Devices whose contacts and modem this one's gateway token may ask for by name."""
-    contacts: SyncSettings | None = None
-    output: OutputSettings = field(default_factory=OutputSettings)
-    listening: ListeningSettings = field(default_factory=ListeningSettings)
+    contacts: device.SyncSettings | None = None
+    output: device.OutputSettings = field(default_factory=device.OutputSettings)
+    listening: device.ListeningSettings = field(default_factory=device.ListeningSettings)
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -88,9 +81,9 @@ class RigSettings:
 @dataclass(frozen=True, kw_only=True)
 class Config(Shared):
     devices: Mapping[str, DeviceConfig] = field(default_factory=dict)
-    gateway: GatewaySettings | None = None
-    join: JoinSettings | None = None
-    agent: AgentSettings | None = None
+    gateway: network.GatewaySettings | None = None
+    join: network.JoinSettings | None = None
+    agent: network.AgentSettings | None = None
     memory: MemorySettings = field(default_factory=MemorySettings)
     rig: RigSettings | None = None
     version: int = VERSION
@@ -98,7 +91,7 @@ class Config(Shared):
     def __post_init__(self) -> None:
         super().__post_init__()
         for device_id in self.devices:
-            check_device_id(device_id)
+            device.check_device_id(device_id)
         for (first, one), (second, other) in combinations(self.devices.items(), 2):
             if key := _shared_activation(one, other):
                 raise ValueError(

@@ -30,8 +30,8 @@ from lapel.speech.wav import Samples
 SIMULATED_SECONDS, REAL_SECONDS = 5.0, 60.0
 """How long a step waits for what it expects, unless it has a `timeout`."""
 _TURN_SECONDS = 60
-_QUIET_SECONDS = 0.03
-_LAST_SECONDS = 0.15
+_SETTLE_SECONDS = 0.03
+_FINAL_SETTLE_SECONDS = 0.15
 _POLL_SECONDS = 0.005
 
 
@@ -89,14 +89,14 @@ class Bench:
         ms = (time.monotonic() - started) * 1000
         if step.is_utterance and not errors:
             await self._wait_for_reply(step, session, seen, patient=patient)
-        await asyncio.sleep(_QUIET_SECONDS)
+        await asyncio.sleep(_SETTLE_SECONDS)
         final = seen(ms)
         wrong = errors or failures(expect, final)
         return StepResult(step, final, tuple(wrong), tuple(self.observer.next_step().wire))
 
     async def afterwards(self) -> tuple[str, ...]:
         """A failure for whatever goes out once the last step is over."""
-        await asyncio.sleep(_LAST_SECONDS)
+        await asyncio.sleep(_FINAL_SETTLE_SECONDS)
         late = self.observer.seen(self.session(), 0).outgoing
         return tuple(f"Afterwards the wire carried {each}, which no step expects." for each in late)
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from lapel.config.device import ConfirmMessages
+from lapel.config.loading import absolute, absolute_after_colon, absolute_if_path
 from lapel.contacts.cards import BrokenCard, Card
 from lapel.core.contacts import Contact
 from lapel.core.errors import LapelError
@@ -150,18 +151,11 @@ def scenario_from(table: Mapping[str, Any], source: object, folder: Path) -> Sce
 
 
 def with_absolute_paths(step: Step, folder: Path) -> Step:
-    """With absolute paths for its noise and its voice."""
     if step.noise and step.noise not in NOISES:
-        step = replace(step, noise=str(folder / Path(step.noise).expanduser()))
-    return replace(step, voice=_resolved(step.voice, folder))
+        step = replace(step, noise=absolute(step.noise, folder))
+    return replace(step, voice=absolute_if_path(step.voice, folder))
 
 
 def _with_absolute_settings(settings: DeviceSettings, folder: Path) -> DeviceSettings:
-    engine, _, model = (settings.stt or "").partition(":")
-    stt = f"{engine}:{folder / Path(model).expanduser()}" if model else settings.stt
-    return replace(settings, profile=_resolved(settings.profile, folder), stt=stt)
-
-
-def _resolved(name: str | None, folder: Path) -> str | None:
-    is_path = name and ("/" in name or name.endswith(".toml"))
-    return str(folder / Path(name).expanduser()) if name and is_path else name
+    stt = settings.stt and absolute_after_colon(settings.stt, folder)
+    return replace(settings, profile=absolute_if_path(settings.profile, folder), stt=stt)
