@@ -4,10 +4,16 @@ import asyncio
 import logging
 import sys
 import tempfile
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
+
+from rich.console import Console
+from rich.padding import Padding
+from rich.table import Column, Table
+from rich.text import Text
 
 from lapel.app import Lapel
 from lapel.config.device import SyncSettings
@@ -17,8 +23,8 @@ from lapel.contacts.store import ContactStore
 from lapel.contacts.sync import sync
 from lapel.core.errors import LapelError
 from lapel.demo import script
-from lapel.demo.transcript import Transcript
 from lapel.ipc.stdio import lines_of_input
+from lapel.output.preview import draw
 from lapel.speech.audio.sound_devices import device_names
 from lapel.speech.tts.voice import load_voice
 from lapel.speech.wav import read_wav
@@ -26,51 +32,118 @@ from lapel_bridge.sim.modem import SimulatedModem
 from lapel_bridge.sim.wearable import SimulatedWearable
 
 _TRY = 'Try "call Sean", "text Alice I\'m late", "call Bob", "hang up" or "help".'
+_SHOWN_COMMANDS = ("ATD", "AT+CMGS", "AT+CHUP", "ATH", "ATA", "AT+VTS", "PDU")
+_MARGIN = 9
+
+
+class _Demo:
+    """Plays lines to the loop, and draws each turn from what reached the simulators."""
+
+    def __init__(self, lapel: Lapel, modem: SimulatedModem, **screens: SimulatedWearable) -> None:
+        self.console = Console(highlight=False)
+        self.lapel, self._modem, self._screens = lapel, modem, screens
+        self._texts_shown = 0
+
+    async def speak(self, device: str, line: str) -> str | None:
+        """Play one of the wearer's lines to the recogniser. Returns what Lapel then awaits."""
+        self.line("you", line, "italic")
+        audio = read_wav(script.clip(line))
+        output = self.lapel.services.sessions[device].output
+        if output.speaker:
+            await output.speaker.play(audio)
+        turn = await self.lapel.hear_audio(audio, device)
+        await self.turn(turn.as_json())
+        if output.last:
+            await output.last.delivery()
+        return turn.awaiting
+
+    def introduce(self, how: str) -> None:
+        contacts = self.lapel.services.sessions["glasses"].book.store.contacts()
+        names = ", ".join(each.display_name for each in contacts)
+        self.console.print(f"Contacts: {names}.\n{_TRY}\n{how}\n")
+
+    def line(self, who: str, words: str, style: str = "") -> None:
+        row = Table.grid(
+            Column(justify="right", width=_MARGIN - 2, style="dim"),
+            Column(overflow="fold"),
+            padding=(0, 2),
+        )
+        row.add_row(who, Text(words, style))
+        self.console.print(row)
+
+    async def turn(self, turn: Mapping[str, Any]) -> None:
+        """Draw a `turn` event, once its reply has been presented."""
+        device = turn["device"]
+        if turn["readings"]:
+            self.line("heard", f"{turn['heard']}  ({turn['ms']} ms)")
+        self.line("Lapel", turn["reply"] or "(no reply)", "bold")
+        await self.lapel.presented(device)
+        screen = self._screens[device]
+        presenter = self.lapel.services.sessions[device].output.presenter
+        hud = replace(presenter.hud, lines=None)  # no blank rows
+        shown = [page for page in turn["hud"] if page in screen.pages]
+        for page in shown or filter(None, [screen.screen]):
+            self.console.print(Padding(draw(page, hud, device), (0, 0, 0, _MARGIN), expand=False))
+        screen.pages.clear()
+        self._wire(nothing_expected=bool(turn["awaiting"]))
+
+    def _wire(self, *, nothing_expected: bool) -> None:
+        written = [line[2:] for line in self._modem.wire if line.startswith("> ")]
+        self._modem.wire.clear()
+        commands = [line for line in written if line.startswith(_SHOWN_COMMANDS)]
+        for line in commands:
+            self.line("modem", line, "cyan")
+        for text in self._modem.sent[self._texts_shown :]:
+            self.line("", f'decoded: "{text.text}" to {text.number}', "cyan")
+        self._texts_shown = len(self._modem.sent)
+        if not (commands or nothing_expected):
+            self.line("modem", "nothing", "dim")
+        self.console.print()
 
 
 async def run_scripted() -> None:
-    async with _set_up() as (lapel, transcript):
+    async with _set_up() as demo:
         for title, device, lines in script.CONVERSATIONS:
-            transcript.console.rule(title, align="left", style="dim")
+            demo.console.rule(title, align="left", style="dim")
             for line in lines:
-                if await _speak(lapel, transcript, device, line) == "confirmation":
-                    await _speak(lapel, transcript, device, script.YES)
-        transcript.console.print("Take over with: lapel demo --type, --mic or --web")
+                if await demo.speak(device, line) == "confirmation":
+                    await demo.speak(device, script.YES)
+        demo.console.print("Take over with: lapel demo --type, --mic or --web")
 
 
 async def run_typed() -> None:
-    async with _set_up() as (lapel, transcript):
-        _introduce(lapel, transcript, "Type a request; Ctrl-D leaves.")
-        transcript.console.print("    you  ", style="dim", end="")
+    async with _set_up() as demo:
+        demo.introduce("Type a request; Ctrl-D leaves.")
+        demo.console.print("    you  ", style="dim", end="")
         async for line in lines_of_input():
             text = line.decode(errors="replace").strip()
             if not sys.stdin.isatty():
-                transcript.console.print(text, markup=False)
+                demo.console.print(text, markup=False)
             try:
-                await transcript.turn((await lapel.hear(text, "glasses")).as_json())
+                await demo.turn((await demo.lapel.hear(text, "glasses")).as_json())
             except LapelError as error:
-                transcript.line("", str(error))
-            transcript.console.print("    you  ", style="dim", end="")
-        transcript.console.print()
+                demo.line("", str(error))
+            demo.console.print("    you  ", style="dim", end="")
+        demo.console.print()
 
 
 async def run_spoken() -> None:
-    async with _set_up(microphone="default", button="keyboard") as (lapel, transcript):
-        _introduce(lapel, transcript, "Press Enter, then speak; Ctrl-C leaves.")
+    async with _set_up(microphone="default", button="keyboard") as demo:
+        demo.introduce("Press Enter, then speak; Ctrl-C leaves.")
         events: asyncio.Queue[dict[str, Any]] = asyncio.Queue()
-        lapel.subscribe(events.put_nowait)
+        demo.lapel.subscribe(events.put_nowait)
         while True:
             match await events.get():
                 case {"event": "turn"} as turn:
-                    await transcript.turn(turn)
+                    await demo.turn(turn)
                 case {"event": "listening", "state": "listening"}:
-                    transcript.line("", "listening…", "dim")
+                    demo.line("", "listening…", "dim")
                 case {"event": "notice" | "expired", "text": text}:
-                    transcript.line("Lapel", text)
+                    demo.line("Lapel", text)
 
 
 @asynccontextmanager
-async def _set_up(**inputs: str) -> AsyncIterator[tuple[Lapel, Transcript]]:
+async def _set_up(**inputs: str) -> AsyncIterator[_Demo]:
     """Glasses with a modem and a watch without, in a state folder that is thrown away."""
     logging.basicConfig(format="%(message)s", level=logging.ERROR)
     silent_because = await asyncio.to_thread(_why_voiceless)
@@ -96,13 +169,12 @@ async def _set_up(**inputs: str) -> AsyncIterator[tuple[Lapel, Transcript]]:
                     sync(book, SyncSettings(str(script.CONTACTS)), "US")
             async with Lapel(load_config({"devices": devices}), home=Path(folder)) as lapel:
                 await lapel.warm_up()
-                transcript = Transcript(lapel, modem, {"glasses": glasses, "watch": watch})
-                console = transcript.console
-                console.print("The modem and the displays are simulated: nobody is called.")
+                demo = _Demo(lapel, modem, glasses=glasses, watch=watch)
+                demo.console.print("The modem and the displays are simulated: nobody is called.")
                 if silent_because:
-                    console.print(f"Running voiceless. {silent_because}", markup=False)
-                console.print()
-                yield lapel, transcript
+                    demo.console.print(f"Running voiceless. {silent_because}", markup=False)
+                demo.console.print()
+                yield demo
 
 
 def _why_voiceless() -> str:
@@ -113,23 +185,3 @@ def _why_voiceless() -> str:
     except LapelError as error:
         return str(error)
     return ""
-
-
-async def _speak(lapel: Lapel, transcript: Transcript, device: str, line: str) -> str | None:
-    """Play one of the wearer's lines to the recogniser. Returns what Lapel then awaits."""
-    transcript.line("you", line, "italic")
-    audio = read_wav(script.clip(line))
-    output = lapel.services.sessions[device].output
-    if output.speaker:
-        await output.speaker.play(audio)
-    turn = await lapel.hear_audio(audio, device)
-    await transcript.turn(turn.as_json())
-    if output.last:
-        await output.last.delivery()
-    return turn.awaiting
-
-
-def _introduce(lapel: Lapel, transcript: Transcript, how: str) -> None:
-    contacts = lapel.services.sessions["glasses"].book.store.contacts()
-    names = ", ".join(each.display_name for each in contacts)
-    transcript.console.print(f"Contacts: {names}.\n{_TRY}\n{how}\n")
