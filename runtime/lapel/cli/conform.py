@@ -18,24 +18,23 @@ def command(device: str) -> int:
     DEVICE is written as in the configuration: bridge:/dev/ttyACM0 or bridge:ble. Nothing is
     dialled or sent. Exits with 0 if it conforms, 1 if not, and 2 if it could not be checked.
     """
+    from lapel_bridge.backends import bridge_transport
+    from lapel_bridge.protocol.conformance import check_device
+
+    counts: Counter[str] = Counter()
+
+    async def run_checks() -> None:
+        async for finding in check_device(bridge_transport(device)):
+            counts[finding.status] += 1
+            status = click.style(finding.status.upper(), fg=_COLOURS[finding.status])
+            click.echo(f"{status}  {finding.title}")
+            if finding.detail:
+                click.echo(f"      {finding.detail}")
+
     try:
-        counts = asyncio.run(_report(device))
+        asyncio.run(run_checks())
     except LapelError as error:
         click.echo(str(error), err=True)
         return 2
     click.echo(f"\n{counts['pass']} passed, {counts['fail']} failed, {counts['skip']} skipped")
     return 1 if counts["fail"] else 0
-
-
-async def _report(device: str) -> Counter[str]:
-    from lapel_bridge.backends import bridge_transport
-    from lapel_bridge.protocol.conformance import check_device
-
-    counts: Counter[str] = Counter()
-    async for finding in check_device(bridge_transport(device)):
-        counts[finding.status] += 1
-        status = click.style(finding.status.upper(), fg=_COLOURS[finding.status])
-        click.echo(f"{status}  {finding.title}")
-        if finding.detail:
-            click.echo(f"      {finding.detail}")
-    return counts

@@ -6,11 +6,13 @@ from typing import Any
 import click
 
 from lapel.cli._common import json_option, print_json, print_table
+from lapel.core.decoding import json_object
 from lapel.core.errors import LapelError
 from lapel.core.files import default_home
 from lapel.gateway.tokens import Tokens
 from lapel.ipc.client import ask
 
+_NOT_AN_OBJECT = """The arguments are not a JSON object; write them as '{"name": "value"}'."""
 _id = click.argument("device_id", metavar="ID")
 _device = click.option("--device", help="Its id; needless when only one is configured.")
 _always_json = click.option("--json", is_flag=True, expose_value=False, help="It always is JSON.")
@@ -64,7 +66,7 @@ def invoke(
         "device.invoke",
         device=words[0] if len(words) == 2 else device,
         command=words[-1],
-        arguments=_parse_arguments(arguments or "{}"),
+        arguments=json_object(arguments or "{}", LapelError(_NOT_AN_OBJECT)),
         key=key,
     )
     print_json(result)
@@ -100,18 +102,6 @@ def paired(as_json: bool) -> None:
     """List the devices that have a token."""
     ids = sorted(Tokens(default_home()).paired().values())
     click.echo(json.dumps(ids) if as_json else "\n".join(ids) or "No device is paired.")
-
-
-def _parse_arguments(text: str) -> dict[str, Any]:
-    try:
-        value = json.loads(text)
-    except ValueError:
-        value = None
-    if not isinstance(value, dict):
-        raise LapelError(
-            """The arguments are not a JSON object; write them as '{"name": "value"}'."""
-        )
-    return value
 
 
 def _cells(device: dict[str, Any]) -> tuple[str, ...]:

@@ -3,7 +3,6 @@
 import json
 from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
@@ -11,9 +10,6 @@ from lapel.cli._common import print_json
 from lapel.core.errors import LapelError
 from lapel.core.files import default_home, os_errors
 from lapel.core.replies import Kind, Reply
-
-if TYPE_CHECKING:
-    from lapel.output.hud import Hud
 
 _MAX_PNG_PAGES = 50
 
@@ -38,8 +34,10 @@ def command(context: click.Context, as_json: bool) -> None:
     table.columns[0].no_wrap = True
     table.columns[3].justify = "right"
     for profile in profiles:
-        screen = _screen(profile.hud) if profile.has_display else "none built in"
-        table.add_row(profile.id, profile.name, profile.type, str(profile.hud.budget), screen)
+        hud = profile.hud
+        grid = f"{hud.lines} x {hud.columns}, " if hud.lines and hud.columns else ""
+        screen = grid + hud.glyphs if profile.has_display else "none built in"
+        table.add_row(profile.id, profile.name, profile.type, str(hud.budget), screen)
     Console(markup=False, emoji=False).print(table)
 
 
@@ -64,7 +62,7 @@ def preview(
 
     from lapel.devices.profiles import load_profile
     from lapel.output import fitting
-    from lapel.output.preview import draw
+    from lapel.output.preview import draw, strip
 
     hud = load_profile(profile, default_home()).hud
     listed = tuple(f"{number} {option}" for number, option in enumerate(options, 1))
@@ -72,8 +70,13 @@ def preview(
     pages = fitting.pages(reply, hud)
     if not pages:
         raise LapelError("The text has nothing to show; give some words in quotes.")
+    if png and len(pages) > _MAX_PNG_PAGES:
+        raise LapelError(
+            f"The text makes {len(pages)} pages and a picture holds {_MAX_PNG_PAGES}; shorten it."
+        )
     if png:
-        _save(pages, hud, png)
+        with os_errors(f"{png} cannot be written", "check the path"):
+            strip(pages, hud).save(png, "PNG")
     if as_json:
         click.echo(json.dumps(pages))
     elif png:
@@ -81,19 +84,3 @@ def preview(
     else:
         for number, page in enumerate(pages, 1):
             Console().print(draw(page, hud, f"{number} of {len(pages)}"))
-
-
-def _screen(hud: "Hud") -> str:
-    grid = f"{hud.lines} x {hud.columns}, " if hud.lines and hud.columns else ""
-    return grid + hud.glyphs
-
-
-def _save(pages: tuple[str, ...], hud: "Hud", path: Path) -> None:
-    from lapel.output.preview import strip
-
-    if len(pages) > _MAX_PNG_PAGES:
-        raise LapelError(
-            f"The text makes {len(pages)} pages and a picture holds {_MAX_PNG_PAGES}; shorten it."
-        )
-    with os_errors(f"{path} cannot be written", "check the path"):
-        strip(pages, hud).save(path, "PNG")

@@ -1,17 +1,11 @@
 """`lapel scan`: the Bluetooth displays in range."""
 
-from __future__ import annotations
-
 import asyncio
 from dataclasses import asdict
-from typing import TYPE_CHECKING
 
 import click
 
 from lapel.cli._common import json_option, print_json
-
-if TYPE_CHECKING:
-    from lapel_bridge.scan import ScanResult
 
 
 @click.command()
@@ -33,19 +27,17 @@ def command(seconds: float, everything: bool, as_json: bool) -> None:
     found = [device for device in asyncio.run(scan(seconds)) if device.model or everything]
     if as_json:
         print_json([asdict(device) for device in found])
-    elif found:
-        click.echo("\n\n".join(map(_describe, found)))
-    else:
+        return
+    if not found:
         click.echo("No display is in range; switch it on, and disconnect it from any phone.")
-
-
-def _describe(device: ScanResult) -> str:
-    signal = "connected" if device.rssi is None else f"{device.rssi} dBm"
-    lines = [f"{device.model or device.addresses[0]}: {device.name or 'no name'} ({signal})"]
-    if device.profile:
-        lines.append(f'profile = "{device.profile}"')
-    if device.setting:
-        lines.append(f'display = "{device.setting}"')
-    if device.note:
-        lines.append(f"# {device.note}")
-    return "\n  ".join(lines)
+    for device in found:
+        if device is not found[0]:
+            click.echo()
+        signal = "connected" if device.rssi is None else f"{device.rssi} dBm"
+        click.echo(f"{device.model or device.addresses[0]}: {device.name or 'no name'} ({signal})")
+        if device.profile:
+            click.echo(f'  profile = "{device.profile}"')
+        if device.setting:
+            click.echo(f'  display = "{device.setting}"')
+        if device.note:
+            click.echo(f"  # {device.note}")

@@ -1,8 +1,9 @@
-"""Finds the encoding of text that does not state one."""
+"""Decodes input: JSON objects, and text that does not state its encoding."""
 
 import json
 import re
 from collections.abc import Sequence
+from typing import Any
 
 CODE_PAGES = {
     "cp1252": "",
@@ -23,6 +24,17 @@ CODE_PAGES = {
 _ANY = (*CODE_PAGES, "mac-roman", "cp850", "koi8-r")
 _LOCAL_WEIGHT = 4
 """A few names fit several code pages, so another must be this much likelier than the region's."""
+
+
+def json_object(raw: str | bytes, refusal: Exception) -> dict[str, Any]:
+    """Raises `refusal` for anything but a JSON object."""
+    try:
+        value = json.loads(raw)
+    except (ValueError, RecursionError) as error:
+        raise refusal from error
+    if not isinstance(value, dict):
+        raise refusal
+    return value
 
 
 def unicode_encoding(start: bytes) -> str:

@@ -3,7 +3,7 @@
 import asyncio
 import time
 from collections import OrderedDict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from aiohttp import web
@@ -17,7 +17,6 @@ from lapel.gateway.reply_codec import encode_reply
 from lapel.gateway.retries import RequestLog, RetryKey, retry_key_of
 from lapel.gateway.yodel import Chat, Completion, read_chat
 from lapel.locales import retries
-from lapel.loop.request_options import RequestOptions
 from lapel.loop.tasks import BackgroundTasks, report
 from lapel.loop.turn_runner import TurnRunner
 from lapel.output.fitting import pages
@@ -108,13 +107,7 @@ class Chats:
         self, client: Client, chat: Chat, attempt: _Attempt
     ) -> Turn | HttpError | None:
         """Runs to its end whether or not the client stays."""
-        options = RequestOptions(
-            remote=True,
-            target=chat.target,
-            preference=chat.preference,
-            locale=chat.locale,
-            received=attempt.received,
-        )
+        options = replace(chat.options, received=attempt.received)
         try:
             if attempt.key and not await asyncio.to_thread(self.request_log.add, attempt.key):
                 return None

@@ -19,14 +19,16 @@ from lapel.gateway.streams import MAX_BACKLOG_BYTES, MAX_MISSED_PINGS, MAX_UNACK
 from lapel.loop.device_session import DeviceSession
 from lapel.loop.tasks import BackgroundTasks, report
 
-FIRST_PAUSE = 0.25
-LONGEST_PAUSE = 30
+MIN_BACKOFF_SECONDS = 0.25
+MAX_BACKOFF_SECONDS = 30
 _ANSWER_SECONDS = 10
 
 log = logging.getLogger(__name__)
 
 
 class Joining:
+    _http: aiohttp.ClientSession
+
     def __init__(
         self,
         settings: JoinSettings,
@@ -38,7 +40,7 @@ class Joining:
         self._url = settings.url.rstrip("/")
         self._headers = {"Authorization": f"Bearer {settings.token.strip()}"}
         self._tls = _tls_context(settings)
-        self._pause = FIRST_PAUSE
+        self._backoff = MIN_BACKOFF_SECONDS
         self._problem = ""
         self._presenting = 0
 
@@ -48,10 +50,10 @@ class Joining:
             headers=self._headers,
             connector=aiohttp.TCPConnector(ssl=self._tls),
             timeout=aiohttp.ClientTimeout(total=None),
-        ) as http:
+        ) as self._http:
             while True:
                 try:
-                    await self._follow_stream(http)
+                    await self._follow_stream()
                     self._lost("it closed the stream")
                 except LapelError as error:
                     self._lost(str(error))
@@ -61,14 +63,14 @@ class Joining:
                     self._lost("it does not answer")
                 except (aiohttp.http.HttpProcessingError, ValueError, KeyError, TypeError):
                     self._lost("it is no Lapel gateway; check join.url")
-                await asyncio.sleep(self._pause)
-                self._pause = min(self._pause * 2, LONGEST_PAUSE)
+                await asyncio.sleep(self._backoff)
+                self._backoff = min(self._backoff * 2, MAX_BACKOFF_SECONDS)
 
-    async def _follow_stream(self, http: aiohttp.ClientSession) -> None:
+    async def _follow_stream(self) -> None:
         loop = asyncio.get_running_loop()
         async with (
             asyncio.timeout(_ANSWER_SECONDS) as silence,
-            http.get(
+            self._http.get(
                 f"{self._url}/v1/events",
                 params=_declaration(self._session),
                 allow_redirects=False,
@@ -88,23 +90,21 @@ class Joining:
                     hello = event
                     self._joined()
                 elif event["event"] == "ping":
-                    self._pause = FIRST_PAUSE  # the stream has lasted, so reset the backoff
-                    await self._acknowledge(http, event["id"], "presented")
+                    self._backoff = MIN_BACKOFF_SECONDS  # the stream has lasted
+                    await self._acknowledge(event["id"], "presented")
                 elif event["event"] == "reply" and self._presenting < MAX_UNACKNOWLEDGED:
                     self._presenting += 1
-                    self._tasks.spawn(self._on_reply(http, event, hello["ack_seconds"]))
+                    self._tasks.spawn(self._on_reply(event, hello["ack_seconds"]))
                 silence.reschedule(loop.time() + hello["heartbeat_seconds"] * MAX_MISSED_PINGS)
 
-    async def _on_reply(
-        self, http: aiohttp.ClientSession, event: Mapping[str, Any], ack_seconds: float
-    ) -> None:
+    async def _on_reply(self, event: Mapping[str, Any], ack_seconds: float) -> None:
         """Speaking or paging takes its time, and the reply is acknowledged only at the end."""
         try:
             presenting = self._tasks.spawn(self._present(event))
             while not (await asyncio.wait([presenting], timeout=ack_seconds / 3))[0]:
-                await self._acknowledge(http, event["id"], "presenting")
+                await self._acknowledge(event["id"], "presenting")
             status: Status = "presented" if presenting.result() else "failed"
-            await self._acknowledge(http, event["id"], status)
+            await self._acknowledge(event["id"], status)
         finally:
             self._presenting -= 1
 
@@ -116,13 +116,11 @@ class Joining:
             return False
         return await self._session.receive(reply, self._url)
 
-    async def _acknowledge(
-        self, http: aiohttp.ClientSession, event_id: str, status: Status
-    ) -> None:
+    async def _acknowledge(self, event_id: str, status: Status) -> None:
         with suppress(aiohttp.ClientError, OSError):  # the other board then reports it undelivered
             async with asyncio.timeout(_ANSWER_SECONDS):
-                ack = {"id": event_id, "status": status}
-                (await http.post(f"{self._url}/v1/acks", json=ack, allow_redirects=False)).release()
+                url, ack = f"{self._url}/v1/acks", {"id": event_id, "status": status}
+                (await self._http.post(url, json=ack, allow_redirects=False)).release()
 
     def _joined(self) -> None:
         self._problem = ""

@@ -18,7 +18,7 @@ from lapel.gateway.errors import HttpError
 AUTH_SECONDS = 10
 """How long a connection may stay without showing a token."""
 _SWEEP_SECONDS = 1
-_FILES_WANTED = 8192
+_MAX_OPEN_FILES = 8192
 
 
 class Listener:
@@ -113,6 +113,6 @@ def _tls(settings: GatewaySettings) -> ssl.SSLContext | None:
 def _allow_more_files() -> None:
     """The usual 1,024 would let connections use up the files that the journal needs."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    if 0 <= soft < _FILES_WANTED:
-        wanted = _FILES_WANTED if hard < 0 else min(hard, _FILES_WANTED)
+    if 0 <= soft < _MAX_OPEN_FILES:
+        wanted = _MAX_OPEN_FILES if hard < 0 else min(hard, _MAX_OPEN_FILES)
         resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))

@@ -47,11 +47,8 @@ class RetryKey:
 
     def check_body(self, first: str) -> None:
         if first != self.body:
-            raise HttpError(
-                409,
-                "idempotency_key_reused",
-                "That Idempotency-Key belongs to another request; use a new key.",
-            )
+            message = "That Idempotency-Key belongs to another request; use a new key."
+            raise HttpError(409, "idempotency_key_reused", message)
 
 
 def retry_key_of(device: str, headers: Mapping[str, str], body: bytes) -> RetryKey | None:

@@ -162,10 +162,8 @@ class _Gateway:
         declared: dict[str, Any] = {"name": yodel.name_in(request.headers), **request.query}
         if "capabilities" in declared:
             declared["capabilities"] = declared["capabilities"].split(",")
-        if "hidden" in declared:
-            declared["hidden"] = {"true": True, "false": False}.get(
-                declared["hidden"], declared["hidden"]
-            )
+        if declared.get("hidden") in ("true", "false"):
+            declared["hidden"] = declared["hidden"] == "true"
         self.paired.declare(client, read_declaration(declared))
         response = web.StreamResponse(headers={"Content-Type": "text/event-stream"})
         with self.paired.streaming(client) as stream:

@@ -10,9 +10,10 @@ from typing import Any
 from urllib.parse import unquote_to_bytes
 
 from lapel.config.settings import is_routing_preference
-from lapel.core.decoding import likeliest_encoding
+from lapel.core.decoding import json_object, likeliest_encoding
 from lapel.gateway.declaration import Declaration, one_line, read_declaration
 from lapel.gateway.errors import invalid
+from lapel.loop.request_options import RequestOptions
 
 MODEL = "lapel"
 CHAT_PATH = "/v1/chat/completions"
@@ -46,19 +47,11 @@ class Chat:
     model: str
     session: str | None
     declared: Declaration
-    target: str | None
-    preference: str | None
-    locale: str | None
+    options: RequestOptions
 
 
 def read_object(body: bytes) -> dict[str, Any]:
-    try:
-        table = json.loads(body)
-    except (ValueError, RecursionError):
-        table = None
-    if not isinstance(table, dict):
-        raise invalid("The body is not a JSON object; send one in UTF-8.")
-    return table
+    return json_object(body, invalid("The body is not a JSON object; send one in UTF-8."))
 
 
 def read_chat(body: bytes, headers: Mapping[str, str]) -> Chat:
@@ -76,9 +69,12 @@ def read_chat(body: bytes, headers: Mapping[str, str]) -> Chat:
         _label(table, "model") or MODEL,
         _label(headers, "X-Yodel-Session"),
         read_declaration({"name": name_in(headers), "purpose": extras.get("purpose"), **device}),
-        _label(extras, "target_device"),
-        preference,
-        _label(extras, "input_lang"),
+        RequestOptions(
+            remote=True,
+            target=_label(extras, "target_device"),
+            preference=preference,
+            locale=_label(extras, "input_lang"),
+        ),
     )
 
 

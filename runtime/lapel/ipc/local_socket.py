@@ -9,11 +9,11 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
+from lapel.core.decoding import json_object
 from lapel.core.errors import LapelError
 from lapel.core.replies import Attachment, Force, Kind, Reply
 from lapel.core.tables import build
 from lapel.ipc.client import MAX_BYTES, SOCKET, VERSION, address
-from lapel.loop import health
 from lapel.loop.api import Api
 from lapel.loop.tasks import BackgroundTasks, report
 
@@ -75,11 +75,8 @@ async def _answer(lapel: Api, line: bytes) -> dict[str, Any]:
 
 
 def _read(line: bytes) -> _Request:
-    try:
-        table = json.loads(line)
-        given = {key: value for key, value in table.items() if value is not None}
-    except (ValueError, AttributeError, RecursionError) as error:
-        raise LapelError("That request is not a JSON object; send one on each line.") from error
+    refusal = LapelError("That request is not a JSON object; send one on each line.")
+    given = {key: value for key, value in json_object(line, refusal).items() if value is not None}
     if given.get("version", VERSION) != VERSION:
         raise LapelError("This command and the running loop differ in version; restart the loop.")
     return build(_Request, given, "that request")
@@ -97,6 +94,8 @@ async def _dispatch(lapel: Api, request: _Request) -> Any:
             )
             return {"outcome": outcome.verdict, "reason": outcome.reason, "data": {**outcome.data}}
         case "health":
+            from lapel.loop import health  # it loads numpy
+
             services, clip = lapel.services, Path(str(request.arguments.get("clip")))
             return {
                 each: await health.examine(services.sessions[each], services.recognisers, clip)

@@ -40,15 +40,17 @@ def server(home: Path, origin: str | None) -> MCPServer:
     )
     reads = ToolAnnotations(read_only_hint=True)
     acts = ToolAnnotations(read_only_hint=False, idempotent_hint=False, open_world_hint=True)
-    mcp.add_tool(tools.list_devices, "device.list", annotations=reads)
-    mcp.add_tool(tools.describe, "device.describe", annotations=reads)
-    mcp.add_tool(tools.invoke, "device.invoke", annotations=acts)
-    mcp.add_tool(tools.search, "contacts.search", annotations=reads)
+    guarded = _tool_errors()
+    mcp.add_tool(guarded(tools.list_devices), "device.list", annotations=reads)
+    mcp.add_tool(guarded(tools.describe), "device.describe", annotations=reads)
+    mcp.add_tool(guarded(tools.invoke), "device.invoke", annotations=acts)
+    mcp.add_tool(guarded(tools.search), "contacts.search", annotations=reads)
     return mcp
 
 
 @contextmanager
 def _tool_errors() -> Iterator[None]:
+    """Applied to each tool as a decorator, so that the agent gets the error's message."""
     try:
         yield
     except LapelError as error:
@@ -64,13 +66,11 @@ class _Tools:
 
     def list_devices(self) -> CallToolResult:
         """List the connected devices. The one that heard the user has is_request_origin."""
-        with _tool_errors():
-            return _result({"devices": self._ask("device.list", None)})
+        return _result({"devices": self._ask("device.list", None)})
 
     def describe(self, device: _Device = None) -> CallToolResult:
         """Give a device's live commands, each with the JSON Schema of its arguments."""
-        with _tool_errors():
-            return _result(self._ask("device.describe", device))
+        return _result(self._ask("device.describe", device))
 
     def invoke(
         self,
@@ -80,10 +80,9 @@ class _Tools:
         idempotency_key: _Key = None,
     ) -> CallToolResult:
         """Run one of a device's commands, such as a call or a text. It is never retried."""
-        with _tool_errors():
-            result = self._ask(
-                "device.invoke", device, command=command, arguments=arguments, key=idempotency_key
-            )
+        result = self._ask(
+            "device.invoke", device, command=command, arguments=arguments, key=idempotency_key
+        )
         if result["outcome"] in ("uncertain", "partial"):
             result["advice"] = _DO_NOT_RETRY
         return _result(result, failed=result["outcome"] != "succeeded")
@@ -96,11 +95,10 @@ class _Tools:
         locale: Annotated[str | None, Field(description="The user's, in BCP 47.")] = None,
     ) -> CallToolResult:
         """Rank a device's stored contacts against a name, with what says whether to ask."""
-        with _tool_errors():
-            if not query.strip():
-                raise LapelError("The query is empty; give a name.")
-            with ContactStore(self.home, self._book_of(self._or_origin(device))) as book:
-                found = book.search(query, locale=locale)
+        if not query.strip():
+            raise LapelError("The query is empty; give a name.")
+        with ContactStore(self.home, self._book_of(self._or_origin(device))) as book:
+            found = book.search(query, locale=locale)
         return _result(evidence(found, phone_label))
 
     def _ask(self, method: str, device: str | None, **parameters: Any) -> Any:

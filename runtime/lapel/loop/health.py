@@ -12,21 +12,25 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from lapel.contacts.store import ContactStore
 from lapel.core.errors import LapelError, LinkError
 from lapel.core.hearing import Expectation
+from lapel.speech.audio.microphone import Latency, Microphone, Tap
+from lapel.speech.audio.tones import Tone
+from lapel.speech.recognition import Recogniser
+from lapel.speech.wav import RATE, Samples, read_wav
 from lapel_bridge.events import Linked
+from lapel_bridge.modem.base import Modem
 
 if TYPE_CHECKING:
-    from lapel.contacts.store import ContactStore
     from lapel.loop.device_session import DeviceSession
     from lapel.loop.recognisers import RecogniserPool
-    from lapel.speech.audio.microphone import Microphone
-    from lapel.speech.recognition import Recogniser
-    from lapel.speech.wav import Samples
-    from lapel_bridge.modem.base import Modem
 
 Measurement = dict[str, Any]
 
+CHIME = np.concatenate([tone.samples(RATE) for tone in (*Tone, *Tone)])
 _LISTEN_SECONDS = 0.5
 _SILENT_SECONDS = 3
 
@@ -65,11 +69,6 @@ async def modem_status(modem: Modem, link: Linked | None) -> Measurement:
 
 async def sound_level(microphone: Microphone) -> Measurement:
     """Of the ambient sound, as fractions of full scale."""
-    import numpy as np
-
-    from lapel.speech.audio.microphone import Latency, Tap
-    from lapel.speech.wav import RATE
-
     blocks: list[Samples] = []
     tap = Tap(lambda samples, _: blocks.append(samples))
     microphone.attach(tap, Latency.LIVE)
@@ -87,8 +86,6 @@ async def sound_level(microphone: Microphone) -> Measurement:
 
 
 def time_recognition(recogniser: Recogniser, clip: Path, book: ContactStore) -> Measurement:
-    from lapel.speech.wav import RATE, read_wav
-
     samples = read_wav(clip)
     recogniser.prepare(book)
     recogniser.recognise(samples, Expectation(), book)  # the first also pays for late imports
@@ -99,14 +96,6 @@ def time_recognition(recogniser: Recogniser, clip: Path, book: ContactStore) -> 
         "speech_seconds": len(samples) / RATE,
         "heard": readings[0].text if readings else "",
     }
-
-
-def chime(rate: int) -> Samples:
-    import numpy as np
-
-    from lapel.speech.audio.tones import Tone
-
-    return np.concatenate([tone.samples(rate) for tone in (*Tone, *Tone)])
 
 
 def require(part: str, link: Linked | None) -> None:
@@ -121,11 +110,9 @@ async def _display(session: DeviceSession) -> Measurement:
 
 
 async def _speaker(session: DeviceSession) -> Measurement:
-    from lapel.speech.wav import RATE
-
     assert session.speaker
     if session.device.call or (session.config.speaker or "").startswith("wav:"):
         return {"played": False}
-    if not await session.speaker.play(chime(RATE)):
+    if not await session.speaker.play(CHIME):
         raise LinkError("The speaker did not play; check that it is plugged in, and read the log.")
     return {"played": True}

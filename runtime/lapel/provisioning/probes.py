@@ -7,15 +7,8 @@ from pathlib import Path
 
 from lapel.contacts.store import ContactStore
 from lapel.core.errors import LapelError, LinkError
-from lapel.loop.health import (
-    Measurement,
-    attempt,
-    chime,
-    modem_status,
-    require,
-    sound_level,
-    time_recognition,
-)
+from lapel.loop import health
+from lapel.loop.health import Measurement
 from lapel.speech.audio.buttons import open_button
 from lapel.speech.audio.microphone import WearableMicrophone, open_microphone
 from lapel.speech.audio.playback import DeviceOutput, Track
@@ -73,24 +66,23 @@ async def modem(setting: str, seconds: float) -> Measurement:
     kept = [f"{key}={value}" for key, value in options.items() if key not in _UNSAFE_OPTIONS]
     driver = open_modem(f"{setting.partition('?')[0]}?{'&'.join(kept)}")
     async with connected(driver, seconds) as listener:
-        return await modem_status(driver, listener.link)
+        return await health.modem_status(driver, listener.link)
 
 
 async def wearable(setting: str, seconds: float, *, listen: bool) -> dict[str, Measurement]:
     """The display, and with `listen` its microphone too."""
     driver = open_display(setting)
     async with connected(driver, seconds) as listener:
-        require("display", listener.link)
-        if not listen:
-            return {"display": {}}
-        return {"display": {}, "microphone": await attempt(_listen(driver, listener))}
+        health.require("display", listener.link)
+        heard = {"microphone": await health.attempt(_listen(driver, listener))} if listen else {}
+        return {"display": {}, **heard}
 
 
 async def microphone(setting: str) -> Measurement:
     opened = open_microphone(setting)
     try:
         await opened.start()
-        return await sound_level(opened)
+        return await health.sound_level(opened)
     finally:
         await opened.close()
 
@@ -101,7 +93,7 @@ async def speaker(setting: str, seconds: float) -> Measurement:
     output = await asyncio.to_thread(DeviceOutput, setting, RATE)
     try:
         track = Track(RATE)
-        track.write(chime(RATE))
+        track.write(health.CHIME)
         track.end()
         output.play(track)
         await asyncio.wait_for(output.drain(track), seconds)
@@ -120,12 +112,12 @@ async def button(setting: str) -> Measurement:
 async def recognition(stt: str, clip: Path, home: Path, device_id: str) -> Measurement:
     recogniser = await asyncio.to_thread(open_recogniser, stt)
     with ContactStore(home, device_id) as book:
-        return await asyncio.to_thread(time_recognition, recogniser, clip, book)
+        return await asyncio.to_thread(health.time_recognition, recogniser, clip, book)
 
 
 async def _listen(driver: Wearable, listener: Listener) -> Measurement:
     await driver.set_microphone(True)
     try:
-        return await sound_level(listener.microphone)
+        return await health.sound_level(listener.microphone)
     finally:
         await driver.set_microphone(False)
