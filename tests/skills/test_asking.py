@@ -53,7 +53,7 @@ class Quiz(Skill):
         if how == "impatiently":
             try:
                 await asyncio.wait_for(request.ask("Well?"), 0.3)
-            except TimeoutError:
+            except (TimeoutError, asyncio.CancelledError):  # whichever reaches it first
                 abandoned.append(how)
                 await request.device.invoke("light.set", {"on": True})
             return Result.done("Light on.")
