@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from lapel.core.replies import Force as Force
     from lapel.core.replies import Kind as Kind
     from lapel.core.replies import Reply as Reply
-    from lapel.core.turn import Turn as Turn
+    from lapel.core.response import Turn as Turn
     from lapel_bridge.outcome import Outcome as Outcome
 
 # onnxruntime reports to its maker unless it finds this as it loads.
@@ -26,7 +26,7 @@ _HOMES = {
     "Lapel": "lapel.app",
     "load_config": "lapel.config.loading",
     "LapelError": "lapel.core.errors",
-    "Turn": "lapel.core.turn",
+    "Turn": "lapel.core.response",
     "Outcome": "lapel_bridge.outcome",
     **dict.fromkeys(["Attachment", "Force", "Kind", "Reply"], "lapel.core.replies"),
 }

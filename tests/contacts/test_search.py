@@ -261,7 +261,7 @@ def test_lines_are_distinct_numbers_that_can_be_called():
     ],
 )
 def test_a_label_fits_by_meaning(saved, said, fits):
-    assert has_label(Line("+12025550101", tuple(saved.split(",")), "0101"), said) is fits
+    assert has_label(saved.split(","), said) is fits
 
 
 def test_evidence_names_the_collision_and_the_lines():

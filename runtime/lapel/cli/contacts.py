@@ -155,7 +155,7 @@ def search(
         output.print_utf8_json(evidence(found, phone_label))
         return
     for each in found.candidates:
-        lines = [line for line in each.lines if has_label(line, phone_label or "")] or each.lines
+        lines = [line for line in each.lines if has_label(line.labels, phone_label)] or each.lines
         click.echo(f"{each.match:<13}{output.describe(each.contact, lines)}")
     if not found.complete:
         click.echo("There are more; add a last name or an organisation.")

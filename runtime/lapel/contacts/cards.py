@@ -207,10 +207,9 @@ def _merge_phones(phones: Iterable[Phone]) -> tuple[Phone, ...]:
     merged: dict[tuple[str, str, bool], Phone] = {}
     for phone in phones:
         key = (phone.number, phone.extension, not is_for_calls(phone))
-        first = merged.get(key)
-        merged[key] = (
-            replace(first, labels=_distinct(first.labels + phone.labels)) if first else phone
-        )
+        if first := merged.get(key):
+            phone = replace(first, labels=_distinct(first.labels + phone.labels))
+        merged[key] = phone
     return tuple(merged.values())
 
 

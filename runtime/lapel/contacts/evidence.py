@@ -45,7 +45,7 @@ def listing(contact: Contact) -> dict[str, Any]:
 
 def _candidate(candidate: Candidate, label: str | None) -> dict[str, Any]:
     lines = candidate.lines
-    labelled = [line for line in lines if has_label(line, label)] if label else None
+    labelled = [line for line in lines if has_label(line.labels, label)] if label else None
     return {
         "contact_id": candidate.contact.id,
         "display_name": candidate.contact.display_name,

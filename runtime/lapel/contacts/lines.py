@@ -27,9 +27,11 @@ def is_for_calls(phone: Phone) -> bool:
     return not any(labels.NOT_FOR_CALLS.search(label.lower()) for label in phone.labels)
 
 
-def has_label(line: Line, label: str) -> bool:
-    """Whether `label`, as someone would say it, describes this line."""
-    wanted, saved = _meaning(label), set[str]().union(*map(_meaning, line.labels))
+def has_label(line_labels: Iterable[str], label: str | None) -> bool:
+    """Whether `label`, as someone would say it, describes a line that has these labels."""
+    if not label:
+        return False
+    wanted, saved = _meaning(label), set[str]().union(*map(_meaning, line_labels))
     if saved & {"home", "work"} and "mobile" not in saved:
         saved.add(labels.LANDLINE)
     return bool(wanted) and wanted <= saved

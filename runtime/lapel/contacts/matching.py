@@ -33,12 +33,10 @@ def rank(
     asked = Query(query, spelled, locale)
     graded: list[tuple[Grade, Contact]] = []
     sure = 0
-    complete = True
     for contact in contacts:
         result = grade(asked, contact)
         sure += result.trust is Trust.SURE
         if limit is not None and sure > limit:
-            complete = False
             break
         if result.trust:
             graded.append((result, contact))
@@ -56,7 +54,7 @@ def rank(
             Candidate(contact, Match.FUZZY, round(result.score / 2, 2), lines(contact))
             for result, contact in graded[:MAX_WEAK]
         ]
-    return Found(tuple(found), complete)
+    return Found(tuple(found), complete=limit is None or sure <= limit)
 
 
 def spelling(contact: Contact, others: Iterable[Contact]) -> str | None:

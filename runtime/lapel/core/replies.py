@@ -1,6 +1,6 @@
 """What Lapel says, before any surface is chosen for it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 
@@ -35,3 +35,8 @@ class Reply:
     """An answer is awaited: it goes to both HUD and voice, and is paged rather than cut."""
     screen: tuple[str, ...] = ()
     """Compact wording for the HUD, never cut. Each entry starts a line and stays on one page."""
+
+    def format(self, **values: object) -> "Reply":
+        """Fill in a template, as `str.format` does. Braces in the values stay text."""
+        screen = tuple(line.format(**values) for line in self.screen)
+        return replace(self, text=self.text.format(**values), screen=screen)

@@ -7,9 +7,8 @@ from lapel.core.intents import Recipient
 from lapel.core.phrases import Words
 from lapel.core.replies import Reply
 from lapel.core.response import Awaiting, Option, Status
-from lapel.dialogue.clause_state import ClauseEnded, ClauseState
-from lapel.dialogue.context import Heard
-from lapel.dialogue.effects import Flow, Question, T
+from lapel.dialogue.context import ClauseState, Heard
+from lapel.dialogue.effects import ClauseEnded, Flow, Question, T
 from lapel.dialogue.options import fitting, sounds_like_another
 from lapel.language import answers
 from lapel.locales import questions, wording
@@ -112,7 +111,7 @@ def recipient_in(state: ClauseState, answer: Heard) -> Recipient | None:
 
 
 def check_refusal(state: ClauseState, answer: Heard) -> None:
-    """A plain no ends the state; a no with another name starts its search again."""
+    """A plain no ends the clause; a no with another name starts its search again."""
     if agreement(answer) is False:
         raise declined()
     words = Words.of(answer.text)

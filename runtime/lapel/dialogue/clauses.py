@@ -4,14 +4,14 @@ import re
 from dataclasses import replace
 
 from lapel.core import intents
+from lapel.core.abilities import Ability
 from lapel.core.intents import Call, Clause, Control, Message, Other, Recipient
 from lapel.core.phone_numbers import NumberKind, classify
 from lapel.core.replies import Reply
 from lapel.core.response import Status
 from lapel.core.tags import scrub
 from lapel.dialogue import phone, routing, targets
-from lapel.dialogue.clause_state import ClauseState
-from lapel.dialogue.context import DialogueContext, Heard
+from lapel.dialogue.context import ClauseState, DialogueContext, Heard
 from lapel.dialogue.effects import Ending, Flow
 from lapel.dialogue.skill_questions import use_skill
 from lapel.language import answers, understand
@@ -62,8 +62,9 @@ def run_clause(state: ClauseState, last: Reply | None) -> Flow[Ending]:
             return (yield from phone.message(state, request))
         case intents.Delegation() as request:
             return (yield from phone.offer_to_dial(state, request))
-        case intents.Tones() as request:
-            return (yield from phone.tones(state, request))
+        case intents.Tones(keys):
+            done = wording.TONES_SENT
+            return (yield from phone.control_call(state.origin, Ability.TONES, done, keys))
         case Control() as control:
             return (yield from _control(state, control, last))
         case intents.Negated():
@@ -138,7 +139,7 @@ def _control(state: ClauseState, control: Control, last: Reply | None) -> Flow[E
         case Control.REDIAL | Control.CALL_BACK:
             return (yield from phone.call_again(state, control))
         case Control.ANSWER:
-            return (yield from phone.answer(state))
+            return (yield from phone.control_call(state.origin, Ability.ANSWER, wording.ANSWERED))
         case Control.DECLINE:
             return (yield from phone.decline(state))
         case Control.READ_MESSAGES:

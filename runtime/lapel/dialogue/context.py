@@ -1,4 +1,4 @@
-"""What goes into a turn: the words that were heard, and the devices as they are right now."""
+"""What a flow works on: the words that were heard, the devices, and the state of its clause."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
@@ -6,7 +6,9 @@ from dataclasses import dataclass, field
 from lapel.config.device import ConfirmMessages
 from lapel.core.abilities import Ability
 from lapel.core.hearing import Reading
-from lapel.core.intents import Control
+from lapel.core.intents import Clause, Control, Recipient
+from lapel.core.replies import Reply
+from lapel.core.response import Report, Status
 from lapel_bridge.events import CallChanged
 
 
@@ -86,3 +88,33 @@ class Heard:
     @property
     def sure(self) -> bool:
         return bool(self.readings) and self.readings[0].sure
+
+
+@dataclass
+class ClauseState:
+    clause: Clause
+    context: DialogueContext
+    intent: str
+    sure: bool = True
+    """The recogniser was sure of the recipient."""
+    alternatives: tuple[Recipient, ...] = ()
+    """The recipients in the recogniser's other readings."""
+    dictation_sure: bool = True
+    needs_yes: bool = False
+    """Nothing goes out until the user has said yes to it."""
+    private: bool = False
+    """The words may be a message's, so no upstream agent gets them."""
+    recipient: str | None = None
+    text: str | None = None
+    full_reply: Reply | None = None
+    """A skill's reply as it was before it went to another device."""
+    next_commands: list[str] = field(default_factory=list)
+    """Words that turned out to be a command of their own, to run next."""
+
+    @property
+    def origin(self) -> DeviceView:
+        assert self.context.origin, "a clause with no origin is refused before it runs"
+        return self.context.origin
+
+    def report(self, status: Status) -> Report:
+        return Report(self.intent, status, self.recipient, self.text)

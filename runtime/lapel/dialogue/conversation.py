@@ -7,12 +7,10 @@ from typing import Literal
 from lapel.core.hearing import Expectation, Expecting, Reading
 from lapel.core.intents import Clause, Control, Other
 from lapel.core.replies import Reply
-from lapel.core.response import Awaiting, Status
-from lapel.core.turn import Turn
+from lapel.core.response import Awaiting, Status, Turn
 from lapel.dialogue import routing
-from lapel.dialogue.clause_state import ClauseState
 from lapel.dialogue.clauses import is_command, is_emergency_call, parse_clauses, run_clause
-from lapel.dialogue.context import DialogueContext, Heard
+from lapel.dialogue.context import ClauseState, DialogueContext, Heard
 from lapel.dialogue.effects import EffectFailed, Ending, Flow, Note, Question, Steps
 from lapel.dialogue.follow_ups import FollowUps
 from lapel.dialogue.pending import Pending
@@ -107,17 +105,17 @@ class Conversation:
         """Handle the words that come while a question is open."""
         control, states = pending.control(heard), [pending.state, *pending.waiting]
         if not heard.readings:
-            self._ask(builder, pending.with_hint(wording.NOT_CAUGHT))
+            self._ask(builder, pending, wording.NOT_CAUGHT)
         elif control is Control.CANCEL:
             builder.cancelled(states, wording.cancelled(self._drop()))
         elif control is Control.REPEAT:
-            self._ask(builder, pending.with_hint(""))
+            self._ask(builder, pending, "")
         elif replacement := pending.replacement(heard, builder.context):
             if self._drop():
                 builder.replies.append(wording.DROPPED_EARLIER)
             yield from self._run_all(builder, replacement)
         elif pending.orders_other_action(heard.text):
-            self._ask(builder, pending.with_hint(wording.asking_about(pending.state.intent)))
+            self._ask(builder, pending, wording.ASKING_ABOUT[pending.state.intent])
         else:
             self._pending = None
             for each in states:
@@ -154,7 +152,7 @@ class Conversation:
             flow.close()
             stop = Ending(Status.CANCELLED, wording.SKIPPED)
         if isinstance(stop, Question):
-            self._ask(builder, Pending(state, flow, stop, waiting))
+            self._ask(builder, Pending(state, flow, stop, waiting), stop.hint)
             return False
         builder.ended(state, stop)
         for words in state.next_commands:
@@ -175,14 +173,14 @@ class Conversation:
         if builder.actions and not stayed:
             builder.replies.insert(0, replace(reply, attachments=()))
 
-    def _ask(self, builder: TurnBuilder, pending: Pending) -> None:
+    def _ask(self, builder: TurnBuilder, pending: Pending, hint: str) -> None:
         if self._is_overtaken(builder):
             # An answer meant for the newer turn must not be applied to this question.
             pending.flow.close()
             builder.cancelled([pending.state, *pending.waiting], wording.DROPPED_EARLIER)
         else:
-            self._pending = pending
-            builder.asked(pending.state, pending.question, pending.waiting)
+            self._pending = replace(pending, question=replace(pending.question, hint=hint))
+            builder.asked(pending.state, self._pending.question, pending.waiting)
 
     def _is_overtaken(self, builder: TurnBuilder) -> bool:
         """Whether a newer turn began while this one waited, as a call does behind a slow text."""

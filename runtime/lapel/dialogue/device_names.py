@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from lapel.core.phrases import Words
@@ -13,12 +13,12 @@ from lapel.dialogue.context import DeviceView, Heard
 from lapel.dialogue.effects import Flow, Question
 from lapel.locales import device_words, wording
 
-_LONGEST = 200
+_MAX_NAME_LENGTH = 200
 
 
 def normalise(words: str) -> str:
     """A device's name without "my" and the like, for comparing and storing."""
-    return _normalise(words[:_LONGEST])
+    return _normalise(words[:_MAX_NAME_LENGTH])
 
 
 def match_exactly(words: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
@@ -53,13 +53,12 @@ def match_with_aliases(
     return [device for device in devices if device.id == aliased or device in fits]
 
 
-def device_question(
-    devices: Sequence[DeviceView], prompt: Callable[[Sequence[str]], Reply]
-) -> Question:
+def device_question(devices: Sequence[DeviceView], template: Reply) -> Question:
     """Devices that share a name are offered by id."""
     names = [normalise(device.name) for device in devices]
     labels = [each.name if names.count(normalise(each.name)) == 1 else each.id for each in devices]
-    return Question(Awaiting.DEVICE, prompt(labels), tuple(map(Option, labels)))
+    prompt = template.format(devices=wording.either(labels))
+    return Question(Awaiting.DEVICE, prompt, tuple(map(Option, labels)))
 
 
 def picked(devices: Sequence[DeviceView], answer: Heard) -> DeviceView | None:
@@ -68,14 +67,12 @@ def picked(devices: Sequence[DeviceView], answer: Heard) -> DeviceView | None:
         return fits[0]
     if len(devices) == 1 and agreement(answer):
         return devices[0]
-    if answer.sure and answer.presented and (device := by_position(devices, answer.text)):
-        return device
-    return None
+    return by_position(devices, answer.text) if answer.sure and answer.presented else None
 
 
 def ask_calling_device(devices: Sequence[DeviceView]) -> Flow[DeviceView | None]:
     """None when the user says no."""
-    question = device_question(devices, wording.ask_calling_device)
+    question = device_question(devices, wording.ASK_CALLING_DEVICE)
     answer: Heard = yield question
     while not (device := picked(devices, answer)) and agreement(answer) is not False:
         answer = yield again(question, wording.FITS_NONE)

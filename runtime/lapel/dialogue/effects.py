@@ -43,7 +43,7 @@ class Unread:
     """Fetch the oldest unread texts, which count as read once the reply is presented: `Inbox`."""
 
     device: str
-    most: int
+    limit: int
 
 
 @dataclass(frozen=True)
@@ -69,6 +69,13 @@ class Ending:
     reply: Reply | None
     intent: str | None = None
     """The name of the skill that took the clause."""
+
+
+class ClauseEnded(Exception):
+    """Ends a clause from anywhere in its flow."""
+
+    def __init__(self, status: Status, reply: Reply) -> None:
+        self.ending = Ending(status, reply)
 
 
 @dataclass(frozen=True)

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from lapel.contacts.lines import has_label
 from lapel.contacts.matching import rank
 from lapel.contacts.sounds import sound_alike
 from lapel.core.contacts import Candidate, Contact, Found
 from lapel.core.intents import Recipient
 from lapel.core.response import MAX_OPTIONS
-from lapel.dialogue.options import on_line, options_of
+from lapel.dialogue.options import options_of
 from lapel.language import answers
 from lapel.locales import wording
 
@@ -64,7 +65,8 @@ def on_lines(found: Found, answer: str) -> Found | None:
     numbers = {
         option.number
         for option in options_of(found.candidates)
-        if (len(digits) > 1 and str(option.number).endswith(digits)) or on_line(option, label)
+        if (len(digits) > 1 and str(option.number).endswith(digits))
+        or has_label(option.labels, label)
     }
     people = [
         replace(person, lines=lines)

@@ -7,7 +7,7 @@ from dataclasses import replace
 from lapel.contacts.lines import has_label, suffix
 from lapel.contacts.matching import rank, spelling
 from lapel.contacts.sounds import sound_alike
-from lapel.core.contacts import Candidate, Line
+from lapel.core.contacts import Candidate
 from lapel.core.response import Option, OptionDetails
 from lapel.language import answers
 from lapel.locales import numbers, questions
@@ -19,7 +19,7 @@ def options_of(people: Iterable[Candidate], label: str | None = None) -> list[Op
     """One option for each distinct number. A label picks among a person's lines, never a person."""
     options: dict[str, Option] = {}
     for person in people:
-        labelled = [line for line in person.lines if _labelled(line.labels, label)]
+        labelled = [line for line in person.lines if has_label(line.labels, label)]
         for line in labelled or person.lines:
             if twin := options.get(line.number):
                 labels = tuple(dict.fromkeys(twin.labels + line.labels))
@@ -36,17 +36,13 @@ def options_of(people: Iterable[Candidate], label: str | None = None) -> list[Op
     return [_label_first(option, label) for option in options.values()]
 
 
-def on_line(option: Option, label: str | None) -> bool:
-    return _labelled(option.labels, label)
-
-
 def fitting(options: Sequence[Option], answer: str) -> list[Option]:
     """The options that a label, last digits, spelling, name or organisation leaves."""
     if digits := answers.digits(answer):
         # One digit is an option's number, however it was meant.
         return [each for each in options if len(digits) > 1 and str(each.number).endswith(digits)]
     if label := answers.label(answer):
-        return [each for each in options if on_line(each, label)]
+        return [each for each in options if has_label(each.labels, label)]
     if hint := answers.spelling_hint(answer):
         named = _named(options, hint.name, spelled=False) if hint.name else options
         return [each for each in named if (hint.letters in _letters(each, options)) == hint.has]
@@ -57,8 +53,8 @@ def fitting(options: Sequence[Option], answer: str) -> list[Option]:
         return []
     named = _named(options, said.name, spelled=said.spelled)
     # A card's own label ("cabin") is not one that the parser knows.
-    left = [each for each in options if each in named or on_line(each, said.name)]
-    return [each for each in left if not said.label or on_line(each, said.label)]
+    left = [each for each in options if each in named or has_label(each.labels, said.name)]
+    return [each for each in left if not said.label or has_label(each.labels, said.label)]
 
 
 def sounds_like_another(options: Sequence[Option], answer: str, chosen: Option) -> bool:
@@ -98,12 +94,8 @@ def details(option: Option, options: Sequence[Option], *, say_label: bool = Fals
     )
 
 
-def _labelled(labels: tuple[str, ...], label: str | None) -> bool:
-    return bool(label) and has_label(Line("", labels, ""), str(label))
-
-
 def _label_first(option: Option, label: str | None) -> Option:
-    labels = sorted(option.labels, key=lambda each: not _labelled((each,), label))
+    labels = sorted(option.labels, key=lambda each: not has_label((each,), label))
     return replace(option, labels=tuple(labels))
 
 

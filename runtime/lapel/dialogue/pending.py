@@ -7,9 +7,8 @@ from lapel.core.hearing import Reading
 from lapel.core.intents import Call, Control, Message
 from lapel.core.response import Awaiting
 from lapel.dialogue import narrowing
-from lapel.dialogue.clause_state import ClauseState
 from lapel.dialogue.clauses import is_command, parse_clauses
-from lapel.dialogue.context import DialogueContext, Heard
+from lapel.dialogue.context import ClauseState, DialogueContext, Heard
 from lapel.dialogue.effects import Ending, Flow, Question
 from lapel.dialogue.options import fitting
 from lapel.dialogue.skill_questions import named_choices
@@ -27,9 +26,6 @@ class Pending:
     flow: Flow[Ending]
     question: Question
     waiting: list[ClauseState]
-
-    def with_hint(self, hint: str) -> "Pending":
-        return replace(self, question=replace(self.question, hint=hint))
 
     def control(self, heard: Heard) -> Control | None:
         question = self.question

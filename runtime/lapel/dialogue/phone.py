@@ -4,15 +4,15 @@ from dataclasses import replace
 from typing import Literal
 
 from lapel.core.abilities import Ability
-from lapel.core.intents import Call, Control, Delegation, Message, Recipient, Tones
+from lapel.core.intents import Call, Control, Delegation, Message, Recipient
 from lapel.core.phone_numbers import NumberKind, classify
 from lapel.core.replies import Reply
 from lapel.core.response import Awaiting, Option, Status
+from lapel.core.tags import scrub
 from lapel.dialogue import device_names
 from lapel.dialogue.asking import again, confirm, declined, require_yes
-from lapel.dialogue.clause_state import ClauseEnded, ClauseState
-from lapel.dialogue.context import DeviceView, Heard
-from lapel.dialogue.effects import Act, Ending, Flow, Inbox, Question, Recall, Unread
+from lapel.dialogue.context import ClauseState, DeviceView, Heard
+from lapel.dialogue.effects import Act, ClauseEnded, Ending, Flow, Inbox, Question, Recall, Unread
 from lapel.dialogue.recipients import RecipientResolver
 from lapel.language import answers
 from lapel.locales import wording
@@ -47,7 +47,7 @@ def offer_to_dial(state: ClauseState, request: Delegation) -> Flow[Ending]:
     who = request.recipient
     if who is None or not (who.number or state.context.is_name(who.name)):
         return Ending(Status.UNSUPPORTED, wording.OFFER_TO_DIAL)
-    yield from require_yes(wording.offer_to_dial(who.name or who.number))
+    yield from require_yes(wording.ASK_TO_DIAL.format(name=scrub(who.name or who.number)))
     return (yield from _find_and_dial(resolver, who))
 
 
@@ -64,12 +64,13 @@ def message(state: ClauseState, request: Message) -> Flow[Ending]:
     read_back = unsure or request.indirect or state.needs_yes
     if request.split:
         body, command = request.split
-        read_back = not (yield from confirm(wording.ask_split(option, body, command), option))
+        prompt = wording.fill(wording.ASK_SPLIT, option, text=body, command=scrub(command))
+        read_back = not (yield from confirm(prompt, option))
         if not read_back:
             state.text = body
             state.next_commands.append(command)
     if read_back:
-        yield from require_yes(wording.read_back(option, state.text), option)
+        yield from require_yes(wording.fill(wording.READ_BACK, option, text=state.text), option)
     outcome = yield Act(resolver.device.id, Ability.SMS, option.number, state.text)
     return _ending(resolver, option, outcome)
 
@@ -86,7 +87,7 @@ def hang_up(state: ClauseState) -> Flow[Ending]:
     device = busy[0] if busy and not origin.call else origin
     ringing = device.call is not None and device.call.state is CallState.INCOMING
     done = wording.CALL_DECLINED if ringing else wording.CALL_ENDED
-    return (yield from _control(device, Ability.HANG_UP, done))
+    return (yield from control_call(device, Ability.HANG_UP, done))
 
 
 def decline(state: ClauseState) -> Flow[Ending]:
@@ -97,12 +98,15 @@ def decline(state: ClauseState) -> Flow[Ending]:
     return (yield from hang_up(state))
 
 
-def answer(state: ClauseState) -> Flow[Ending]:
-    return (yield from _control(state.origin, Ability.ANSWER, wording.ANSWERED))
-
-
-def tones(state: ClauseState, request: Tones) -> Flow[Ending]:
-    return (yield from _control(state.origin, Ability.TONES, wording.TONES_SENT, request.keys))
+def control_call(
+    device: DeviceView, ability: Ability, done: Reply, keys: str | None = None
+) -> Flow[Ending]:
+    if ability not in device.abilities:
+        unsupported = Outcome.failed(Reason.UNSUPPORTED)
+        return Ending(Status.UNSUPPORTED, wording.control_failed(ability, unsupported))
+    outcome: Outcome = yield Act(device.id, ability, keys=keys)
+    reply = done if outcome.ok else wording.control_failed(ability, outcome)
+    return Ending(_STATUSES[outcome.verdict], reply)
 
 
 def _resolver(
@@ -118,7 +122,7 @@ def _resolver(
             # A screen that is loosely described as a phone does not hide the real one.
             fits = device_names.match_with_aliases(via, able, aliases) or fits
         if not fits:
-            raise ClauseEnded(Status.UNSUPPORTED, wording.unknown_device(via))
+            raise ClauseEnded(Status.UNSUPPORTED, wording.UNKNOWN_DEVICE.format(words=scrub(via)))
         device = fits[0] if len(fits) == 1 else (yield from device_names.ask_calling_device(fits))
     if device is None:
         raise declined()
@@ -130,7 +134,7 @@ def _resolver(
 
 def _recent(resolver: RecipientResolver, who: Literal["dialled", "rang", "wrote"]) -> Flow[Option]:
     if not (recalled := (yield Recall(resolver.device.id, who))):
-        raise ClauseEnded(Status.FAILED, wording.nobody_recent(who))
+        raise ClauseEnded(Status.FAILED, wording.NOBODY_RECENT[who])
     last, certain = recalled
     kind, _ = classify(last.number, resolver.device.region, texting=who == "wrote")
     if kind is NumberKind.PARTIAL:
@@ -142,7 +146,7 @@ def _recent(resolver: RecipientResolver, who: Literal["dialled", "rang", "wrote"
 
 
 def _take_dictation(state: ClauseState, option: Option) -> Flow[str]:
-    question = Question(Awaiting.TEXT, wording.ask_text(option))
+    question = Question(Awaiting.TEXT, wording.fill(wording.ASK_TEXT, option))
     heard: Heard = yield question
     while not (text := answers.dictation(heard.text)):
         heard = yield again(question)
@@ -160,7 +164,7 @@ def _find_and_dial(resolver: RecipientResolver, recipient: Recipient | None) -> 
 def _dial(resolver: RecipientResolver, option: Option) -> Flow[Ending]:
     state = resolver.state
     if state.needs_yes and not resolver.agreed:
-        yield from require_yes(wording.offer(option, "call"), option)
+        yield from require_yes(wording.fill(wording.OFFERS["call"], option), option)
     device = state.context.device(resolver.device.id) or resolver.device
     if device.call:
         yield from _end_current_call(device, option)
@@ -181,17 +185,6 @@ def _end_current_call(device: DeviceView, option: Option) -> Flow[None]:
         ended: Outcome = yield Act(device.id, Ability.HANG_UP)
         if not (ended.ok or ended.reason is Reason.NO_CALL or urgent):
             raise ClauseEnded(Status.FAILED, wording.control_failed(Ability.HANG_UP, ended))
-
-
-def _control(
-    device: DeviceView, ability: Ability, done: Reply, keys: str | None = None
-) -> Flow[Ending]:
-    if ability not in device.abilities:
-        unsupported = Outcome.failed(Reason.UNSUPPORTED)
-        return Ending(Status.UNSUPPORTED, wording.control_failed(ability, unsupported))
-    outcome: Outcome = yield Act(device.id, ability, keys=keys)
-    reply = done if outcome.ok else wording.control_failed(ability, outcome)
-    return Ending(_STATUSES[outcome.verdict], reply)
 
 
 def _ending(resolver: RecipientResolver, option: Option, outcome: Outcome) -> Ending:

@@ -3,17 +3,18 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
+from lapel.contacts.lines import has_label
 from lapel.core.abilities import Ability
 from lapel.core.contacts import Candidate, Found, Match
 from lapel.core.intents import Recipient
 from lapel.core.phone_numbers import NumberKind, classify, emergency_number
 from lapel.core.replies import Reply
 from lapel.core.response import MAX_OPTIONS, Awaiting, Option, Status
+from lapel.core.tags import scrub
 from lapel.dialogue import asking, narrowing
-from lapel.dialogue.clause_state import ClauseEnded, ClauseState
-from lapel.dialogue.context import DeviceView, Heard
-from lapel.dialogue.effects import Flow, Question, Search
-from lapel.dialogue.options import details, on_line, options_of
+from lapel.dialogue.context import ClauseState, DeviceView, Heard
+from lapel.dialogue.effects import ClauseEnded, Flow, Question, Search
+from lapel.dialogue.options import details, options_of
 from lapel.locales import questions, wording
 
 _Result = tuple[Recipient, Found]
@@ -55,12 +56,13 @@ class RecipientResolver:
         emergency = kind is NumberKind.EMERGENCY and self.verb == "call"
         if self.state.sure and (emergency or kind is NumberKind.COMPLETE):
             return option
-        prompt = wording.offer_emergency(option) if emergency else wording.offer(option, self.verb)
-        return (yield from self._offer(prompt, option))
+        template = wording.OFFER_EMERGENCY if emergency else wording.OFFERS[self.verb]
+        return (yield from self._offer(template, option))
 
     def _resolve(self, recipient: Recipient) -> Flow[Option]:
         if emergency := self._possible_emergency(recipient):
-            if (yield from asking.confirm(wording.offer_emergency(emergency), emergency)):
+            prompt = wording.fill(wording.OFFER_EMERGENCY, emergency)
+            if (yield from asking.confirm(prompt, emergency)):
                 self.agreed = True
                 return emergency
             if recipient.emergency:
@@ -104,7 +106,8 @@ class RecipientResolver:
         if not usable and Ability.SEARCH in self.device.abilities:
             live: Found | None = yield replace(search, live=True)
             if live is None and not any(each.candidates for each in results):
-                raise ClauseEnded(Status.FAILED, wording.search_failed(recipient.name))
+                reply = wording.SEARCH_FAILED.format(name=scrub(recipient.name))
+                raise ClauseEnded(Status.FAILED, reply)
             results.append(live or Found())
         people = narrowing.plausible(results) or narrowing.distinct(
             person for each in results for person in each.candidates
@@ -119,7 +122,7 @@ class RecipientResolver:
         name, label = parts[1], parts[2].casefold()
         found: Found = yield Search(self.device.id, name)
         people = narrowing.plausible([found])
-        if not any(on_line(option, label) for option in options_of(people)):
+        if not any(has_label(option.labels, label) for option in options_of(people)):
             return None
         return Recipient(name, label=label), Found(tuple(people), found.complete)
 
@@ -133,7 +136,7 @@ class RecipientResolver:
         """Ask for one detail, until the answer leaves at least one candidate."""
         state, detail = self.state, narrowing.detail_to_ask(found)
         why = wording.why_narrow(recipient.name, detail, too_many=narrowing.too_many(found, None))
-        question = Question(Awaiting.NARROWING, wording.ask_detail(detail))
+        question = Question(Awaiting.NARROWING, wording.ASK_DETAIL[detail])
         answer: Heard = yield replace(question, prompt=wording.prefixed(why, question.prompt))
         while True:
             asking.check_refusal(state, answer)
@@ -162,10 +165,11 @@ class RecipientResolver:
             return (yield from self._choose(options, label, self._nobody(recipient)))
         namesakes = [each for each in people if each.contact.display_name == name]
         lines = options_of(namesakes, label)
-        if len(lines) == 1 and (not label or on_line(lines[0], label)):
-            return (yield from self._offer(wording.suggest(lines[0]), lines[0]))
+        if len(lines) == 1 and (not label or has_label(lines[0].labels, label)):
+            return (yield from self._offer(wording.SUGGESTION, lines[0]))
         person = Option(name, contact=people[0].contact)
-        yield from asking.confirm_recipient(self.state, wording.suggest(person), person)
+        prompt = wording.fill(wording.SUGGESTION, person)
+        yield from asking.confirm_recipient(self.state, prompt, person)
         recipient = Recipient(name, label=label)
         if len(namesakes) > 1:  # a search gives only the first few weak matches
             recipient, found = yield from self._look_up(recipient, ())
@@ -183,24 +187,24 @@ class RecipientResolver:
             prompt = wording.ask_number_for(numberless[0], self.verb)
             digits = yield from asking.ask_number(self.state, prompt)
             return (yield from self.by_number(digits))
-        warning = wording.no_number(numberless[0]) if numberless else ""
-        if label and not any(on_line(option, label) for option in options):
+        warning = wording.NO_NUMBER.format(name=numberless[0]) if numberless else ""
+        if label and not any(has_label(option.labels, label) for option in options):
             warning = wording.no_such_line(options, label)
         if len(options) > 1:
             return (yield from self._choose(options, label, warning))
         only = options[0]
         if warning:
-            prompt = wording.offer(only, self.verb, say_label=True)
-            return (yield from self._offer(wording.prefixed(warning, prompt), only))
-        return only if sure else (yield from self._offer(wording.suggest(only), only))
+            return (yield from self._offer(wording.OFFERS[self.verb], only, warning))
+        return only if sure else (yield from self._offer(wording.SUGGESTION, only))
 
     def _choose(self, options: list[Option], label: str | None, opening: str) -> Flow[Option]:
         described = [(each, details(each, options, say_label=bool(label))) for each in options]
         prompt = wording.prefixed(opening, wording.numbered(described, self.verb))
         return (yield from asking.ask_option(self.state, prompt, options))
 
-    def _offer(self, prompt: Reply, option: Option) -> Flow[Option]:
-        yield from asking.confirm_recipient(self.state, prompt, option)
+    def _offer(self, template: Reply, option: Option, warning: str = "") -> Flow[Option]:
+        prompt = wording.fill(template, option, say_label=bool(warning))
+        yield from asking.confirm_recipient(self.state, wording.prefixed(warning, prompt), option)
         self.agreed = True
         return option
 

@@ -2,14 +2,14 @@
 
 from lapel.core.replies import Reply
 from lapel.core.response import Option, Status
+from lapel.core.tags import scrub
 from lapel.dialogue import device_names, targets
 from lapel.dialogue.asking import again, agreement, confirm
-from lapel.dialogue.clause_state import ClauseEnded, ClauseState
-from lapel.dialogue.context import DeviceView, DialogueContext, Heard
-from lapel.dialogue.effects import Flow, Show
+from lapel.dialogue.context import ClauseState, DeviceView, DialogueContext, Heard
+from lapel.dialogue.effects import ClauseEnded, Flow, Show
 from lapel.locales import routing, wording
 
-MOST_OFFERED = 5
+_MAX_OFFERED = 5
 _LARGEST_FIRST = ("tv", "monitor", "laptop", "web")
 
 _Picked = tuple[DeviceView | None, str | None]
@@ -39,11 +39,11 @@ def route(state: ClauseState, reply: Reply, words: str | None) -> Flow[Reply]:
     # It may have left, or changed, while the question was open.
     present = state.context.device(device.id)
     if present and _has_image(reply) and not present.shows_images:
-        problem = wording.cannot_show(present.name)
+        problem = wording.CANNOT_SHOW.format(device=present.name)
     elif present and (yield Show(device.id, reply, alias)):
-        return wording.shown_on(device.name)
+        return wording.SHOWN_ON.format(device=device.name)
     else:
-        problem = wording.device_unreachable(device.name)
+        problem = wording.DEVICE_UNREACHABLE.format(device=device.name)
     if words or state.intent == "show":  # the display was part of what was asked for
         raise ClauseEnded(Status.FAILED, wording.prefixed(problem, reply))
     return wording.prefixed(problem, reply)
@@ -81,9 +81,9 @@ def _as_preferred(state: ClauseState, reply: Reply) -> Flow[_Picked]:
 
 def _ask_display(state: ClauseState, devices: list[DeviceView], reply: Reply) -> Flow[_Picked]:
     """Any device may be named in the answer, whether it was offered or not."""
-    if len(devices) > MOST_OFFERED:
-        devices = _best_first(state.context, devices)[:MOST_OFFERED]
-    question = device_names.device_question(devices, wording.ask_display)
+    if len(devices) > _MAX_OFFERED:
+        devices = _best_first(state.context, devices)[:_MAX_OFFERED]
+    question = device_names.device_question(devices, wording.ASK_DISPLAY)
     answer: Heard = yield question
     while not (device := device_names.picked(devices, answer)):
         words = answer.text
@@ -98,8 +98,8 @@ def _ask_display(state: ClauseState, devices: list[DeviceView], reply: Reply) ->
 def _learn_alias(state: ClauseState, words: str, reply: Reply) -> Flow[_Picked]:
     """Find the display that a new alias means, offering the last one used first."""
     guess, *rest = _best_first(state.context, _displays(state.context))
-    alias = device_names.normalise(words)
-    prompt = wording.confirm_alias(_without_determiner(words), guess.name)
+    alias, said = device_names.normalise(words), scrub(_without_determiner(words))
+    prompt = wording.CONFIRM_ALIAS.format(words=said, device=guess.name)
     if (yield from confirm(prompt, Option(guess.name))):
         return guess, alias
     if not rest:

@@ -6,7 +6,7 @@ from lapel.dialogue import device_names
 from lapel.dialogue.context import DeviceView, DialogueContext
 from lapel.locales import routing
 
-_MOST_PREPOSITIONS = 3
+_MAX_PREPOSITIONS = 3
 _INFORMATIONAL = ("show", "call_history", "recent_calls", "time", "date", "help")
 """With any other skill, "on the TV" may say whose volume or battery is meant, and not where."""
 
@@ -42,7 +42,7 @@ def _splits(text: str) -> Iterator[tuple[str, str, str]]:
     """Each way to read the text as a request, a preposition and a device."""
     if first := routing.DEVICE_FIRST.fullmatch(text):
         yield first[2], routing.LOCATION, first[1]
-    for found in list(routing.PREPOSITION.finditer(text))[-_MOST_PREPOSITIONS:]:
+    for found in list(routing.PREPOSITION.finditer(text))[-_MAX_PREPOSITIONS:]:
         yield text[: found.start()].strip(), found[1].lower(), text[found.end() :]
 
 

@@ -7,12 +7,11 @@ from lapel.core.abilities import Ability
 from lapel.core.contacts import Candidate, Found
 from lapel.core.intents import Control
 from lapel.core.replies import Reply
-from lapel.core.response import Action, Report, Status
-from lapel.core.turn import Turn
+from lapel.core.response import Action, Report, Status, Turn
+from lapel.core.tags import scrub
 from lapel.dialogue import effects
-from lapel.dialogue.clause_state import ClauseEnded, ClauseState
-from lapel.dialogue.context import DialogueContext, Heard
-from lapel.dialogue.effects import Act, Effect, Ending, Flow, Question, Steps
+from lapel.dialogue.context import ClauseState, DialogueContext, Heard
+from lapel.dialogue.effects import Act, ClauseEnded, Effect, Ending, Flow, Question, Steps
 from lapel.locales import wording
 from lapel_bridge.events import CallChanged, CallState
 from lapel_bridge.outcome import Outcome, Reason
@@ -102,7 +101,7 @@ def _error_reply(effect: Effect) -> Reply:
     """The cause and the fix go to the log, for the operator."""
     match effect:
         case effects.Search(name=name):
-            return wording.contacts_unreadable(name)
+            return wording.CONTACTS_UNREADABLE.format(name=scrub(name))
         case effects.Recall() | effects.Unread():
             return wording.JOURNAL_UNREADABLE
     return wording.INTERNAL_ERROR
@@ -110,19 +109,13 @@ def _error_reply(effect: Effect) -> Reply:
 
 def _after(act: Act, context: DialogueContext) -> DialogueContext:
     """The context for a turn's later clauses: after "hang up", the line is free."""
-    match act.ability:
-        case Ability.CALL:
-            dialling = CallChanged(CallState.DIALLING, act.number or "", incoming=False)
-            return replace(_with_call(context, act.device, dialling), last_call_device=act.device)
-        case Ability.HANG_UP:
-            return _with_call(context, act.device, None)
-    return context
-
-
-def _with_call(
-    context: DialogueContext, device_id: str, call: CallChanged | None
-) -> DialogueContext:
+    call = None
+    if act.ability is Ability.CALL:
+        call = CallChanged(CallState.DIALLING, act.number or "", incoming=False)
+        context = replace(context, last_call_device=act.device)
+    elif act.ability is not Ability.HANG_UP:
+        return context
     origin, *others = (
-        replace(each, call=call) if each.id == device_id else each for each in context.devices
+        replace(each, call=call) if each.id == act.device else each for each in context.devices
     )
     return replace(context, origin=origin, others=others)

@@ -14,7 +14,7 @@ from lapel.locales import fillers, grammar, lexicon, phrasings, wording
 
 MAX_CHARACTERS = 2000
 MAX_CLAUSES = 8
-_MOST_PAUSES = 24  # within one clause; beyond that it is not split
+_MAX_PAUSES = 24  # within one clause; beyond that it is not split
 _LOOKAHEAD = 40  # words, enough to tell what kind of clause comes next
 
 
@@ -38,13 +38,13 @@ def understand(
         if not (clauses and isinstance(clauses[-1].intent, Call) and found[0].intent == Call()):
             clauses += found
         if len(clauses) > MAX_CLAUSES:
-            raise LapelError(wording.too_many_clauses(MAX_CLAUSES))
+            raise LapelError(wording.TOO_MANY_CLAUSES.format(limit=MAX_CLAUSES))
     return tuple(clauses)
 
 
 def check_length(text: str, limit: int) -> None:
     if len(text) > limit:
-        raise LapelError(wording.too_long(limit))
+        raise LapelError(wording.TOO_LONG.format(limit=limit))
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class _Parser:
     def _first_clause(self, words: Words) -> tuple[Words, Words]:
         _, request = devices.request(words)
         if not (request.start_with(grammar.CONDITION) or phrasings.LOOK_UP_AND_CALL.fit(request)):
-            for part, rest in islice(_split_points(request), _MOST_PAUSES):
+            for part, rest in islice(_split_points(request), _MAX_PAUSES):
                 head = words[: len(words.upto(request)) + len(part)]
                 if head.contain(grammar.MENTION) and not self._is_skill(head):
                     break

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 _DOUBLE, _SINGLE = '"“”„«»', "'‘’"
-_DEEPEST = 4
+_MAX_DEPTH = 4
 
 
 def opens(text: str, index: int = 0) -> bool:
@@ -28,7 +28,7 @@ def endings(text: str, start: int = 0) -> Iterator[int]:
     for mark in re.compile(f"[{marks}]").finditer(text, start + 1):
         index = mark.start()
         if opens(text, index):
-            if depth in (0, _DEEPEST):
+            if depth in (0, _MAX_DEPTH):
                 return
             depth += 1
         elif not text[index + 1 : index + 2].isalnum():

@@ -14,7 +14,7 @@ from lapel.locales import grammar
 
 MAX_TAGGED_CHARACTERS = 10 * MAX_CHARACTERS
 """Leaves room for a transcript, or for an agent's whole answer."""
-_MOST_TAGS = 16  # any more are text
+_MAX_TAGS = 16  # any more are text
 
 
 class Source(StrEnum):
@@ -68,7 +68,7 @@ def _without_speaker(text: str) -> str:
 
 def _parts(text: str) -> Iterator[tuple[str, str]]:
     """Each routing tag's name, with the text that follows it."""
-    current, *later = islice(TAG.finditer(text), _MOST_TAGS)
+    current, *later = islice(TAG.finditer(text), _MAX_TAGS)
     for index, tag in enumerate(later, 1):
         if _starts_part(text, current, tag, later[index:]):
             yield _name(current), _said(text[current.end() : tag.start()])

@@ -55,7 +55,7 @@ class DeviceEventHandler:
                 sender = session.book.who(number := self._normalised(event.sender))
                 if journal.receive_text(self._id, number, event.text, event.key):
                     self._publish(events.TextArrived(self._id, number, sender.name, event.text))
-                    self._announce(wording.text_notification(sender))
+                    self._announce(wording.fill(wording.TEXT_ARRIVED, sender))
             case driver.TextDelivered(number, delivered):
                 number = self._normalised(number)
                 with suppress(JournalError):
@@ -63,8 +63,8 @@ class DeviceEventHandler:
                     journal.set_later_status(self._id, "sms", number, status)
                 self._publish(events.DeliveryReported(self._id, number, delivered))
                 if session.device.wearable or not delivered:
-                    recipient = session.book.who(number)
-                    self._announce(wording.delivery_notification(recipient, delivered))
+                    report = wording.DELIVERED if delivered else wording.NOT_DELIVERED
+                    self._announce(wording.fill(report, session.book.who(number)))
 
     def from_wearable(self, event: driver.Event) -> None:
         session, controls = self._session, self._controls

@@ -14,8 +14,7 @@ from lapel.core.abilities import Ability
 from lapel.core.contacts import Found
 from lapel.core.errors import LapelError
 from lapel.core.events import ContactsSearched, EventBus, SkillUsed
-from lapel.core.response import Option
-from lapel.core.turn import Turn
+from lapel.core.response import Option, Turn
 from lapel.devices.journal import Entry, Journal
 from lapel.devices.registry import Registry
 from lapel.devices.schema import arguments_for, command_for
@@ -160,7 +159,7 @@ class EffectRunner:
 
     def _unread(self, unread: effects.Unread, state: TurnState) -> effects.Inbox:
         texts = self.journal.unreported(unread.device, incoming=True)
-        state.texts_read = read = texts[: unread.most]
+        state.texts_read = read = texts[: unread.limit]
         with_senders = tuple((self._who(text), text.text or "") for text in read)
         return effects.Inbox(with_senders, len(texts) - len(read))
 

@@ -4,7 +4,7 @@ import io
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -13,6 +13,7 @@ from lapel.contacts.readers import sheet, vcard
 from lapel.contacts.readers.book import Book
 from lapel.core.decoding import likeliest_encoding, unicode_encoding
 from lapel.core.errors import LapelError
+from lapel.core.files import os_errors
 
 MAX_VCARD_BYTES = 2 * 2**30
 MAX_SHEET_BYTES = 64 * 2**20
@@ -53,15 +54,14 @@ def state(path: Path) -> list[tuple[str, int, int]]:
 
 
 def _is_folder(path: Path) -> bool:
-    try:
+    with _reading(path):
         return path.is_dir()
-    except OSError as error:
-        raise _unreadable(path, error) from error
 
 
 def _vcards_in(folder: Path) -> list[Path]:
     def refuse(error: OSError) -> None:
-        raise _unreadable(Path(error.filename), error)
+        with _reading(Path(error.filename)):
+            raise error
 
     found: list[Path] = []
     for parent, folders, names in os.walk(folder, onerror=refuse):
@@ -73,14 +73,9 @@ def _vcards_in(folder: Path) -> list[Path]:
 
 
 def _read_file(path: Path, region: str, encoding: str | None) -> Book:
-    try:
-        with path.open("rb") as file:
-            if file.seekable():
-                return _read(file, str(path), region, encoding)
-            piped = _read_all(file, str(path))
-            return _read(io.BytesIO(piped), str(path), region, encoding)
-    except OSError as error:
-        raise _unreadable(path, error) from error
+    with _reading(path), path.open("rb") as file:
+        seekable = file if file.seekable() else io.BytesIO(_read_all(file, str(path)))
+        return _read(seekable, str(path), region, encoding)
 
 
 def _read(file: BinaryIO, name: str, region: str, encoding: str | None) -> Book:
@@ -141,5 +136,5 @@ def _split(text: str) -> list[str]:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n").split("\n")
 
 
-def _unreadable(path: Path, error: OSError) -> LapelError:
-    return LapelError(f"{path} cannot be read ({error.strerror}); check the path.")
+def _reading(path: Path) -> AbstractContextManager[None]:
+    return os_errors(f"{path} cannot be read", "check the path")

@@ -8,11 +8,10 @@ from typing import NamedTuple
 
 from lapel.contacts.cards import Card, check_count, clean
 from lapel.contacts.readers.book import Book
-from lapel.contacts.readers.columns import Column, column
-from lapel.contacts.words import words
+from lapel.contacts.words import romanise, words
 from lapel.core.errors import LapelError
 from lapel.core.phone_numbers import diallable, normalise
-from lapel.locales import contact_words
+from lapel.locales import contact_words, headings
 
 _SEPARATORS = ",;\t|"
 _NAMES = {"name", "given", "family", "organization"}
@@ -20,6 +19,16 @@ _ROWS_TO_SAMPLE = 50
 _ROUNDED = re.compile(r"\+?\d[.,]?\d*E\+\d+", re.IGNORECASE)
 _RULE = re.compile(r"[-=_:]+|```\w*")
 _PLACEHOLDER = re.compile(r"[-–—?.]+|#?N/A|n/a|NULL|null|\\N|NaN|nan")
+
+
+class Column(NamedTuple):
+    kind: str = ""
+    """A field of `Card`; or "phone", "label", "extension" or "country"; or nothing of use."""
+    labels: tuple[str, ...] = ()
+    slot: str = ""
+    """Pairs "Phone 2 - Label" with "Phone 2 - Value"."""
+    ambiguous: bool = False
+    """Such as "Home" or "Client name": it counts only if the rest of the sheet confirms it."""
 
 
 class _Row(NamedTuple):
@@ -93,7 +102,7 @@ def _layout(lines: list[str], region: str) -> _Layout | None:
         _Layout(separator, _resolve_ambiguous(columns, rows[n + 1 :], region), row)
         for separator, rows in samples.items()
         for n, row in enumerate(rows)
-        if row.cells and _is_heading(columns := [column(cell) for cell in row.cells[:500]])
+        if row.cells and _is_heading(columns := [_column(cell) for cell in row.cells[:500]])
     ]
     usable = [each for each in headed if any(c.kind == "phone" for c in each.columns)]
     # Google leaves out the phone columns when nobody has a number.
@@ -102,6 +111,30 @@ def _layout(lines: list[str], region: str) -> _Layout | None:
         return max(usable, key=lambda each: sum(bool(c.kind) for c in each.columns))
     bare = (_layout_without_headings(sep, rows, region) for sep, rows in samples.items())
     return None if headed else next(filter(None, bare), None)
+
+
+def _column(heading: str) -> Column:
+    """What a column holds, going by its heading."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z0-9])|[_/.#()]", " ", heading)
+    parts = romanise(spaced).split()
+    if kind := headings.FIELDS.get("".join(parts)):
+        return Column(kind)
+    if len(parts) == 2 and parts[1] in headings.NAME:
+        return Column("name", ambiguous=True)
+    slot = "".join(word for word in parts if word.isdigit())
+    parts = [word for word in parts if not word.isdigit()]
+    if len(parts) == 2 and parts[0] in headings.PHONE and parts[1] in headings.PHONE_PARTS:
+        return Column(headings.PHONE_PARTS[parts[1]], slot=slot)
+
+    meanings = headings.LINE_KINDS | headings.LINE_PLACES
+    standard = tuple(meanings[word] for word in parts if word in meanings)
+    known = headings.PHONE | headings.NUMBER | headings.IGNORED | meanings.keys()
+    own = tuple(word for word in parts if word not in known)
+    if any(word in headings.PHONE or word in headings.LINE_KINDS for word in parts):
+        return Column("phone", standard + own, slot, ambiguous=bool(own))
+    if parts and not own:
+        return Column("phone", standard, slot, ambiguous=True)
+    return Column()
 
 
 def _is_heading(columns: list[Column]) -> bool:
@@ -146,7 +179,7 @@ def _layout_without_headings(separator: str, rows: list[_Row], region: str) -> _
         cells = _cells(listed, place)
         if cells and _are_numbers(cells, region):
             columns.append(Column("phone"))
-        elif cells and all(column(cell).labels for cell in cells):
+        elif cells and all(_column(cell).labels for cell in cells):
             columns.append(Column("label"))
         else:
             is_text = any(re.search(r"[^\W\d]", cell) and "@" not in cell for cell in cells)

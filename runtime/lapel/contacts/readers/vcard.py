@@ -4,7 +4,6 @@ Exports bend the standard in many ways and may hold gigabytes of photos, so this
 time, keeps only what a call needs, and skips a bad card without losing the others.
 """
 
-import base64
 import binascii
 import codecs
 import re
@@ -18,6 +17,7 @@ from lapel.core.decoding import likeliest_encoding
 _HEAD = re.compile(r'(?:([\w-]+)\.)?([\w-]+)\s*((?:;(?:"[^"]*"|[^:"])*+)?):')
 _BOUNDARY = re.compile(r"[ \t\ufeff]*(?:BEGIN|END):VCARD", re.IGNORECASE)
 _PARAMETER = re.compile(r'(?:"[^"]*"|[^;"])+')
+_COMPONENT = re.compile(r"((?:\\.|[^;])*)(?:;|$)", re.DOTALL)
 _PHONETIC = ("X-PHONETIC-FIRST-NAME", "X-PHONETIC-MIDDLE-NAME", "X-PHONETIC-LAST-NAME")
 _PRONOUNCED = ("X-PRONUNCIATION-FIRST-NAME", "X-PRONUNCIATION-LAST-NAME")
 _WANTED = {
@@ -55,7 +55,7 @@ class _Property:
             return binascii.a2b_qp(raw)
         if encoding in ("B", "BASE64"):
             try:
-                return base64.b64decode(raw + b"==")
+                return binascii.a2b_base64(raw + b"==")
             except binascii.Error:
                 return b""
         return raw
@@ -216,7 +216,7 @@ def _card(block: _Block, fallback: str) -> Card | None:
 
     if "group" in (first("KIND") + first("X-ADDRESSBOOKSERVER-KIND")).lower():
         return None
-    family, given, middle, title, suffix, *_ = [*_split(first("N"), ";"), "", "", "", ""]
+    family, given, middle, title, suffix, *_ = [*_components(first("N")), "", "", "", ""]
     return Card(
         name=_unescape(first("FN")),
         title=title,
@@ -224,13 +224,13 @@ def _card(block: _Block, fallback: str) -> Card | None:
         middle=middle.replace(",", " "),
         family=family,
         suffix=suffix,
-        organization=next(filter(None, _split(first("ORG"), ";")), ""),
+        organization=next(filter(None, _components(first("ORG"))), ""),
         uid=first("UID"),
         nicknames=_nicknames(values),
         pronunciations=[
             " ".join(_unescape(first(name)) for name in _PHONETIC),
             " ".join(_unescape(first(name)) for name in _PRONOUNCED),
-            " ".join(_split(first("SOUND"), ";")),
+            " ".join(_components(first("SOUND"))),
         ],
         phones=[
             (_unescape(each.text(fallback)), _labels(each, labels, fallback))
@@ -242,7 +242,7 @@ def _card(block: _Block, fallback: str) -> Card | None:
 
 def _nicknames(values: dict[str, list[str]]) -> list[str]:
     listed = values.get("NICKNAME", []) + values.get("X-NICKNAME", [])
-    android = [_split(text, ";") for text in values.get("X-ANDROID-CUSTOM", [])]
+    android = [_components(text) for text in values.get("X-ANDROID-CUSTOM", [])]
     return [
         *(name for text in listed for name in _unescape(text).split(",")),
         *(name for kind, *rest in android if kind.endswith("/nickname") for name in rest[:1]),
@@ -263,9 +263,8 @@ def _labels(phone: _Property, by_group: dict[str, str], fallback: str) -> list[s
     return labels
 
 
-def _split(text: str, separator: str) -> list[str]:
-    pieces = re.findall(rf"((?:\\.|[^{separator}])*)(?:{separator}|$)", text, re.DOTALL)
-    return [_unescape(piece) for piece in pieces]
+def _components(text: str) -> list[str]:
+    return [_unescape(piece) for piece in _COMPONENT.findall(text)]
 
 
 def _unescape(text: str) -> str:

@@ -59,7 +59,7 @@ BEFORE_POSITION = Phrase("[the] (number|option|choice|contact|line|#)")
 AFTER_POSITION = Phrase("one|option|choice|person|contact|number|line|entry|guy")
 ALSO_A_FILLER = Phrase("first")
 CLOSING = Phrase("for me|then|now")
-PRONOUN = Phrase("one")
+PRONOUN = Phrase("one")  # "the large one"
 DEFINITE_PRONOUN = "the one"
 UNNAMED = Phrase(DEFINITE_PRONOUN)
 UNOFFERED = Phrase("[the] other")
@@ -95,8 +95,6 @@ GREETING = Phrase("hi|hello|hey")
 REQUEST = Phrase(phrasings.CALL, phrasings.MESSAGE)
 IGNORED_IN_NAMES = {"the", "at", "from"}
 IGNORED_IN_CHOICES = {"the"}
-PRONOUN = Phrase("one")
-"""May follow a choice: "the large one"."""
 AS_MESSAGE = "text {}"
 """Makes a whole request of an answer to "who?"."""
 NAME_AND_LABEL = re.compile(

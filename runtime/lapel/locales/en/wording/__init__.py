@@ -1,12 +1,13 @@
 """Everything that the dialogue says. `text` is for the voice, `screen` is the compact form.
 
-The sentences are grouped by topic, and all are used as `wording.NAME`.
+The sentences are grouped by topic, and all are used as `wording.NAME`. A template with
+`{who}` is filled in by `fill`, and any other by its `format` method.
 """
 
 # ruff: noqa: F403, F405
 
 from .calls import *
-from .devices import *
+from .formatting import *
 from .general import *
 from .notifications import *
 from .recipients import *

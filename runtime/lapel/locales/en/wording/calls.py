@@ -2,13 +2,11 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from typing import Literal
 
 from lapel.core.abilities import Ability
 from lapel.core.intents import Control
 from lapel.core.replies import Kind, Reply
 from lapel.core.response import Option
-from lapel.core.tags import scrub
 from lapel_bridge.events import CallChanged, CallState
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 
@@ -24,6 +22,15 @@ TONES_SENT = Reply("Sent the tones.", Kind.STATUS)
 EMERGENCY_UNDER_WAY = Reply("The emergency call is already under way.")
 NO_DELEGATION = "I can't talk on a call for you."
 OFFER_TO_DIAL = Reply(f"{NO_DELEGATION} I can just dial: say call, and a name or a number.")
+ASK_TO_DIAL = Reply(NO_DELEGATION + " Shall I just dial {name}?", question=True)
+ASK_TEXT = Reply("What should I say to {who}?", question=True)
+READ_BACK = Reply('Send "{text}" to {who}?', question=True)
+ASK_SPLIT = Reply('Send "{text}" to {who}, and then {command}?', question=True)
+NOBODY_RECENT = {
+    "dialled": Reply("There's no call to redial."),
+    "rang": Reply("There's no call to return."),
+    "wrote": Reply("There's no message to reply to."),
+}
 PROGRESS = {Ability.CALL: "Dialling…", Ability.SMS: "Sending…"}
 BUTTON_WORDS: Mapping[Control, str] = {
     Control.ANSWER: "answer",
@@ -45,11 +52,6 @@ _CONTROLS = {
     Ability.ANSWER: "answer",
     Ability.TONES: "send the tones",
 }
-_NOBODY_RECENT = {
-    "dialled": "There's no call to redial.",
-    "rang": "There's no call to return.",
-    "wrote": "There's no message to reply to.",
-}
 
 
 def unavailable(verb: Verb, device: str | None) -> Reply:
@@ -57,27 +59,10 @@ def unavailable(verb: Verb, device: str | None) -> Reply:
     return Reply(f"{doing} is unavailable on {device or 'this device'}.")
 
 
-def offer_to_dial(name: str) -> Reply:
-    return Reply(f"{NO_DELEGATION} Shall I just dial {scrub(name)}?", question=True)
-
-
 def end_call_first(option: Option, call: CallChanged) -> Reply:
     ringing = call.state is CallState.INCOMING
     first = "A call is coming in. Decline it" if ringing else "You're on a call. End it"
-    return fill(option, "{first} and call {who}?", question=True, first=first)
-
-
-def ask_text(option: Option) -> Reply:
-    return fill(option, "What should I say to {who}?", question=True)
-
-
-def read_back(option: Option, text: str) -> Reply:
-    return fill(option, 'Send "{text}" to {who}?', question=True, text=text)
-
-
-def ask_split(option: Option, text: str, command: str) -> Reply:
-    template = 'Send "{text}" to {who}, and then {command}?'
-    return fill(option, template, question=True, text=text, command=scrub(command))
+    return fill(Reply(first + " and call {who}?", question=True), option)
 
 
 def result(verb: Verb, option: Option, outcome: Outcome, device: str | None) -> Reply:
@@ -86,7 +71,7 @@ def result(verb: Verb, option: Option, outcome: Outcome, device: str | None) -> 
     template = _RESULTS.get((verb, outcome.verdict), f"{doubt} I won't try again.")
     pause = "," if option.line_count > 1 and option.label else ""
     via = f"{pause} from {device}" if device else ""
-    reply = fill(option, template, via=via, why=failure_reason(outcome))
+    reply = fill(Reply(template), option, via=via, why=failure_reason(outcome))
     if verb == "call" and option.extension and outcome.verdict is not Verdict.FAILED:
         return _with_extension_note(reply, option.extension)
     return reply if outcome.ok else paged(reply)
@@ -105,10 +90,6 @@ def command_failed(doing: str, outcome: Outcome) -> Reply:
     return paged(Reply(f"I tried to {doing}, but I can't tell whether it worked."))
 
 
-def nobody_recent(who: Literal["dialled", "rang", "wrote"]) -> Reply:
-    return Reply(_NOBODY_RECENT[who])
-
-
 def no_return_number(name: str) -> Reply:
     return Reply(f"I have no whole number for {name}." if name else "That number was withheld.")
 
@@ -116,9 +97,8 @@ def no_return_number(name: str) -> Reply:
 def inbox(unread: Sequence[tuple[Option, str]], more: int) -> Reply:
     if not unread:
         return Reply("No new messages.")
-    texts = [
-        fill(sender, "From {who}: {text}", text=_with_full_stop(text)) for sender, text in unread
-    ]
+    template = Reply("From {who}: {text}")
+    texts = [fill(template, sender, text=_with_full_stop(text)) for sender, text in unread]
     if more:
         texts.append(Reply(f"{more} more unread."))
     screen = tuple(line for each in texts for line in each.screen or (each.text,))

@@ -1,5 +1,6 @@
 """Putting a person, a number or a reason into a sentence."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from lapel.core.replies import Reply
@@ -29,15 +30,12 @@ _REASONS = {
 }
 
 
-def fill(
-    option: Option, template: str, *, question: bool = False, say_label: bool = False, **parts: str
-) -> Reply:
-    """Fill in `template`. Users' words go in as values, so braces in them stay text."""
+def fill(template: Reply, option: Option, *, say_label: bool = False, **values: str) -> Reply:
+    """Fill in a template whose `{who}` is a person or a number."""
     label = option.label if say_label or option.line_count > 1 else None
-    said, seen = described(option, OptionDetails(label=label))
-    text, shown = (template.format(who=who, **parts) for who in (said, seen))
-    bare_number = option.number and not option.name
-    return Reply(text, question=question, screen=(shown,) if bare_number else ())
+    names = described(option, OptionDetails(label=label))
+    said, seen = (template.format(who=who, **values) for who in names)
+    return replace(said, screen=(seen.text,)) if option.number and not option.name else said
 
 
 def described(option: Option, more: OptionDetails) -> tuple[str, str]:
@@ -55,6 +53,10 @@ def described(option: Option, more: OptionDetails) -> tuple[str, str]:
     ]
     seen = [option.name, more.organization, more.label, more.suffix]
     return ", ".join(filter(None, said)), " ".join(filter(None, seen))
+
+
+def either(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} or {names[-1]}" if len(names) > 1 else "".join(names)
 
 
 def digit_by_digit(number: str) -> str:

@@ -1,4 +1,4 @@
-"""Replies to any kind of request, and how replies are put together."""
+"""Replies to any kind of request, the choice of a device, and how replies are put together."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -25,6 +25,9 @@ NOTHING_TO_SHOW = Reply("There's nothing to show.")
 CANNOT = Reply("I can't do that.")
 DROPPED_EARLIER = Reply("I dropped the rest of your earlier request.")
 SKIPPED = Reply("I skipped the other request.")
+TOO_LONG = "That is too long for one request; keep it within {limit:,} characters."
+TOO_MANY_CLAUSES = "That is too much at once; ask for up to {limit} things."
+CONTACTS_UNREADABLE = paged(Reply("I couldn't look up {name}: the contacts can't be read."))
 JOURNAL_UNREADABLE = paged(Reply("I can't read the record of calls and messages."))
 INTERNAL_ERROR = paged(Reply("Something went wrong, and I couldn't finish that."))
 SKILL_CRASHED = Reply("Something went wrong, so I couldn't finish that.")
@@ -32,6 +35,15 @@ SKILL_TIMED_OUT = Reply("That took too long, so I gave up.")
 UNNAMED_ACTION = "do that"
 LISTENING = "Listening…"
 THINKING = "…"
+
+# Choosing a device
+UNKNOWN_DEVICE = Reply("I don't know a device called {words}.")
+ASK_DISPLAY = Reply("On your {devices}?", question=True)
+ASK_CALLING_DEVICE = Reply("From your {devices}?", question=True)
+CONFIRM_ALIAS = Reply("By {words}, do you mean your {device}?", question=True)
+SHOWN_ON = Reply("It's on your {device}.")
+CANNOT_SHOW = "Your {device} can't show pictures."
+DEVICE_UNREACHABLE = "I couldn't reach your {device}."
 
 # When speech cannot be captured
 NO_SOUND = "The microphone gives no sound; check that it is plugged in."
@@ -63,18 +75,6 @@ def cannot(request: str) -> Reply:
     """Names the request where it reads as an order, so that a compound reply is clear."""
     wish = plain_order(request)
     return Reply(f"I can't {wish}.") if wish else CANNOT
-
-
-def too_long(limit: int) -> str:
-    return f"That is too long for one request; keep it within {limit:,} characters."
-
-
-def too_many_clauses(limit: int) -> str:
-    return f"That is too much at once; ask for up to {limit} things."
-
-
-def contacts_unreadable(name: str) -> Reply:
-    return paged(Reply(f"I couldn't look up {scrub(name)}: the contacts can't be read."))
 
 
 def prefixed(opening: str, reply: Reply) -> Reply:

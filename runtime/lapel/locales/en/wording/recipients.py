@@ -7,7 +7,7 @@ from lapel.core.replies import Reply
 from lapel.core.response import Option, OptionDetails
 from lapel.core.tags import scrub
 
-from .formatting import described, fill
+from .formatting import described
 from .general import Verb
 
 Detail = Literal["last name", "first name", "spelling", "company", "line"]
@@ -18,13 +18,21 @@ FITS_SEVERAL = f"That fits more than one. {ASK_POSITION}"
 FITS_NONE = "That isn't one of them."
 PARTIAL_NUMBER = "That isn't a whole number."
 ASK_NUMBER = Reply("What is the whole number?", question=True)
-
-_NARROWING: dict[Detail, str] = {
-    "last name": "What's the last name?",
-    "first name": "What's the first name?",
-    "spelling": "How is it spelled?",
-    "company": "Which company?",
-    "line": "Which label, or which last digits?",
+SUGGESTION = Reply("Did you mean {who}?", question=True)
+OFFERS: dict[Verb, Reply] = {
+    "call": Reply("Call {who}?", question=True),
+    "message": Reply("Message {who}?", question=True),
+}
+OFFER_EMERGENCY = Reply("Call the emergency number {who}?", question=True)
+SEARCH_FAILED = Reply("I couldn't finish searching for {name}. Try again, or say the number.")
+NO_NUMBER = "I have no number for {name}."
+ASKING_ABOUT = {"call": "I'm asking about a call.", "message": "I'm asking about a message."}
+ASK_DETAIL: dict[Detail, Reply] = {
+    "last name": Reply("What's the last name?", question=True),
+    "first name": Reply("What's the first name?", question=True),
+    "spelling": Reply("How is it spelled?", question=True),
+    "company": Reply("Which company?", question=True),
+    "line": Reply("Which label, or which last digits?", question=True),
 }
 
 
@@ -41,22 +49,6 @@ def ask_who(verb: Verb) -> Reply:
     return Reply(f"Who should I {verb}?", question=True)
 
 
-def asking_about(intent: str) -> str:
-    return f"I'm asking about a {intent}."
-
-
-def suggest(option: Option) -> Reply:
-    return fill(option, "Did you mean {who}?", question=True)
-
-
-def offer(option: Option, verb: Verb, *, say_label: bool = False) -> Reply:
-    return fill(option, f"{verb.capitalize()} {{who}}?", question=True, say_label=say_label)
-
-
-def offer_emergency(option: Option) -> Reply:
-    return fill(option, "Call the emergency number {who}?", question=True)
-
-
 def why_narrow(name: str, detail: Detail, *, too_many: bool) -> str:
     """Why a detail is asked for. If there are not `too_many`, the search was cut short."""
     if not too_many:
@@ -64,21 +56,9 @@ def why_narrow(name: str, detail: Detail, *, too_many: bool) -> str:
     return f"I found many {'numbers' if detail == 'line' else 'matches'} for {scrub(name)}."
 
 
-def ask_detail(detail: Detail) -> Reply:
-    return Reply(_NARROWING[detail], question=True)
-
-
 def nobody(name: str, device: str | None) -> str:
     where = f" on {device}" if device else ""
     return f"I found no contact called {scrub(name) or 'that'}{where}."
-
-
-def search_failed(name: str) -> Reply:
-    return Reply(f"I couldn't finish searching for {scrub(name)}. Try again, or say the number.")
-
-
-def no_number(name: str) -> str:
-    return f"I have no number for {name}."
 
 
 def no_such_line(options: Sequence[Option], label: str) -> str:
@@ -88,7 +68,7 @@ def no_such_line(options: Sequence[Option], label: str) -> str:
 
 
 def ask_number_for(name: str, verb: Verb) -> Reply:
-    return Reply(f"{no_number(name)} What number should I {verb}?", question=True)
+    return Reply(f"{NO_NUMBER.format(name=name)} What number should I {verb}?", question=True)
 
 
 def _numbered(items: Sequence[tuple[str, str]], question: str, on_screen: str) -> Reply:
