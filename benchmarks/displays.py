@@ -23,7 +23,7 @@ from unittest import mock
 from bleak import BleakClient, BleakScanner
 
 from lapel.config.device import OutputSettings
-from lapel.core.replies import Reply
+from lapel.core.turn import Reply
 from lapel.devices.profiles import load_profile
 from lapel.output.presenter import Presenter
 from lapel_bridge.backends import open_display

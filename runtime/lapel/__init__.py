@@ -12,11 +12,11 @@ if TYPE_CHECKING:
     from lapel.app import Lapel as Lapel
     from lapel.config.loading import load_config as load_config
     from lapel.core.errors import LapelError as LapelError
-    from lapel.core.replies import Attachment as Attachment
-    from lapel.core.replies import Force as Force
-    from lapel.core.replies import Kind as Kind
-    from lapel.core.replies import Reply as Reply
-    from lapel.core.response import Turn as Turn
+    from lapel.core.turn import Attachment as Attachment
+    from lapel.core.turn import Force as Force
+    from lapel.core.turn import Kind as Kind
+    from lapel.core.turn import Reply as Reply
+    from lapel.core.turn import Turn as Turn
     from lapel_bridge.outcome import Outcome as Outcome
 
 # onnxruntime reports to its maker unless it finds this as it loads.
@@ -26,9 +26,9 @@ _HOMES = {
     "Lapel": "lapel.app",
     "load_config": "lapel.config.loading",
     "LapelError": "lapel.core.errors",
-    "Turn": "lapel.core.response",
+    "Turn": "lapel.core.turn",
     "Outcome": "lapel_bridge.outcome",
-    **dict.fromkeys(["Attachment", "Force", "Kind", "Reply"], "lapel.core.replies"),
+    **dict.fromkeys(["Attachment", "Force", "Kind", "Reply"], "lapel.core.turn"),
 }
 __all__ = list(_HOMES)
 

@@ -7,8 +7,7 @@ from lapel.contacts.matching import rank
 from lapel.core.abilities import Ability
 from lapel.core.contacts import Contact, Phone
 from lapel.core.hearing import Reading
-from lapel.core.replies import Reply
-from lapel.core.response import Status
+from lapel.core.turn import Reply, Status
 from lapel.dialogue.context import DeviceView, DialogueContext, Heard
 from lapel.dialogue.conversation import Conversation
 from lapel.dialogue.effects import Act, EffectFailed, Ending, Note, Search, UseSkill

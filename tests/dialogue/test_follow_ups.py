@@ -1,6 +1,6 @@
 from dataclasses import replace
 
-from lapel.core.replies import Reply
+from lapel.core.turn import Reply
 from lapel.dialogue.follow_ups import FOLLOW_UP_SECONDS, Exchange, FollowUps
 
 HISTORY = Exchange("call_history", "glasses", began=0, said="4 calls.")

@@ -4,7 +4,7 @@ import string
 
 import pytest
 
-from lapel.core.replies import Kind, Reply
+from lapel.core.turn import Kind, Reply
 from lapel.devices.profiles import load_profile
 from lapel.output.fitting import cut, pages
 from lapel_bridge.displays.text import LATIN_1

@@ -6,7 +6,7 @@ import re
 import pytest
 
 from lapel.core.errors import LapelError
-from lapel.core.response import Status
+from lapel.core.turn import Status
 from lapel.dialogue import device_names
 from lapel.dialogue.context import DeviceView, Routing
 from lapel.dialogue.effects import Ending, Show, UseSkill

@@ -2,8 +2,9 @@ import pytest
 
 from benchmarks.language import column
 from lapel.core.intents import Control, Recipient
+from lapel.core.phrases import Words
 from lapel.language import answers
-from lapel.locales.en.numbers import quantity
+from lapel.locales.en.numbers import keys, quantity
 from tests.support import public_data
 
 
@@ -153,9 +154,9 @@ def test_dictation_loses_only_its_enclosing_quotes(text, meaning):
     assert answers.dictation(text) == meaning
 
 
-@cases({"1": "one|press 1|dial one", "*12#": "star one two pound|*12#", None: "|press on|Bob"})
-def test_tones_are_digits_star_and_hash(text, meaning):
-    assert answers.tones(text) == meaning
+@cases({"1": "one|1", "*12#": "star one two pound|*12#", None: "|on|Bob"})
+def test_keypad_keys_are_digits_star_and_hash(text, meaning):
+    assert keys(Words.of(text)) == meaning
 
 
 @cases(

@@ -7,7 +7,7 @@ from contextlib import closing
 import pytest
 
 from lapel import Lapel, load_config
-from lapel.core.replies import Reply
+from lapel.core.turn import Reply
 from lapel.loop import contact_sync, turn_runner
 from lapel.loop.call_log import CallLog
 from lapel_bridge.events import CallChanged, CallState

@@ -4,7 +4,7 @@ import asyncio
 import json
 
 from lapel.core.errors import LinkError
-from lapel.core.replies import Reply
+from lapel.core.turn import Reply
 
 LONG = 600  # seconds that no test waits out
 

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from lapel.core.errors import LapelError
-from lapel.core.replies import Attachment, Reply
+from lapel.core.turn import Attachment, Reply
 from lapel.output.files import FolderPush, TaskFile, safe_name
 from tests.output.helpers import tasks
 

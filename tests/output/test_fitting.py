@@ -6,7 +6,7 @@ import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lapel.core.replies import Kind, Reply
+from lapel.core.turn import Kind, Reply
 from lapel.devices.profiles import all_profiles
 from lapel.output.fitting import cut, pages, with_footer
 from lapel.output.glyphs import drawable, width

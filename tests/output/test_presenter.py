@@ -6,8 +6,8 @@ import pytest
 
 from lapel.config.device import OutputSettings
 from lapel.core.errors import LapelError
-from lapel.core.replies import Attachment, Force, Kind, Reply
 from lapel.core.tables import build
+from lapel.core.turn import Attachment, Force, Kind, Reply
 from lapel.output.files import FolderPush
 from lapel.output.hud import Hud
 from lapel.output.presenter import Presenter

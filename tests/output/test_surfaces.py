@@ -1,6 +1,6 @@
 import pytest
 
-from lapel.core.replies import Attachment, Force, Kind, Reply
+from lapel.core.turn import Attachment, Force, Kind, Reply
 from lapel.output.surfaces import Surface, choose
 
 ALL = "hud voice file"

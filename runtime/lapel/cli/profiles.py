@@ -7,9 +7,9 @@ from pathlib import Path
 import click
 
 from lapel.cli._common import print_json
-from lapel.core.errors import LapelError
-from lapel.core.files import default_home, os_errors
-from lapel.core.replies import Kind, Reply
+from lapel.core.errors import LapelError, os_errors
+from lapel.core.files import default_home
+from lapel.core.turn import Kind, Reply
 
 _MAX_PNG_PAGES = 50
 

@@ -8,9 +8,8 @@ from typing import Any
 
 import click
 
-from lapel.core.errors import LapelError
-from lapel.core.files import os_errors
-from lapel.core.replies import Force, Kind
+from lapel.core.errors import LapelError, os_errors
+from lapel.core.turn import Force, Kind
 from lapel.ipc.client import ask
 
 MAX_ATTACHED_BYTES = 32 * 2**20

@@ -10,8 +10,7 @@ from typing import TYPE_CHECKING
 
 import click
 
-from lapel.core.errors import LapelError
-from lapel.core.files import os_errors
+from lapel.core.errors import LapelError, os_errors
 from lapel.output.markup import visible
 
 if TYPE_CHECKING:

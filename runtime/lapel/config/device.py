@@ -10,7 +10,7 @@ from urllib.parse import urlsplit
 
 from lapel.config.network import is_web_address
 from lapel.core.errors import LapelError
-from lapel.core.replies import Force
+from lapel.core.turn import Force
 
 PASSWORD_VARIABLE = "LAPEL_CARDDAV_PASSWORD"
 ConfirmMessages = Literal["unsure", "always", "never"]

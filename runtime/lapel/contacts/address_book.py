@@ -4,7 +4,7 @@ from pathlib import Path
 
 from lapel.contacts.store import ContactStore
 from lapel.core.errors import LapelError
-from lapel.core.response import Option
+from lapel.core.turn import Option
 from lapel.locales import wording
 
 

@@ -1,5 +1,17 @@
 """Re-exports the error classes, which the runtime shares with the drivers."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from lapel_bridge.errors import LapelError, LinkError, needs_extra
 
-__all__ = ["LapelError", "LinkError", "needs_extra"]
+__all__ = ["LapelError", "LinkError", "needs_extra", "os_errors"]
+
+
+@contextmanager
+def os_errors(problem: str, fix: str) -> Iterator[None]:
+    """Turn an `OSError` into a sentence: the problem, the system's reason, and the fix."""
+    try:
+        yield
+    except OSError as error:
+        raise LapelError(f"{problem} ({error.strerror}); {fix}.") from error

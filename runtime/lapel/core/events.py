@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any, ClassVar
 
 from lapel.core.contacts import Found
-from lapel.core.replies import Reply
-from lapel.core.response import Turn
+from lapel.core.turn import Reply, Turn
 from lapel_bridge.events import CallState
 from lapel_bridge.outcome import Outcome
 from lapel_bridge.wearable import Command

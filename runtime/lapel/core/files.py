@@ -9,22 +9,13 @@ from pathlib import Path
 
 import platformdirs
 
-from lapel.core.errors import LapelError
+from lapel.core.errors import os_errors
 
 
 def default_home() -> Path:
     """`LAPEL_HOME`, or the platform's data folder."""
     named = os.environ.get("LAPEL_HOME")
     return Path(named).expanduser().absolute() if named else platformdirs.user_data_path("lapel")
-
-
-@contextmanager
-def os_errors(problem: str, fix: str) -> Iterator[None]:
-    """Turn an `OSError` into a sentence: the problem, the system's reason, and the fix."""
-    try:
-        yield
-    except OSError as error:
-        raise LapelError(f"{problem} ({error.strerror}); {fix}.") from error
 
 
 def private_folder(home: Path, *parts: str) -> Path:

@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from lapel.core.intents import Recipient
 from lapel.core.phrases import Words
-from lapel.core.replies import Reply
-from lapel.core.response import Awaiting, Option, Status
+from lapel.core.turn import Awaiting, Option, Reply, Status
 from lapel.dialogue.context import ClauseState, Heard
 from lapel.dialogue.effects import ClauseEnded, Flow, Question, T
 from lapel.dialogue.options import fitting, sounds_like_another

@@ -7,9 +7,8 @@ from lapel.core import intents
 from lapel.core.abilities import Ability
 from lapel.core.intents import Call, Clause, Control, Message, Other, Recipient
 from lapel.core.phone_numbers import NumberKind, classify
-from lapel.core.replies import Reply
-from lapel.core.response import Status
 from lapel.core.tags import scrub
+from lapel.core.turn import Reply, Status
 from lapel.dialogue import phone, routing, targets
 from lapel.dialogue.context import ClauseState, DialogueContext, Heard
 from lapel.dialogue.effects import Ending, Flow

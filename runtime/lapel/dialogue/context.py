@@ -7,8 +7,7 @@ from lapel.config.device import ConfirmMessages
 from lapel.core.abilities import Ability
 from lapel.core.hearing import Reading
 from lapel.core.intents import Clause, Control, Recipient
-from lapel.core.replies import Reply
-from lapel.core.response import Report, Status
+from lapel.core.turn import Reply, Report, Status
 from lapel_bridge.events import CallChanged
 
 

@@ -6,8 +6,7 @@ from typing import Literal
 
 from lapel.core.hearing import Expectation, Expecting, Reading
 from lapel.core.intents import Clause, Control, Other
-from lapel.core.replies import Reply
-from lapel.core.response import Awaiting, Status, Turn
+from lapel.core.turn import Awaiting, Reply, Status, Turn
 from lapel.dialogue import routing
 from lapel.dialogue.clauses import is_command, is_emergency_call, parse_clauses, run_clause
 from lapel.dialogue.context import ClauseState, DialogueContext, Heard

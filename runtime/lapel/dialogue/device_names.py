@@ -6,8 +6,7 @@ from collections.abc import Mapping, Sequence
 from functools import lru_cache
 
 from lapel.core.phrases import Words
-from lapel.core.replies import Reply
-from lapel.core.response import Awaiting, Option
+from lapel.core.turn import Awaiting, Option, Reply
 from lapel.dialogue.asking import again, agreement, by_position
 from lapel.dialogue.context import DeviceView, Heard
 from lapel.dialogue.effects import Flow, Question

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from lapel.core.abilities import Ability
-from lapel.core.replies import Reply
-from lapel.core.response import Awaiting, Option, Status
+from lapel.core.turn import Awaiting, Option, Reply, Status
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
-from lapel.core.replies import Reply
+from lapel.core.turn import Reply
 
 FOLLOW_UP_SECONDS = 600
 

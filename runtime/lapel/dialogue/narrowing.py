@@ -8,7 +8,7 @@ from lapel.contacts.matching import rank
 from lapel.contacts.sounds import sound_alike
 from lapel.core.contacts import Candidate, Contact, Found
 from lapel.core.intents import Recipient
-from lapel.core.response import MAX_OPTIONS
+from lapel.core.turn import MAX_OPTIONS
 from lapel.dialogue.options import options_of
 from lapel.language import answers
 from lapel.locales import wording

@@ -8,7 +8,7 @@ from lapel.contacts.lines import has_label, suffix
 from lapel.contacts.matching import rank, spelling
 from lapel.contacts.sounds import sound_alike
 from lapel.core.contacts import Candidate
-from lapel.core.response import Option, OptionDetails
+from lapel.core.turn import Option, OptionDetails
 from lapel.language import answers
 from lapel.locales import numbers, questions
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from lapel.core.errors import LapelError
 from lapel.core.hearing import Reading
 from lapel.core.intents import Call, Control, Message
-from lapel.core.response import Awaiting
+from lapel.core.turn import Awaiting
 from lapel.dialogue import narrowing
 from lapel.dialogue.clauses import is_command, parse_clauses
 from lapel.dialogue.context import ClauseState, DialogueContext, Heard

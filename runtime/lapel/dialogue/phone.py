@@ -6,9 +6,8 @@ from typing import Literal
 from lapel.core.abilities import Ability
 from lapel.core.intents import Call, Control, Delegation, Message, Recipient
 from lapel.core.phone_numbers import NumberKind, classify
-from lapel.core.replies import Reply
-from lapel.core.response import Awaiting, Option, Status
 from lapel.core.tags import scrub
+from lapel.core.turn import Awaiting, Option, Reply, Status
 from lapel.dialogue import device_names
 from lapel.dialogue.asking import again, confirm, declined, require_yes
 from lapel.dialogue.context import ClauseState, DeviceView, Heard

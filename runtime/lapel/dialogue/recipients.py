@@ -8,9 +8,8 @@ from lapel.core.abilities import Ability
 from lapel.core.contacts import Candidate, Found, Match
 from lapel.core.intents import Recipient
 from lapel.core.phone_numbers import NumberKind, classify, emergency_number
-from lapel.core.replies import Reply
-from lapel.core.response import MAX_OPTIONS, Awaiting, Option, Status
 from lapel.core.tags import scrub
+from lapel.core.turn import MAX_OPTIONS, Awaiting, Option, Reply, Status
 from lapel.dialogue import asking, narrowing
 from lapel.dialogue.context import ClauseState, DeviceView, Heard
 from lapel.dialogue.effects import ClauseEnded, Flow, Question, Search

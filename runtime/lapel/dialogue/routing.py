@@ -1,8 +1,7 @@
 """Moves a reply to a device that can present it. Calls and messages never move."""
 
-from lapel.core.replies import Reply
-from lapel.core.response import Option, Status
 from lapel.core.tags import scrub
+from lapel.core.turn import Option, Reply, Status
 from lapel.dialogue import device_names, targets
 from lapel.dialogue.asking import again, agreement, confirm
 from lapel.dialogue.context import ClauseState, DeviceView, DialogueContext, Heard

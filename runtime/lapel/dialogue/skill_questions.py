@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 
 from lapel.core.phrases import Words
-from lapel.core.replies import Reply
-from lapel.core.response import Awaiting, Option
 from lapel.core.tags import scrub
+from lapel.core.turn import Awaiting, Option, Reply
 from lapel.dialogue.asking import again, agreement, by_position, declined
 from lapel.dialogue.context import Heard
 from lapel.dialogue.effects import AnswerSkill, Ending, Flow, Question, SkillQuestion, UseSkill

@@ -6,9 +6,8 @@ from typing import Literal
 from lapel.core.abilities import Ability
 from lapel.core.contacts import Candidate, Found
 from lapel.core.intents import Control
-from lapel.core.replies import Reply
-from lapel.core.response import Action, Report, Status, Turn
 from lapel.core.tags import scrub
+from lapel.core.turn import Action, Reply, Report, Status, Turn
 from lapel.dialogue import effects
 from lapel.dialogue.context import ClauseState, DialogueContext, Heard
 from lapel.dialogue.effects import Act, ClauseEnded, Effect, Ending, Flow, Question, Steps

@@ -9,7 +9,7 @@ from typing import Any
 from aiohttp import web
 
 from lapel.core.errors import LapelError
-from lapel.core.response import Turn
+from lapel.core.turn import Turn
 from lapel.dialogue.effects import Question
 from lapel.gateway.errors import HttpError, invalid
 from lapel.gateway.paired_devices import Client, PairedDevices

@@ -14,8 +14,8 @@ from lapel.config.network import GatewaySettings
 from lapel.config.settings import Config, DeviceConfig
 from lapel.core.errors import LapelError
 from lapel.core.events import Event, PresenceChanged, PublicEvent
-from lapel.core.replies import Reply
 from lapel.core.tables import suggest
+from lapel.core.turn import Reply
 from lapel.devices.device import Device
 from lapel.devices.profiles import PLAIN, Profile, all_profiles
 from lapel.devices.registry import Registry

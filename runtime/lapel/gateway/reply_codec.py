@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from lapel.core.errors import LapelError
-from lapel.core.replies import Attachment, Force, Kind, Reply
+from lapel.core.turn import Attachment, Force, Kind, Reply
 
 
 def encode_reply(reply: Reply) -> dict[str, Any]:

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from lapel.config.device import check_device_id
-from lapel.core.errors import LapelError
-from lapel.core.files import os_errors, private_file, private_folder, write_whole
+from lapel.core.errors import LapelError, os_errors
+from lapel.core.files import private_file, private_folder, write_whole
 from lapel.core.tables import suggest
 
 VERSION = 1

@@ -11,8 +11,8 @@ from typing import Any, Literal
 
 from lapel.core.decoding import json_object
 from lapel.core.errors import LapelError
-from lapel.core.replies import Attachment, Force, Kind, Reply
 from lapel.core.tables import build
+from lapel.core.turn import Attachment, Force, Kind, Reply
 from lapel.ipc.client import MAX_BYTES, SOCKET, VERSION, address
 from lapel.loop.api import Api
 from lapel.loop.tasks import BackgroundTasks, report

@@ -156,13 +156,6 @@ def dictation(text: str) -> str:
     return next((inside for inside, rest in quotes.quotations(text) if rest in ("", ".")), text)
 
 
-def tones(text: str) -> str | None:
-    """Keypad keys, with or without a "press" before them."""
-    words = Words.of(text)
-    bare = words.trim(fillers.CLOSING).skip(questions.BEFORE_TONES)
-    return pressed.keys if (pressed := calls.tones(words)) else numbers.keys(bare)
-
-
 def _chosen(text: str) -> Words:
     return Words.of(text).skip(questions.CHOOSING).trim(fillers.CLOSING)
 

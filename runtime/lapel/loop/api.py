@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING, Any, cast
 
 from lapel.core.errors import LapelError
 from lapel.core.events import Event, PublicEvent
-from lapel.core.replies import Reply
-from lapel.core.response import Turn
+from lapel.core.turn import Reply, Turn
 from lapel.dialogue.context import DialogueContext
 from lapel.dialogue.conversation import Conversation
 from lapel.loop.device_session import DeviceSession

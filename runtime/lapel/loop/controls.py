@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from lapel.core.events import EventBus, ListeningChanged, SpokenTurn
 from lapel.core.hearing import Reading
 from lapel.core.intents import Control
-from lapel.core.replies import Kind, Reply
+from lapel.core.turn import Kind, Reply
 from lapel.locales import wording
 from lapel.loop.call_audio import CallAudio
 from lapel.loop.device_session import DeviceSession

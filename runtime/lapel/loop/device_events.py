@@ -8,7 +8,7 @@ from dataclasses import replace
 from lapel.core import events
 from lapel.core.errors import LapelError
 from lapel.core.phone_numbers import normalise
-from lapel.core.replies import Reply
+from lapel.core.turn import Reply
 from lapel.devices.journal import Journal, JournalError
 from lapel.devices.profiles import hud_from_table
 from lapel.locales import wording

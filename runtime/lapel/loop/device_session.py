@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Protocol
 from lapel.config.settings import DeviceConfig
 from lapel.contacts.address_book import AddressBook
 from lapel.core.events import DeviceRemoved, Event, EventBus
-from lapel.core.replies import Reply
+from lapel.core.turn import Reply
 from lapel.devices.device import Device
 from lapel.devices.journal import Entry
 from lapel.devices.registry import Registry

@@ -14,7 +14,7 @@ from lapel.core.abilities import Ability
 from lapel.core.contacts import Found
 from lapel.core.errors import LapelError
 from lapel.core.events import ContactsSearched, EventBus, SkillUsed
-from lapel.core.response import Option, Turn
+from lapel.core.turn import Option, Turn
 from lapel.devices.journal import Entry, Journal
 from lapel.devices.registry import Registry
 from lapel.devices.schema import arguments_for, command_for

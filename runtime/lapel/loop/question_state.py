@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 from lapel.core.events import EventBus, QuestionExpired
 from lapel.core.hearing import Reading
 from lapel.core.intents import Control
-from lapel.core.replies import Reply
+from lapel.core.turn import Reply
 from lapel.dialogue.conversation import Conversation
 from lapel.dialogue.effects import Question
 from lapel.loop.reply_delivery import ReplyDelivery

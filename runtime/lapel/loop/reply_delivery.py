@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from lapel.config.device import OutputSettings
 from lapel.core.events import EventBus
-from lapel.core.replies import Reply
+from lapel.core.turn import Reply
 from lapel.devices.device import Device
 from lapel.output.delivery import Delivery, Drop, acknowledged
 from lapel.output.pager import Screen

@@ -4,7 +4,7 @@ import asyncio
 from dataclasses import dataclass, replace
 
 from lapel.core.errors import LapelError
-from lapel.core.replies import Reply
+from lapel.core.turn import Reply
 from lapel.dialogue.routing import screen_without_asking
 from lapel.loop.contexts import ContextBuilder
 from lapel.loop.device_session import DeviceSession, Sessions

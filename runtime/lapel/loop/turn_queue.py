@@ -6,7 +6,7 @@ from collections.abc import Callable, Coroutine
 from dataclasses import dataclass, field
 from typing import Any
 
-from lapel.core.response import Turn
+from lapel.core.turn import Turn
 from lapel.devices.journal import Entry
 from lapel.loop.request_options import RequestOptions
 from lapel_bridge.waiting import stop

@@ -9,8 +9,7 @@ from typing import TYPE_CHECKING
 
 from lapel.core.events import EventBus, TurnFinished, TurnStarted
 from lapel.core.hearing import Expectation
-from lapel.core.replies import Reply
-from lapel.core.response import Turn
+from lapel.core.turn import Reply, Turn
 from lapel.devices.journal import Entry, Journal
 from lapel.dialogue.clauses import is_urgent
 from lapel.dialogue.context import Heard

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
-from lapel.core.replies import Attachment
+from lapel.core.turn import Attachment
 from lapel.output.markup import Markup, tag
 
 # The bar chart is 16:9, with type large enough for a TV across a room.

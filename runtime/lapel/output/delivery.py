@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass, replace
 from typing import Any, TypeVar
 
 from lapel.core.errors import LapelError
-from lapel.core.replies import Reply
+from lapel.core.turn import Reply
 from lapel.output.fitting import pages
 from lapel.output.hud import Hud, characters
 from lapel.output.surfaces import Surface

@@ -11,9 +11,9 @@ from typing import Any
 
 import regex
 
-from lapel.core.errors import LapelError
-from lapel.core.files import atomic_write, locked, os_errors, private_file, private_folder
-from lapel.core.replies import Attachment, Reply
+from lapel.core.errors import LapelError, os_errors
+from lapel.core.files import atomic_write, locked, private_file, private_folder
+from lapel.core.turn import Attachment, Reply
 
 TASK_VERSION = 1
 _MEGABYTE = 2**20

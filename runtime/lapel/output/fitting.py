@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import regex
 
-from lapel.core.replies import Kind, Reply
+from lapel.core.turn import Kind, Reply
 from lapel.locales import voice
 from lapel.output.glyphs import drawable, width
 from lapel.output.hud import Hud, characters

@@ -9,7 +9,7 @@ from typing import Protocol, Self
 
 from lapel.config.device import OutputSettings
 from lapel.core.errors import LapelError
-from lapel.core.replies import Attachment, Force, Reply
+from lapel.core.turn import Attachment, Force, Reply
 from lapel.output import fitting
 from lapel.output.delivery import REPLACED, Delivery, Drop, guarded, retried
 from lapel.output.files import FolderPush, TaskFile

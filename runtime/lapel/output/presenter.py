@@ -7,7 +7,7 @@ from pathlib import Path
 
 from lapel.config.device import OutputSettings
 from lapel.core.events import Event, PageShown, ReplyPresented
-from lapel.core.replies import Reply
+from lapel.core.turn import Reply
 from lapel.output.delivery import REPLACED
 from lapel.output.files import FolderPush, TaskFile
 from lapel.output.hud import Hud

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from enum import StrEnum
 
-from lapel.core.replies import Force, Kind, Reply
+from lapel.core.turn import Force, Kind, Reply
 from lapel.output.hud import characters
 
 LONG_NARRATIVE = 1_500

@@ -5,7 +5,8 @@ import textwrap
 from pathlib import Path
 
 from lapel.config.settings import VERSION
-from lapel.core.files import os_errors, write_whole
+from lapel.core.errors import os_errors
+from lapel.core.files import write_whole
 from lapel.provisioning.discovery import Discovery
 
 _SETTINGS = {

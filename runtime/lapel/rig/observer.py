@@ -5,8 +5,7 @@ from functools import partial
 
 from lapel.core import events
 from lapel.core.abilities import Ability
-from lapel.core.replies import Reply
-from lapel.core.response import Turn
+from lapel.core.turn import Reply, Turn
 from lapel.devices.schema import ability_of, values_by_role
 from lapel.loop.device_session import DeviceSession
 from lapel.rig.expect import Outgoing, Page, Seen

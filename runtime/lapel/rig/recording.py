@@ -16,8 +16,7 @@ from lapel.app import Lapel
 from lapel.core import events
 from lapel.core.abilities import Ability
 from lapel.core.contacts import Contact
-from lapel.core.errors import LapelError
-from lapel.core.files import os_errors
+from lapel.core.errors import LapelError, os_errors
 from lapel.devices.schema import ability_of, values_by_role
 from lapel.loop.device_session import DeviceSession, Sessions
 from lapel.rig.wire_log import wire_traffic

@@ -17,10 +17,9 @@ from collections.abc import AsyncIterator, Sequence
 from typing import TYPE_CHECKING
 
 from lapel.config.network import AgentSettings
-from lapel.core.errors import LapelError, needs_extra
-from lapel.core.files import os_errors
-from lapel.core.replies import Kind, Reply
+from lapel.core.errors import LapelError, needs_extra, os_errors
 from lapel.core.tags import scrub, split_markers
+from lapel.core.turn import Kind, Reply
 from lapel.locales import agent
 from lapel.skills.markers import path_of
 from lapel.skills.skill import Result

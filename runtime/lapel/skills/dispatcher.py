@@ -12,8 +12,7 @@ from weakref import WeakSet
 from lapel.config.settings import Config
 from lapel.core.errors import LapelError
 from lapel.core.phrases import Slots
-from lapel.core.replies import Reply
-from lapel.core.response import Status
+from lapel.core.turn import Reply, Status
 from lapel.devices.journal import Journal
 from lapel.devices.registry import Registry
 from lapel.dialogue.effects import Ending, SkillQuestion

@@ -7,8 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from lapel.core.replies import Attachment, Force, Kind, Reply
-from lapel.core.response import Awaiting, Status
+from lapel.core.turn import Attachment, Awaiting, Force, Kind, Reply, Status
 from lapel.dialogue.effects import Ending, SkillQuestion
 from lapel.locales import wording
 from lapel.skills.catalogue import LoadedSkill

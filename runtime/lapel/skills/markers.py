@@ -4,8 +4,8 @@ import asyncio
 import re
 from dataclasses import replace
 
-from lapel.core.replies import Reply
 from lapel.core.tags import Marker, scrub, split_markers
+from lapel.core.turn import Reply
 from lapel.skills.origin import Origin
 from lapel_bridge.outcome import Verdict
 

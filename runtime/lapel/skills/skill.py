@@ -7,9 +7,8 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, overload
 
-from lapel.core.replies import Reply
-from lapel.core.response import MAX_OPTIONS, Awaiting, Status
 from lapel.core.tags import scrub
+from lapel.core.turn import MAX_OPTIONS, Awaiting, Reply, Status
 from lapel.locales import wording
 from lapel_bridge.outcome import Outcome, Verdict
 

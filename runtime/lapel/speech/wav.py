@@ -9,8 +9,7 @@ import numpy as np
 import soxr
 from numpy.typing import NDArray
 
-from lapel.core.errors import LapelError
-from lapel.core.files import os_errors
+from lapel.core.errors import LapelError, os_errors
 
 RATE = 16_000
 MAX_SECONDS = 30

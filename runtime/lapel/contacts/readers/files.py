@@ -12,8 +12,7 @@ from lapel.contacts.cards import check_count
 from lapel.contacts.readers import sheet, vcard
 from lapel.contacts.readers.book import Book
 from lapel.core.decoding import likeliest_encoding, unicode_encoding
-from lapel.core.errors import LapelError
-from lapel.core.files import os_errors
+from lapel.core.errors import LapelError, os_errors
 
 MAX_VCARD_BYTES = 2 * 2**30
 MAX_SHEET_BYTES = 64 * 2**20

@@ -3,7 +3,7 @@
 import { $, element, release, unpack } from "./dom.js";
 import { Hud } from "./hud.js";
 
-const MOST_KEPT = 50;
+const MAX_TURNS_SHOWN = 50;
 const USUAL_PROFILE = "even-g2";
 const WHY = {
   exact_full: "the whole name",
@@ -122,7 +122,7 @@ export class Wearable {
     $("no-turns").hidden = true;
     $("turns").prepend(item);
     $("turns").scrollTop = 0;
-    for (const old of [...$("turns").children].slice(MOST_KEPT)) {
+    for (const old of [...$("turns").children].slice(MAX_TURNS_SHOWN)) {
       release(old);
       old.remove();
     }

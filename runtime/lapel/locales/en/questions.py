@@ -66,7 +66,6 @@ UNOFFERED = Phrase("[the] other")
 
 # Giving a number, a name or a line
 
-BEFORE_TONES = Phrase("dial")
 BEFORE_DIGITS = Phrase(
     "[the] [one|number|line] [that|which] (ending|ends) [in|with|on]",
     "[the] last [four] digits [are]",

@@ -5,8 +5,8 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
 from lapel.core.abilities import Ability
-from lapel.core.replies import Kind, Reply
 from lapel.core.tags import scrub
+from lapel.core.turn import Kind, Reply
 from lapel.locales import skills
 from lapel.output.chart import Bar, bar_chart
 from lapel.skills.origin import Origin, PastCall

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from lapel.core.replies import Kind, Reply
+from lapel.core.turn import Kind, Reply
 from lapel.locales import skills
 from lapel.skills.origin import Origin
 from lapel.skills.skill import Request, Result, Skill

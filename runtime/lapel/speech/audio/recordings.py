@@ -4,7 +4,8 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
-from lapel.core.files import atomic_write, locked, os_errors
+from lapel.core.errors import os_errors
+from lapel.core.files import atomic_write, locked
 from lapel.speech.wav import Samples, write_wav
 
 

@@ -11,8 +11,7 @@ from pathlib import Path
 
 import platformdirs
 
-from lapel.core.errors import LapelError
-from lapel.core.files import os_errors
+from lapel.core.errors import LapelError, os_errors
 
 DEFAULT_VOICE = "en_US-ljspeech-medium"
 

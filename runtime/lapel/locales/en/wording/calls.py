@@ -5,8 +5,7 @@ from dataclasses import replace
 
 from lapel.core.abilities import Ability
 from lapel.core.intents import Control
-from lapel.core.replies import Kind, Reply
-from lapel.core.response import Option
+from lapel.core.turn import Kind, Option, Reply
 from lapel_bridge.events import CallChanged, CallState
 from lapel_bridge.outcome import Outcome, Reason, Verdict
 

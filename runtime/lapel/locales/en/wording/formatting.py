@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from lapel.core.replies import Reply
-from lapel.core.response import Option, OptionDetails
+from lapel.core.turn import Option, OptionDetails, Reply
 from lapel_bridge.outcome import Outcome, Reason
 
 _REASONS = {

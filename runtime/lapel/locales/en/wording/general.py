@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Literal
 
-from lapel.core.replies import Kind, Reply
 from lapel.core.tags import scrub
+from lapel.core.turn import Kind, Reply
 
 from ..grammar import plain_order
 from .formatting import paged

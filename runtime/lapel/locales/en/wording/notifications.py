@@ -1,7 +1,6 @@
 """Notifications of calls, texts and deliveries."""
 
-from lapel.core.replies import Kind, Reply
-from lapel.core.response import Option
+from lapel.core.turn import Kind, Option, Reply
 from lapel_bridge.events import CallChanged, CallState
 from lapel_bridge.outcome import Outcome
 

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from typing import Literal
 
-from lapel.core.replies import Reply
-from lapel.core.response import Option, OptionDetails
 from lapel.core.tags import scrub
+from lapel.core.turn import Option, OptionDetails, Reply
 
 from .formatting import described
 from .general import Verb

@@ -1,15 +1,52 @@
-"""A turn's result, and its parts."""
+"""A turn's result and its parts: the reply, the options offered and the actions taken."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from enum import StrEnum
 from typing import Any, Literal
 
 from lapel.core.contacts import Candidate, Contact
 from lapel.core.hearing import Reading
-from lapel.core.replies import Reply
 from lapel_bridge.outcome import Verdict
 
 MAX_OPTIONS = 5
+
+
+class Kind(StrEnum):
+    SHORT = "short"
+    STATUS = "status"
+    NARRATIVE = "narrative"
+    ALERT = "alert"
+
+
+class Force(StrEnum):
+    VOICE = "voice"
+    HUD = "hud"
+    BOTH = "both"
+
+
+@dataclass(frozen=True)
+class Attachment:
+    name: str
+    content: bytes
+    media_type: str = "application/octet-stream"
+
+
+@dataclass(frozen=True)
+class Reply:
+    text: str
+    """The full wording, as a voice says it."""
+    kind: Kind = Kind.SHORT
+    attachments: tuple[Attachment, ...] = ()
+    force: Force | None = None
+    question: bool = False
+    """An answer is awaited: it goes to both HUD and voice, and is paged rather than cut."""
+    screen: tuple[str, ...] = ()
+    """Compact wording for the HUD, never cut. Each entry starts a line and stays on one page."""
+
+    def format(self, **values: object) -> "Reply":
+        """Fill in a template, as `str.format` does. Braces in the values stay text."""
+        screen = tuple(line.format(**values) for line in self.screen)
+        return replace(self, text=self.text.format(**values), screen=screen)
 
 
 class Status(StrEnum):
