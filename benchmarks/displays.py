@@ -28,11 +28,11 @@ from lapel.devices.profiles import load_profile
 from lapel.output.presenter import Presenter
 from lapel_bridge.backends import open_display
 from lapel_bridge.displays.models import BLE_MODELS
-from lapel_bridge.events import Event, Linked
 from lapel_bridge.links import ble
 from lapel_bridge.protocol import session
 from lapel_bridge.protocol.driver import BridgeWearable
 from lapel_bridge.protocol.transport import BleTransport, SerialTransport
+from lapel_bridge.reports import Event, Linked
 from lapel_bridge.sim.bluez import BlueZ
 from lapel_bridge.sim.displays import simulate
 from lapel_bridge.sim.displays.ssd1306 import Ssd1306

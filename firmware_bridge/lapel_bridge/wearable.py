@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from lapel_bridge.errors import LapelError
-from lapel_bridge.events import Listener
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Listener, Outcome, Reason
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from lapel.core.turn import Kind as Kind
     from lapel.core.turn import Reply as Reply
     from lapel.core.turn import Turn as Turn
-    from lapel_bridge.outcome import Outcome as Outcome
+    from lapel_bridge.reports import Outcome as Outcome
 
 # onnxruntime reports to its maker unless it finds this as it loads.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
@@ -27,7 +27,7 @@ _HOMES = {
     "load_config": "lapel.config.loading",
     "LapelError": "lapel.core.errors",
     "Turn": "lapel.core.turn",
-    "Outcome": "lapel_bridge.outcome",
+    "Outcome": "lapel_bridge.reports",
     **dict.fromkeys(["Attachment", "Force", "Kind", "Reply"], "lapel.core.turn"),
 }
 __all__ = list(_HOMES)

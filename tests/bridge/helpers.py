@@ -1,7 +1,6 @@
 import json
 from contextlib import aclosing, asynccontextmanager
 
-from lapel_bridge.events import Linked
 from lapel_bridge.links.ble import DeviceFilter
 from lapel_bridge.links.ble import Timing as BleTiming
 from lapel_bridge.protocol.conformance import check_device
@@ -9,6 +8,7 @@ from lapel_bridge.protocol.driver import BridgeWearable
 from lapel_bridge.protocol.frames import Decoder
 from lapel_bridge.protocol.session import Timing
 from lapel_bridge.protocol.transport import BleTransport, SerialTransport
+from lapel_bridge.reports import Linked
 from tests.support import ROOT, until
 
 FIRMWARE = ROOT / "hardware" / "firmware"

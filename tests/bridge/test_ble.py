@@ -6,9 +6,8 @@ import random
 import pytest
 
 from lapel_bridge.backends import open_display
-from lapel_bridge.events import Linked, Sound
 from lapel_bridge.links.ble import DeviceFilter
-from lapel_bridge.outcome import Outcome
+from lapel_bridge.reports import Linked, Outcome, Sound
 from lapel_bridge.sim.bluez import BlueZ
 from lapel_bridge.sim.peripheral import Fault, Peripheral
 from lapel_bridge.sim.wearable import SimulatedWearable, WearableRadio

@@ -9,8 +9,8 @@ import soundfile
 from click.testing import CliRunner
 
 from lapel.cli.conform import command
-from lapel_bridge.events import Battery, Button, Sound, Tapped
 from lapel_bridge.protocol import conformance
+from lapel_bridge.reports import Battery, Button, Sound, Tapped
 from lapel_bridge.sim.wearable import SimulatedWearable
 from lapel_bridge.sim.wearable.commands import CALL
 from tests.bridge.helpers import NUMBER, call, host_on

@@ -3,9 +3,9 @@
 import json
 import re
 
-from lapel_bridge.outcome import Reason
 from lapel_bridge.protocol import frames
 from lapel_bridge.protocol.messages import ContactsPush, read_description
+from lapel_bridge.reports import Reason
 from tests.bridge.helpers import packed
 from tests.support import ROOT
 

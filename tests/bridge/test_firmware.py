@@ -9,9 +9,8 @@ from pathlib import Path
 import pytest
 
 from lapel_bridge.errors import LinkError
-from lapel_bridge.events import Button, CallChanged, ContactsPushed, Sound
 from lapel_bridge.links.ble import UART, UART_NOTIFY
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Button, CallChanged, ContactsPushed, Outcome, Reason, Sound
 from lapel_bridge.sim.bluez import BlueZ
 from lapel_bridge.sim.peripheral import Peripheral
 from lapel_bridge.sim.pty import Pty

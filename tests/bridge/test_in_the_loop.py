@@ -6,7 +6,7 @@ import pytest
 import soundfile
 
 from lapel import Lapel, Reply, load_config
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Outcome, Reason
 from lapel_bridge.sim.bluez import BlueZ
 from lapel_bridge.sim.wearable import SimulatedWearable, WearableRadio
 from lapel_bridge.sim.wearable.commands import CALL, HANG_UP, SEARCH, SMS

@@ -8,7 +8,10 @@ import pytest
 
 from lapel_bridge.backends import bridge_transport, open_display
 from lapel_bridge.errors import LapelError, LinkError
-from lapel_bridge.events import (
+from lapel_bridge.protocol import frames
+from lapel_bridge.protocol.device import Device
+from lapel_bridge.protocol.session import Timing
+from lapel_bridge.reports import (
     Battery,
     Button,
     CallChanged,
@@ -19,9 +22,6 @@ from lapel_bridge.events import (
     Tapped,
     TextReceived,
 )
-from lapel_bridge.protocol import frames
-from lapel_bridge.protocol.device import Device
-from lapel_bridge.protocol.session import Timing
 from lapel_bridge.sim.pty import Pty
 from lapel_bridge.sim.wearable import DEFAULT_COMMANDS, SimulatedWearable
 from tests.bridge.helpers import NUMBER, call, flushed, host_on, lose

@@ -4,10 +4,10 @@ from collections import Counter
 
 import pytest
 
-from lapel_bridge.outcome import Outcome, Reason, Verdict
 from lapel_bridge.protocol import frames
 from lapel_bridge.protocol.session import Timing
 from lapel_bridge.protocol.transport import Transport
+from lapel_bridge.reports import Outcome, Reason, Verdict
 from lapel_bridge.sim.pty import Pty
 from lapel_bridge.sim.wearable import SimulatedWearable
 from lapel_bridge.sim.wearable.commands import CALL, HANG_UP, SMS

@@ -10,8 +10,6 @@ from hypothesis import strategies as st
 
 from lapel.devices.profiles import hud_from_table
 from lapel.output.hud import Zone
-from lapel_bridge.events import Battery, ContactsPushed, Linked
-from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.protocol import frames
 from lapel_bridge.protocol.fields import Malformed
 from lapel_bridge.protocol.frames import Frame
@@ -23,6 +21,7 @@ from lapel_bridge.protocol.messages import (
     read_event,
     read_result,
 )
+from lapel_bridge.reports import Battery, ContactsPushed, Linked, Outcome, Reason
 from lapel_bridge.sim.wearable import SimulatedWearable
 from lapel_bridge.sim.wearable.commands import SEARCH
 from tests.bridge.helpers import card, flushed, host_on, lose, packed, post

@@ -11,8 +11,7 @@ from lapel.core.turn import Reply, Status
 from lapel.dialogue.context import DeviceView, DialogueContext, Heard
 from lapel.dialogue.conversation import Conversation
 from lapel.dialogue.effects import Act, EffectFailed, Ending, Note, Search, UseSkill
-from lapel_bridge.events import CallChanged, CallState
-from lapel_bridge.outcome import Outcome
+from lapel_bridge.reports import CallChanged, CallState, Outcome
 
 PHONE = frozenset(Ability) - {Ability.SEARCH}
 _ids = count()

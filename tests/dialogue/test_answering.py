@@ -3,7 +3,7 @@
 import pytest
 
 from lapel.core.hearing import Reading
-from lapel_bridge.events import CallState
+from lapel_bridge.reports import CallState
 from tests.dialogue.helpers import BOB, SEAN, SHAWN, Dialogue, card, n, offered
 
 SURNAMES = ("Brown", "Green", "Okafor", "Nguyen", "Park", "Silva")

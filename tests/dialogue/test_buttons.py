@@ -4,7 +4,7 @@ from lapel.core.hearing import Reading
 from lapel.core.intents import Control
 from lapel.dialogue.context import Heard
 from lapel.locales.en import wording
-from lapel_bridge.events import CallState
+from lapel_bridge.reports import CallState
 from tests.dialogue.helpers import ALICE, BOB, Dialogue, card, statuses
 
 JOHNS = [

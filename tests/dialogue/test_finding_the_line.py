@@ -1,7 +1,7 @@
 from dataclasses import replace
 
 from lapel.core.contacts import Phone
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Outcome, Reason
 from tests.dialogue.helpers import ALICE, BOB, SEAN, SHAWN, Dialogue, card, n, offered
 
 

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lapel.core.abilities import Ability
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Outcome, Reason
 from tests.dialogue.helpers import Dialogue, card, n
 
 ALIKE = [("Sean", "Shawn"), ("Lori", "Laurie"), ("Bob", "Robert"), ("Omar",), ("Priya",)]

@@ -3,8 +3,7 @@ import re
 import pytest
 
 from lapel.core.abilities import Ability
-from lapel_bridge.events import CallState
-from lapel_bridge.outcome import Outcome, Reason, Verdict
+from lapel_bridge.reports import CallState, Outcome, Reason, Verdict
 from tests.dialogue.helpers import ALICE, Dialogue, n, statuses, unsure
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from lapel_bridge.backends import open_display
 from lapel_bridge.displays.models import BLE_MODELS
 from lapel_bridge.errors import LapelError
-from lapel_bridge.events import Battery, Linked, Sound
 from lapel_bridge.links.ble import Timing
+from lapel_bridge.reports import Battery, Linked, Sound
 from lapel_bridge.sim.displays import SimulatedDisplay, simulate
 from lapel_bridge.wearable import Wearable
 from tests.support import until

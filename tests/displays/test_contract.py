@@ -6,7 +6,7 @@ import random
 import pytest
 
 from lapel_bridge.errors import LapelError, LinkError
-from lapel_bridge.events import Battery, Button, Linked, Tapped
+from lapel_bridge.reports import Battery, Button, Linked, Tapped
 from lapel_bridge.sim.peripheral import Fault
 from tests.displays.helpers import CODE_LIKE_TEXTS, MODELS, ODD_TEXTS, QUESTION
 from tests.support import until

@@ -8,7 +8,7 @@ import pytest
 from halo_emulator import HaloEmulator
 
 from lapel_bridge.displays import brilliant
-from lapel_bridge.events import Button, Tapped
+from lapel_bridge.reports import Button, Tapped
 from lapel_bridge.sim.displays.brilliant import Halo
 from lapel_bridge.sim.peripheral import Peripheral
 from tests.support import until

@@ -10,10 +10,10 @@ import pytest
 
 from lapel_bridge.backends import open_display
 from lapel_bridge.errors import LapelError, LinkError
-from lapel_bridge.events import Linked
 from lapel_bridge.links import ble
 from lapel_bridge.links.ble.discovery import scan
 from lapel_bridge.links.trace import wire
+from lapel_bridge.reports import Linked
 from lapel_bridge.sim.bluez import BlueZ
 from lapel_bridge.sim.displays import simulate
 from lapel_bridge.sim.peripheral import Fault, Peripheral

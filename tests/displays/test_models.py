@@ -13,7 +13,7 @@ from lupa.lua54 import LuaRuntime
 from lapel_bridge.displays import activelook, brilliant, even_g1
 from lapel_bridge.displays import even_g2_codec as g2
 from lapel_bridge.errors import LinkError
-from lapel_bridge.events import Battery, Button, CallKey, Linked, Tapped
+from lapel_bridge.reports import Battery, Button, CallKey, Linked, Tapped
 from lapel_bridge.sim.peripheral import Fault
 from tests.support import until
 

@@ -5,8 +5,8 @@ import pytest
 
 from lapel_bridge.backends import open_display
 from lapel_bridge.errors import LapelError
-from lapel_bridge.events import Linked
 from lapel_bridge.protocol.driver import BridgeWearable
+from lapel_bridge.reports import Linked
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@ import json
 
 import openai
 
-from lapel.locales.en import retries
+from lapel.locales.en import wording
 from tests.gateway.helpers import CHAT, asking, gateway, head, refusal
 from tests.loop.bench import ALICE, SEAN
 from tests.support import until
@@ -36,7 +36,7 @@ async def test_the_openai_client_retries_a_lost_answer_and_one_text_goes(site, w
                 **asking("text Alice hi") | {"stream": False}
             )
     assert lost
-    assert answer.choices[0].message.content == f"{retries.DONE_BEFORE} Texted Alice Johnson."
+    assert answer.choices[0].message.content == f"{wording.DONE_BEFORE} Texted Alice Johnson."
     assert len(site.modem().sent) == 1
 
 
@@ -78,8 +78,8 @@ async def test_a_retry_is_known_after_a_restart():
         await walkie.say("text Alice hi", KEYED)
         await walkie.say("text Alice bye", FIRST)
     async with gateway() as walkie.site:
-        assert (await walkie.say("text Alice hi", KEYED)).text == retries.CAME_BEFORE
-        assert (await walkie.say("text Alice bye", RETRY)).text == retries.CAME_BEFORE
+        assert (await walkie.say("text Alice hi", KEYED)).text == wording.CAME_BEFORE
+        assert (await walkie.say("text Alice bye", RETRY)).text == wording.CAME_BEFORE
         assert walkie.site.modem().sent == []
 
 
@@ -87,7 +87,7 @@ async def test_an_old_list_is_not_repeated_while_another_is_open(walkie):
     await walkie.say("call Sean", KEYED)
     assert (await walkie.say("call Sean", KEYED)).text.endswith("Which one should I call?")
     await walkie.say("text Sean hi")
-    assert (await walkie.say("call Sean", KEYED)).text == retries.ASKED_BEFORE
+    assert (await walkie.say("call Sean", KEYED)).text == wording.ASKED_BEFORE
 
 
 async def test_a_list_that_never_went_out_is_presented_again(site, walkie):

@@ -10,7 +10,7 @@ from lapel import Lapel, load_config
 from lapel.core.turn import Reply
 from lapel.loop import contact_sync, turn_runner
 from lapel.loop.call_log import CallLog
-from lapel_bridge.events import CallChanged, CallState
+from lapel_bridge.reports import CallChanged, CallState
 from tests.loop.bench import ALICE, OMAR, SHAWN, Bench, running
 from tests.support import until
 

@@ -9,9 +9,9 @@ from dataclasses import dataclass, field, replace
 from unittest import mock
 
 from lapel_bridge.backends import open_modem
-from lapel_bridge.events import CallChanged, Linked, TextReceived
 from lapel_bridge.modem.at.driver import AtModem
 from lapel_bridge.modem.options import Options, Timing
+from lapel_bridge.reports import CallChanged, Linked, TextReceived
 from lapel_bridge.sim.modem import SimulatedModem
 from tests.buses import private_bus
 from tests.support import program, until

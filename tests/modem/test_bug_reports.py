@@ -9,7 +9,7 @@ from smspdudecoder.easy import read_outgoing_sms
 
 from lapel_bridge.backends import open_modem
 from lapel_bridge.errors import LinkError
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Outcome, Reason
 from lapel_bridge.sim.modem import SimulatedModem
 from tests.modem.helpers import ALICE, BOB, at_phone
 from tests.support import until

@@ -2,8 +2,7 @@ import asyncio
 
 import pytest
 
-from lapel_bridge.events import CallChanged, CallState
-from lapel_bridge.outcome import Outcome, Reason, Verdict
+from lapel_bridge.reports import CallChanged, CallState, Outcome, Reason, Verdict
 from tests.modem.helpers import ALICE, BOB, at_phone
 from tests.support import until
 

@@ -6,10 +6,9 @@ import pytest
 
 from lapel_bridge.backends import open_modem
 from lapel_bridge.errors import LapelError, LinkError
-from lapel_bridge.events import Linked
 from lapel_bridge.modem.at import ports
 from lapel_bridge.modem.at.ports import find_ports
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Linked, Outcome, Reason
 from lapel_bridge.sim.modem import SimulatedModem
 from tests.modem.helpers import ALICE, BOB, at_phone, driver, opened
 from tests.support import until

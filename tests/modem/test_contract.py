@@ -2,9 +2,16 @@
 
 import pytest
 
-from lapel_bridge.events import CallChanged, CallState, TextDelivered, TextReceived
 from lapel_bridge.modem.at.quirks import STANDARD, quirks_of
-from lapel_bridge.outcome import Outcome, Reason, Verdict
+from lapel_bridge.reports import (
+    CallChanged,
+    CallState,
+    Outcome,
+    Reason,
+    TextDelivered,
+    TextReceived,
+    Verdict,
+)
 from lapel_bridge.sim.modem.models import MODELS
 from tests.modem.helpers import ALICE, BOB, at_phone, managed_phone
 from tests.support import until

@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lapel_bridge.events import CallState
 from lapel_bridge.modem.at import lines, result_codes
 from lapel_bridge.modem.at.lines import Framer, Line
 from lapel_bridge.modem.call_tracker import Call
+from lapel_bridge.reports import CallState
 
 PDU, REPORT = "00040B912120550521F3", "00060E0B912120550521"
 TRAFFIC = (

@@ -5,7 +5,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Outcome, Reason
 from lapel_bridge.sim.pty import Pty
 from tests.modem.helpers import ALICE, BOB, driver, opened
 from tests.support import until

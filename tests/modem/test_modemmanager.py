@@ -2,7 +2,7 @@ import pytest
 
 from lapel_bridge.backends import open_modem
 from lapel_bridge.errors import LinkError
-from lapel_bridge.outcome import Outcome, Reason, Verdict
+from lapel_bridge.reports import Outcome, Reason, Verdict
 from tests.buses import private_bus
 from tests.modem.helpers import ALICE, BOB, managed_phone
 from tests.support import until

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from smspdudecoder.easy import read_incoming_sms, read_outgoing_sms
 
-from lapel_bridge.events import TextDelivered
 from lapel_bridge.modem.sms import gsm7, pdu
 from lapel_bridge.modem.sms.assembly import assemble
 from lapel_bridge.modem.sms.deliveries import Deliveries
 from lapel_bridge.modem.sms.pdu import PduError, Place
+from lapel_bridge.reports import TextDelivered
 from lapel_bridge.sim.modem import smsc
 
 NUMBER = "+12025550123"

@@ -2,8 +2,7 @@ import asyncio
 
 import pytest
 
-from lapel_bridge.events import TextDelivered, TextReceived
-from lapel_bridge.outcome import Outcome, Reason, Verdict
+from lapel_bridge.reports import Outcome, Reason, TextDelivered, TextReceived, Verdict
 from lapel_bridge.sim.modem import SimulatedModem
 from tests.modem.helpers import ALICE, BOB, at_phone, driver, opened
 from tests.support import until

@@ -2,7 +2,7 @@ from lapel.config.device import OutputSettings
 from lapel.devices.profiles import hud_from_table
 from lapel.output.presenter import Presenter
 from lapel_bridge.backends import open_display
-from lapel_bridge.events import Tapped
+from lapel_bridge.reports import Tapped
 from lapel_bridge.sim.wearable import SimulatedWearable
 from tests.output.helpers import LONG, question
 from tests.support import until

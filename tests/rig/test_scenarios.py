@@ -6,7 +6,7 @@ from lapel.loop.turn_runner import TurnRunner
 from lapel.rig.bench import Bench
 from lapel.rig.runner import find, run_file
 from lapel_bridge.modem.at.driver import AtModem
-from lapel_bridge.outcome import Outcome
+from lapel_bridge.reports import Outcome
 from tests.rig.helpers import ALICE, BOOK, CALL_ALICE, CLIP, SEAN, play, scenario
 from tests.support import program
 

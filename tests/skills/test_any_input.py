@@ -8,7 +8,7 @@ import pytest
 
 from lapel import LapelError, Outcome
 from lapel.ipc.client import ask
-from lapel_bridge.outcome import Reason
+from lapel_bridge.reports import Reason
 from tests.gateway.helpers import gateway
 from tests.loop.bench import lapel_run, stock
 from tests.skills.helpers import glasses, upstream

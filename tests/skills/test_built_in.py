@@ -3,7 +3,7 @@ from types import SimpleNamespace
 
 from lapel import Outcome
 from lapel.speech.audio.speaker import open_speaker
-from lapel_bridge.outcome import Reason
+from lapel_bridge.reports import Reason
 from tests.skills.helpers import PERCENT, advertise, command, glasses, summary
 from tests.support import until
 

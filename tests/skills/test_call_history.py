@@ -10,7 +10,7 @@ from PIL import Image, ImageColor
 from lapel import Outcome
 from lapel.output.chart import Bar, bar_chart
 from lapel.skills.builtin.calls import COLOURS
-from lapel_bridge.outcome import Reason
+from lapel_bridge.reports import Reason
 from tests.loop.bench import ALICE, OMAR
 from tests.skills.helpers import glasses, summary
 from tests.support import until

@@ -5,8 +5,8 @@ from itertools import count
 
 from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.text import Limits
-from lapel_bridge.events import Battery, Tapped
 from lapel_bridge.links.ble import DeviceKind
+from lapel_bridge.reports import Battery, Tapped
 
 SERVICE, REPLIES, FLOW, WRITE, GESTURE, TOUCH = (
     f"0783b03e-8535-b5a0-7140-a304d2495c{end}" for end in ("b7", "b8", "b9", "ba", "bb", "bc")

@@ -6,8 +6,8 @@ from typing import Any
 
 from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.text import Limits
-from lapel_bridge.events import Battery, CallKey, Tapped
 from lapel_bridge.links.ble import UART_NOTIFY, UART_WRITE, DeviceKind
+from lapel_bridge.reports import Battery, CallKey, Tapped
 
 _DISCARD_LINE, _NO_ECHO, _RESUME, _PAUSE = b"\x03", b"\x10", 0x11, 0x13
 _NOTIFICATION = 0x4C41  # always the same, so that each page replaces the last

@@ -10,8 +10,8 @@ from typing import ClassVar, NoReturn
 
 from lapel_bridge.displays.text import Limits, truncation_error
 from lapel_bridge.errors import LinkError
-from lapel_bridge.events import Battery, Button, Event, Linked, Listener, Sound
 from lapel_bridge.links.ble import BleLink, Connection, DeviceFilter, DeviceKind, Timing
+from lapel_bridge.reports import Battery, Button, Event, Linked, Listener, Sound
 from lapel_bridge.waiting import wait
 from lapel_bridge.wearable import Wearable
 

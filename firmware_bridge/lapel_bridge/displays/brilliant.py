@@ -10,8 +10,8 @@ from typing import ClassVar
 
 from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.text import LATIN_1_LETTERS, Limits
-from lapel_bridge.events import Battery, Sound, Tapped
 from lapel_bridge.links.ble import DeviceKind
+from lapel_bridge.reports import Battery, Sound, Tapped
 
 SERVICE = "7a230001-5475-a6a4-654c-8431f6ad49c4"
 WRITE = "7a230002-5475-a6a4-654c-8431f6ad49c4"

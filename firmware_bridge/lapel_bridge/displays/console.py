@@ -6,7 +6,7 @@ from rich.cells import cell_len
 
 from lapel_bridge.displays.text import printable
 from lapel_bridge.errors import LinkError
-from lapel_bridge.events import Linked, Listener
+from lapel_bridge.reports import Linked, Listener
 from lapel_bridge.wearable import Wearable
 
 

@@ -6,8 +6,8 @@ from itertools import count
 from lapel_bridge.displays import lc3
 from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.text import LATIN_1_LETTERS, Limits, split_utf8
-from lapel_bridge.events import Button, Sound, Tapped
 from lapel_bridge.links.ble import UART_NOTIFY, UART_WRITE, Connection, DeviceKind
+from lapel_bridge.reports import Button, Sound, Tapped
 
 _MICROPHONE, _EXIT, _HEARTBEAT, _TEXT, _AUDIO = 0x0E, 0x18, 0x25, 0x4E, 0xF1
 _HELLO = b"\x4d\x01"

@@ -9,8 +9,8 @@ from lapel_bridge.displays import even_g2_codec as codec
 from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.even_g2_codec import PAGES, SETTINGS, Fields, Reassembler
 from lapel_bridge.displays.text import LATIN_1, Limits
-from lapel_bridge.events import Tapped
 from lapel_bridge.links.ble import Connection, DeviceKind
+from lapel_bridge.reports import Tapped
 
 SERVICE = "00002760-08c2-11e1-9073-0e8ac72e0000"
 WRITE = "00002760-08c2-11e1-9073-0e8ac72e5401"

@@ -2,8 +2,8 @@
 
 from lapel_bridge.displays.ble import Driver
 from lapel_bridge.displays.text import Limits
-from lapel_bridge.events import Battery, CallKey
 from lapel_bridge.links.ble import DeviceKind
+from lapel_bridge.reports import Battery, CallKey
 
 NEW_ALERT = "00002a46-0000-1000-8000-00805f9b34fb"
 BATTERY = "00002a19-0000-1000-8000-00805f9b34fb"

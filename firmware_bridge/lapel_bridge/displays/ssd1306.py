@@ -9,8 +9,8 @@ from typing import Any
 from lapel_bridge.displays.setting import Setting
 from lapel_bridge.displays.text import LATIN_1, Limits, truncation_error
 from lapel_bridge.errors import LapelError, LinkError, needs_extra
-from lapel_bridge.events import Linked, Listener
 from lapel_bridge.links.ble import Timing
+from lapel_bridge.reports import Linked, Listener
 from lapel_bridge.wearable import Wearable
 
 CELL_WIDTH, CELL_HEIGHT = 6, 11

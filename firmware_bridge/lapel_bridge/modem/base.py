@@ -8,11 +8,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
 from lapel_bridge.errors import LinkError
-from lapel_bridge.events import Event, Linked, Listener
 from lapel_bridge.modem.options import Options
 from lapel_bridge.modem.sms import pdu
 from lapel_bridge.modem.sms.deliveries import Deliveries
-from lapel_bridge.outcome import Outcome, Reason, Verdict
+from lapel_bridge.reports import Event, Linked, Listener, Outcome, Reason, Verdict
 from lapel_bridge.waiting import run_together, wait
 
 log = logging.getLogger(__name__)

@@ -3,8 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
-from lapel_bridge.events import CallChanged, CallState, Listener
-from lapel_bridge.outcome import Reason
+from lapel_bridge.reports import CallChanged, CallState, Listener, Reason
 
 _PLACING = (CallState.DIALLING, CallState.RINGING)
 

@@ -10,14 +10,22 @@ from importlib import import_module
 from typing import Any
 
 from lapel_bridge.errors import LapelError, LinkError
-from lapel_bridge.events import CallChanged, CallState, Described, Event, Linked, Listener
-from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.protocol import frames, messages
 from lapel_bridge.protocol.fields import Malformed
 from lapel_bridge.protocol.frames import Frame
 from lapel_bridge.protocol.messages import ContactsPush, Description
 from lapel_bridge.protocol.session import NotSent, Session, Timing
 from lapel_bridge.protocol.transport import Transport
+from lapel_bridge.reports import (
+    CallChanged,
+    CallState,
+    Described,
+    Event,
+    Linked,
+    Listener,
+    Outcome,
+    Reason,
+)
 from lapel_bridge.waiting import running, wait
 from lapel_bridge.wearable import Wearable
 

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
 
-from lapel_bridge import events
-from lapel_bridge.outcome import Outcome, Reason, Verdict
+from lapel_bridge import reports
 from lapel_bridge.protocol import frames
 from lapel_bridge.protocol.fields import Fields, Malformed
 from lapel_bridge.protocol.frames import Frame
+from lapel_bridge.reports import Outcome, Reason, Verdict
 from lapel_bridge.wearable import Command
 
 MAX_CARDS = 20_000
@@ -35,27 +35,29 @@ _PROFILE_RANGES = {
 _LITERALS = re.compile(r"\\.|\[(?:\\.|[^\]\\])+\]|(?<=\()\?:")
 
 
-def read_event(frame: Frame) -> events.Event | None:
+def read_event(frame: Frame) -> reports.Event | None:
     """None for a kind that this version does not know."""
     match frame.kind:
         case frames.BUTTON:
-            return events.Button(bool(_byte(frame, "button", 1)))
+            return reports.Button(bool(_byte(frame, "button", 1)))
         case frames.TAP:
-            return events.Tapped()
+            return reports.Tapped()
         case frames.BATTERY:
-            return events.Battery(_byte(frame, "battery", 100))
+            return reports.Battery(_byte(frame, "battery", 100))
         case frames.CALL:
             return read_call(Fields.parse(frame.payload, "call"))
         case frames.TEXT:
             text = Fields.parse(frame.payload, "text")
             sender, body = text.text("sender", 64), text.text("text", frames.MAX_PAYLOAD)
-            return events.TextReceived(sender, body, None, text.text("key", 64))
+            return reports.TextReceived(sender, body, None, text.text("key", 64))
     return None
 
 
-def read_call(fields: Fields) -> events.CallChanged:
-    state = events.CallState(fields.choice("state", list(events.CallState)))
-    return events.CallChanged(state, fields.text("number", 64, default=""), fields.flag("incoming"))
+def read_call(fields: Fields) -> reports.CallChanged:
+    state = reports.CallState(fields.choice("state", list(reports.CallState)))
+    return reports.CallChanged(
+        state, fields.text("number", 64, default=""), fields.flag("incoming")
+    )
 
 
 def read_invocation(payload: bytes) -> int:
@@ -79,7 +81,7 @@ class ContactsPush:
         self._cards: list[dict[str, Any]] = []
         self._total = self._size = 0
 
-    def add(self, payload: bytes) -> events.ContactsPushed | None:
+    def add(self, payload: bytes) -> reports.ContactsPushed | None:
         # Taken out first, so that any fault below abandons the whole push.
         cards, self._cards = self._cards, []
         fields = Fields.parse(payload, "push")
@@ -93,7 +95,7 @@ class ContactsPush:
         if len(cards) > total or self._size > MAX_BOOK_BYTES:
             raise Malformed("a push must hold no more than its total, in at most 8 MiB")
         if len(cards) == total:
-            return events.ContactsPushed(tuple(cards))
+            return reports.ContactsPushed(tuple(cards))
         self._cards = cards
         return None
 
@@ -113,12 +115,12 @@ class Microphone:
     rate: int
     encoding: str
 
-    def read(self, payload: bytes) -> events.Sound:
+    def read(self, payload: bytes) -> reports.Sound:
         if len(payload) % SAMPLE_SIZES[self.encoding]:
             raise Malformed("sound must hold whole samples")
         if self.encoding == "mulaw":
             payload = b"".join(_MULAW[code] for code in payload)
-        return events.Sound(payload, self.rate)
+        return reports.Sound(payload, self.rate)
 
 
 def _byte(frame: Frame, name: str, maximum: int) -> int:
@@ -164,7 +166,7 @@ class Description:
     commands: tuple[Command, ...]
     timeouts: Mapping[str, int]
     """Seconds that each command may take."""
-    call: events.CallChanged | None
+    call: reports.CallChanged | None
     """The call that is under way."""
 
 

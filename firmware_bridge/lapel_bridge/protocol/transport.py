@@ -8,9 +8,9 @@ from dataclasses import replace
 from typing import NoReturn
 
 from lapel_bridge.errors import LinkError
-from lapel_bridge.events import Linked
 from lapel_bridge.links import ble
 from lapel_bridge.links.serial import SerialLink
+from lapel_bridge.reports import Linked
 
 DEFAULT_BAUD = 115_200
 

@@ -2,11 +2,11 @@
 
 from contextlib import AsyncExitStack
 
-from lapel_bridge.events import Listener
 from lapel_bridge.modem.at.driver import AtModem
 from lapel_bridge.modem.options import Options
 from lapel_bridge.protocol.driver import BridgeWearable
 from lapel_bridge.protocol.transport import SerialTransport
+from lapel_bridge.reports import Listener
 from lapel_bridge.sim.modem.modem import SimulatedModem
 from lapel_bridge.sim.wearable.simulator import SimulatedWearable
 

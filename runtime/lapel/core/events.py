@@ -7,8 +7,7 @@ from typing import Any, ClassVar
 
 from lapel.core.contacts import Found
 from lapel.core.turn import Reply, Turn
-from lapel_bridge.events import CallState
-from lapel_bridge.outcome import Outcome
+from lapel_bridge.reports import CallState, Outcome
 from lapel_bridge.wearable import Command
 
 log = logging.getLogger(__name__)

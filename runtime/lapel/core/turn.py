@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from lapel.core.contacts import Candidate, Contact
 from lapel.core.hearing import Reading
-from lapel_bridge.outcome import Verdict
+from lapel_bridge.reports import Verdict
 
 MAX_OPTIONS = 5
 

@@ -19,8 +19,7 @@ from lapel.core.contacts import Contact
 from lapel.demo import script
 from lapel.devices.journal import Journal
 from lapel.gateway.tokens import Tokens
-from lapel_bridge.events import CallState
-from lapel_bridge.outcome import Outcome
+from lapel_bridge.reports import CallState, Outcome
 
 _WALKIE = "walkie"
 _SCREENS = ("TV", "monitor")

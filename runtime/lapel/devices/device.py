@@ -8,9 +8,8 @@ from typing import Any
 from lapel.core.abilities import Ability
 from lapel.devices.profiles import Profile
 from lapel.devices.schema import ability_of
-from lapel_bridge.events import CallChanged, CallState
 from lapel_bridge.modem.base import Modem
-from lapel_bridge.outcome import Outcome
+from lapel_bridge.reports import CallChanged, CallState, Outcome
 from lapel_bridge.wearable import Command, Wearable
 
 MODEM_STATUS = "wearables.comms.status"

@@ -17,7 +17,7 @@ from typing import Any, Literal
 from lapel.core.errors import LapelError
 from lapel.core.files import private_folder
 from lapel.core.sqlite import NewerVersionError, open_database
-from lapel_bridge.outcome import Outcome, Reason, Verdict
+from lapel_bridge.reports import Outcome, Reason, Verdict
 
 VERSION = 1
 MAX_ENTRIES = 10_000

@@ -20,7 +20,7 @@ from lapel.devices.device import Device
 from lapel.devices.journal import Journal, JournalError, Kind
 from lapel.devices.schema import ability_of, may_call_or_send, values_by_role, with_number
 from lapel_bridge.modem.base import dialable
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Outcome, Reason
 from lapel_bridge.waiting import stop
 from lapel_bridge.wearable import Command
 

@@ -16,7 +16,7 @@ from lapel.dialogue.skill_questions import use_skill
 from lapel.language import answers, understand
 from lapel.language.tagged_input import untag
 from lapel.locales import grammar, wording
-from lapel_bridge.events import CallState
+from lapel_bridge.reports import CallState
 
 
 def parse_clauses(heard: Heard, context: DialogueContext) -> list[ClauseState]:

@@ -8,7 +8,7 @@ from lapel.core.abilities import Ability
 from lapel.core.hearing import Reading
 from lapel.core.intents import Clause, Control, Recipient
 from lapel.core.turn import Reply, Report, Status
-from lapel_bridge.events import CallChanged
+from lapel_bridge.reports import CallChanged
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from lapel.dialogue.pending import Pending
 from lapel.dialogue.turn_builder import TurnBuilder
 from lapel.language.tagged_input import Source, untag
 from lapel.locales import wording
-from lapel_bridge.events import CallState
+from lapel_bridge.reports import CallState
 
 _EXPECTING = {
     Awaiting.RECIPIENT: Expecting.NAME,

@@ -10,7 +10,7 @@ from lapel.core.turn import Awaiting, Option, Reply
 from lapel.dialogue.asking import again, agreement, by_position
 from lapel.dialogue.context import DeviceView, Heard
 from lapel.dialogue.effects import Flow, Question
-from lapel.locales import device_words, wording
+from lapel.locales import routing, wording
 
 _MAX_NAME_LENGTH = 200
 
@@ -36,7 +36,7 @@ def match(words: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
     return (
         match_exactly(words, devices)
         or _described(said, devices)
-        or _described(said.removesuffix(f" {device_words.PRONOUN}"), devices)
+        or _described(said.removesuffix(f" {routing.PRONOUN}"), devices)
     )
 
 
@@ -81,14 +81,14 @@ def ask_calling_device(devices: Sequence[DeviceView]) -> Flow[DeviceView | None]
 @lru_cache(maxsize=4096)
 def _normalise(words: str) -> str:
     plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", words.casefold()))
-    said = Words.of(" ".join(re.findall(r"[^\W\d_]+|\d+", device_words.rejoin(plain))))
+    said = Words.of(" ".join(re.findall(r"[^\W\d_]+|\d+", routing.rejoin(plain))))
     # One word always stays, since a device may be called "Up" or "Please".
-    said = said[-len(said[:-1].skip(device_words.LEAD_IN)) - 1 :]
-    return device_words.canonical(said[: len(said[1:].trim(device_words.CLOSING)) + 1].text)
+    said = said[-len(said[:-1].skip(routing.LEAD_IN)) - 1 :]
+    return routing.canonical(said[: len(said[1:].trim(routing.CLOSING)) + 1].text)
 
 
 def _described(said: str, devices: Sequence[DeviceView]) -> list[DeviceView]:
-    wanted = set(said.split()) - device_words.LINKING
+    wanted = set(said.split()) - routing.LINKING
 
     def fits(*description: str) -> bool:
         return bool(wanted) and wanted.issubset(" ".join(map(_normalise, description)).split())

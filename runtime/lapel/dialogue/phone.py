@@ -15,8 +15,7 @@ from lapel.dialogue.effects import Act, ClauseEnded, Ending, Flow, Inbox, Questi
 from lapel.dialogue.recipients import RecipientResolver
 from lapel.language import answers
 from lapel.locales import wording
-from lapel_bridge.events import CallState
-from lapel_bridge.outcome import Outcome, Reason, Verdict
+from lapel_bridge.reports import CallState, Outcome, Reason, Verdict
 
 TEXTS_AT_A_TIME = 5
 

@@ -12,8 +12,7 @@ from lapel.dialogue import effects
 from lapel.dialogue.context import ClauseState, DialogueContext, Heard
 from lapel.dialogue.effects import Act, ClauseEnded, Effect, Ending, Flow, Question, Steps
 from lapel.locales import wording
-from lapel_bridge.events import CallChanged, CallState
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import CallChanged, CallState, Outcome, Reason
 
 _NEVER_ATTEMPTED = (Reason.NOT_RECORDED, Reason.NOT_ALLOWED, Reason.UNSUPPORTED)
 

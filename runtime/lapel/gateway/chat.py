@@ -16,7 +16,7 @@ from lapel.gateway.paired_devices import Client, PairedDevices
 from lapel.gateway.reply_codec import encode_reply
 from lapel.gateway.retries import RequestLog, RetryKey, retry_key_of
 from lapel.gateway.yodel import Chat, Completion, read_chat
-from lapel.locales import retries
+from lapel.locales import wording
 from lapel.loop.tasks import BackgroundTasks, report
 from lapel.loop.turn_runner import TurnRunner
 from lapel.output.fitting import pages
@@ -137,14 +137,14 @@ class Chats:
         self.paired.check_paired(client.token_digest)
         turn = attempt.outcome
         if attempt.result.cancelled():
-            return retries.CUT_OFF, {"repeated": again}
+            return wording.CUT_OFF, {"repeated": again}
         if turn is None:
-            return retries.CAME_BEFORE, {"repeated": True}
+            return wording.CAME_BEFORE, {"repeated": True}
         if isinstance(turn, HttpError):
             return str(turn), turn.as_json()  # Yodel's client would lose an error event
         if again and turn.awaiting and client.session.conversation.question is not attempt.question:
             # A number from the old list would choose from the list that is open now.
-            return retries.CAME_BEFORE if turn.actions else retries.ASKED_BEFORE, {"repeated": True}
+            return wording.CAME_BEFORE if turn.actions else wording.ASKED_BEFORE, {"repeated": True}
         details = turn.as_json()
         if turn.reply is None:
             return "" if turn.clauses else NO_REPLY, {"turn": details, "repeated": again}
@@ -155,5 +155,5 @@ class Chats:
         # Without a key, this could also be the retry of a new request that never arrived.
         in_doubt = again and attempt.received.is_set() and attempt.key and not attempt.key.explicit
         only_asked = turn.awaiting and not turn.actions
-        prefix = f"{retries.DONE_BEFORE} " if in_doubt and not only_asked else ""
+        prefix = f"{wording.DONE_BEFORE} " if in_doubt and not only_asked else ""
         return prefix + turn.reply.text, {"turn": details, "repeated": again}

@@ -15,7 +15,7 @@ from lapel.dialogue.conversation import Conversation
 from lapel.loop.device_session import DeviceSession
 from lapel.loop.services import Services
 from lapel.output.delivery import Delivery
-from lapel_bridge.outcome import Outcome
+from lapel_bridge.reports import Outcome
 
 if TYPE_CHECKING:
     from lapel.speech.wav import Samples

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from lapel.config.device import CallAudioMode
 from lapel.loop.device_session import DeviceSession
 from lapel.loop.tasks import BackgroundTasks
-from lapel_bridge.events import CallState
+from lapel_bridge.reports import CallState
 
 if TYPE_CHECKING:
     from lapel.speech.audio.call_audio import CallBridge

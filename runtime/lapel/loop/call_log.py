@@ -1,7 +1,7 @@
 """Writes a device's call states to the journal."""
 
 from lapel.devices.journal import Journal
-from lapel_bridge.events import CallChanged, CallState
+from lapel_bridge.reports import CallChanged, CallState
 
 _OUTGOING_RESULTS = {
     CallState.ACTIVE: "answered",

@@ -18,7 +18,7 @@ from lapel.loop.recognisers import RecogniserPool
 from lapel.loop.request_options import SPOKEN
 from lapel.loop.tasks import BackgroundTasks
 from lapel.loop.turn_runner import TurnRunner
-from lapel_bridge.events import CallChanged, CallState
+from lapel_bridge.reports import CallChanged, CallState
 
 if TYPE_CHECKING:
     from lapel.speech.audio.capture import CaptureState, SpeechCapture

@@ -18,8 +18,8 @@ from lapel.loop.controls import Controls
 from lapel.loop.device_session import DeviceSession
 from lapel.loop.tasks import BackgroundTasks
 from lapel.output.glyphs import drawable
-from lapel_bridge import events as driver
-from lapel_bridge.events import CallChanged, CallState
+from lapel_bridge import reports
+from lapel_bridge.reports import CallChanged, CallState
 
 _MAX_ANNOUNCEMENTS = 20
 _POLL_SECONDS = 0.1
@@ -43,20 +43,20 @@ class DeviceEventHandler:
         self._calls = CallLog(journal, self._id)
         self._announcements: list[Reply] = []
 
-    def from_modem(self, event: driver.Event) -> None:
+    def from_modem(self, event: reports.Event) -> None:
         session, journal = self._session, self._journal
         match event:
-            case driver.Linked():
+            case reports.Linked():
                 self._linked("modem", event)
             case CallChanged():
                 self._call_changed(replace(event, number=self._normalised(event.number)))
-            case driver.TextReceived():
+            case reports.TextReceived():
                 # If this raises, the modem keeps the text and offers it again.
                 sender = session.book.who(number := self._normalised(event.sender))
                 if journal.receive_text(self._id, number, event.text, event.key):
                     self._publish(events.TextArrived(self._id, number, sender.name, event.text))
                     self._announce(wording.fill(wording.TEXT_ARRIVED, sender))
-            case driver.TextDelivered(number, delivered):
+            case reports.TextDelivered(number, delivered):
                 number = self._normalised(number)
                 with suppress(JournalError):
                     status = "delivered" if delivered else "undelivered"
@@ -66,24 +66,24 @@ class DeviceEventHandler:
                     report = wording.DELIVERED if delivered else wording.NOT_DELIVERED
                     self._announce(wording.fill(report, session.book.who(number)))
 
-    def from_wearable(self, event: driver.Event) -> None:
+    def from_wearable(self, event: reports.Event) -> None:
         session, controls = self._session, self._controls
         match event:
-            case driver.Sound(pcm, rate):
+            case reports.Sound(pcm, rate):
                 controls.feed(pcm, rate)
-            case driver.Button(pressed) if session.config.button == "wearable":
+            case reports.Button(pressed) if session.config.button == "wearable":
                 (controls.press if pressed else controls.release)()
-            case driver.Tapped():
+            case reports.Tapped():
                 session.output.presenter.tap()
-            case driver.CallKey(answer) if session.device.call:
+            case reports.CallKey(answer) if session.device.call:
                 controls.phone_key(answer=answer)
-            case driver.Battery(percent):
+            case reports.Battery(percent):
                 session.device.battery = percent
-            case driver.Described():
+            case reports.Described():
                 self.adopt_reported_profile()
-            case driver.ContactsPushed(cards):
+            case reports.ContactsPushed(cards):
                 self._tasks.spawn(self._contacts.store_pushed(cards))
-            case driver.Linked():
+            case reports.Linked():
                 self._linked("display", event)
             case _:  # it may have a modem of its own
                 self.from_modem(event)
@@ -143,7 +143,7 @@ class DeviceEventHandler:
             if call.state is not CallState.ENDED or call.reason or not session.queue.busy:
                 self._announce(reply)
 
-    def _linked(self, link: str, event: driver.Linked) -> None:
+    def _linked(self, link: str, event: reports.Linked) -> None:
         session = self._session
         session.links[link] = event
         self._publish(events.LinkChanged(self._id, link, event.up, event.problem))

@@ -18,7 +18,7 @@ from lapel.loop.question_state import QuestionState
 from lapel.loop.reply_delivery import ReplyDelivery
 from lapel.loop.tasks import BackgroundTasks
 from lapel.loop.turn_queue import TurnQueue
-from lapel_bridge.events import Linked
+from lapel_bridge.reports import Linked
 
 if TYPE_CHECKING:
     from lapel.speech.audio.microphone import Microphone

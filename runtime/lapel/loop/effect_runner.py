@@ -27,7 +27,7 @@ from lapel.loop.reply_router import ReplyRouter
 from lapel.loop.tasks import BackgroundTasks, report
 from lapel.loop.turn_queue import TurnState
 from lapel.skills.dispatcher import SkillDispatcher
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Outcome, Reason
 
 _LIVE_SEARCH_SECONDS = 10
 _AMBIGUOUS_SECONDS = 120

@@ -21,8 +21,8 @@ from lapel.speech.audio.microphone import Latency, Microphone, Tap
 from lapel.speech.audio.tones import Tone
 from lapel.speech.recognition import Recogniser
 from lapel.speech.wav import RATE, Samples, read_wav
-from lapel_bridge.events import Linked
 from lapel_bridge.modem.base import Modem
+from lapel_bridge.reports import Linked
 
 if TYPE_CHECKING:
     from lapel.loop.device_session import DeviceSession

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from lapel.loop.health import Measurement
 from lapel.provisioning.findings import Finding, failed, ok, warning
-from lapel_bridge.outcome import Reason
+from lapel_bridge.reports import Reason
 
 SAMPLE = "Call Alice Johnson."
 """What is said in the recording that the recogniser is timed on."""

@@ -16,8 +16,8 @@ from lapel.speech.recognition import open_recogniser
 from lapel.speech.wav import RATE
 from lapel_bridge import waiting
 from lapel_bridge.backends import open_display, open_modem
-from lapel_bridge.events import Event, Linked, Sound, TextReceived
 from lapel_bridge.modem.base import Modem
+from lapel_bridge.reports import Event, Linked, Sound, TextReceived
 from lapel_bridge.wearable import Wearable
 
 _UNSAFE_OPTIONS = ("pin", "power_key")

@@ -11,7 +11,7 @@ from lapel.loop.device_session import DeviceSession
 from lapel.rig.observer import StepLog, simulated_modem, simulated_wearable
 from lapel.rig.steps import Step
 from lapel.speech.wav import Samples, pcm16
-from lapel_bridge.events import CallState
+from lapel_bridge.reports import CallState
 
 Noticed = Callable[[], bool]
 """Whether the loop has learnt of what was done."""

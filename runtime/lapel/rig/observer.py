@@ -9,9 +9,8 @@ from lapel.core.turn import Reply, Turn
 from lapel.devices.schema import ability_of, values_by_role
 from lapel.loop.device_session import DeviceSession
 from lapel.rig.expect import Outgoing, Page, Seen
-from lapel_bridge.events import CallState
 from lapel_bridge.modem.sms.pdu import join_parts
-from lapel_bridge.outcome import Verdict
+from lapel_bridge.reports import CallState, Verdict
 from lapel_bridge.sim.modem import SimulatedModem
 from lapel_bridge.sim.modem.faults import is_step
 from lapel_bridge.sim.wearable import SimulatedWearable

@@ -16,8 +16,7 @@ from lapel.rig.expect import Expect, Text, quoted
 from lapel.rig.recording import FORMAT, VERSION
 from lapel.rig.scenario import SHIPPED, DeviceSettings, Scenario
 from lapel.rig.steps import Incoming, Step
-from lapel_bridge.events import CallState
-from lapel_bridge.outcome import Outcome, Reason, Verdict
+from lapel_bridge.reports import CallState, Outcome, Reason, Verdict
 
 Entry = dict[str, Any]
 

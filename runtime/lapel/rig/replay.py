@@ -16,7 +16,7 @@ from lapel.rig.results import StepResult
 from lapel.rig.setup import Setup
 from lapel.rig.steps import Step
 from lapel.speech.wav import Samples
-from lapel_bridge.outcome import Outcome
+from lapel_bridge.reports import Outcome
 from lapel_bridge.sim.modem.calls import Stat
 
 

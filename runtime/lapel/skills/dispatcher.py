@@ -27,7 +27,7 @@ from lapel.skills.memory_rules import extract_notes
 from lapel.skills.origin import Origin, Session
 from lapel.skills.privacy import is_personal
 from lapel.skills.skill import Request, Result
-from lapel_bridge.outcome import Verdict
+from lapel_bridge.reports import Verdict
 from lapel_bridge.waiting import stop
 
 log = logging.getLogger(__name__)

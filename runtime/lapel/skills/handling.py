@@ -14,7 +14,7 @@ from lapel.skills.catalogue import LoadedSkill
 from lapel.skills.origin import Origin, Session
 from lapel.skills.skill import Request, Result
 from lapel.skills.threads import Crashed, Job
-from lapel_bridge.outcome import Verdict
+from lapel_bridge.reports import Verdict
 
 MAX_STUCK = 3
 """A skill with this many handlers that never returned gets no more threads."""

@@ -7,7 +7,7 @@ from dataclasses import replace
 from lapel.core.tags import Marker, scrub, split_markers
 from lapel.core.turn import Reply
 from lapel.skills.origin import Origin
-from lapel_bridge.outcome import Verdict
+from lapel_bridge.reports import Verdict
 
 MAX_MARKERS = 8
 SECONDS = 10.0

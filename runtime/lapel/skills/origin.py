@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeVar
 from lapel.core.errors import LapelError
 from lapel.devices.device import MODEM_STATUS, Device
 from lapel.devices.schema import may_call_or_send
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Outcome, Reason
 from lapel_bridge.wearable import Command
 
 if TYPE_CHECKING:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, overload
 from lapel.core.tags import scrub
 from lapel.core.turn import MAX_OPTIONS, Awaiting, Reply, Status
 from lapel.locales import wording
-from lapel_bridge.outcome import Outcome, Verdict
+from lapel_bridge.reports import Outcome, Verdict
 
 if TYPE_CHECKING:
     from lapel.skills.origin import Origin

@@ -10,9 +10,9 @@ from functools import partial
 from typing import Any, NoReturn
 
 from lapel_bridge.errors import LinkError
-from lapel_bridge.events import Linked
 from lapel_bridge.links.ble.connection import Connection, Timing
 from lapel_bridge.links.ble.discovery import DeviceFilter, DeviceKind, require_bleak, scan
+from lapel_bridge.reports import Linked
 from lapel_bridge.waiting import running
 
 log = logging.getLogger(__name__)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from time import monotonic
 
 from lapel_bridge.errors import LinkError
-from lapel_bridge.events import CallState, Listener
 from lapel_bridge.modem.at import lines
 from lapel_bridge.modem.at.channel import Channel, Unanswered
 from lapel_bridge.modem.call_tracker import Call, CallTracker
+from lapel_bridge.reports import CallState, Listener
 from lapel_bridge.waiting import wait
 
 _ENDINGS = {"BUSY": CallState.BUSY, "NO ANSWER": CallState.UNANSWERED}

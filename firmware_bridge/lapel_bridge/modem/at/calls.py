@@ -7,14 +7,13 @@ from dataclasses import replace
 from time import monotonic
 
 from lapel_bridge.errors import LinkError
-from lapel_bridge.events import CallState
 from lapel_bridge.modem.at import lines, result_codes
 from lapel_bridge.modem.at.call_monitor import Attempt, CallMonitor
 from lapel_bridge.modem.at.channel import Channel, Reply, Unanswered, Unreachable
 from lapel_bridge.modem.at.health import Health
 from lapel_bridge.modem.base import send_keys
 from lapel_bridge.modem.call_tracker import Call
-from lapel_bridge.outcome import Outcome, Reason, Verdict
+from lapel_bridge.reports import CallState, Outcome, Reason, Verdict
 
 _FAILURES = {
     "BUSY": Reason.BUSY,

@@ -5,7 +5,6 @@ from contextlib import nullcontext, suppress
 from pathlib import Path
 
 from lapel_bridge.errors import LinkError
-from lapel_bridge.events import CallChanged, Event
 from lapel_bridge.links.serial import PortLocked
 from lapel_bridge.modem.at import ports
 from lapel_bridge.modem.at.audio import UsbAudio
@@ -19,7 +18,7 @@ from lapel_bridge.modem.at.outbox import Outbox
 from lapel_bridge.modem.at.power import PowerKey
 from lapel_bridge.modem.base import CallAudio, Modem, ModemStatus
 from lapel_bridge.modem.options import Options
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import CallChanged, Event, Outcome, Reason
 from lapel_bridge.waiting import run_together, wait
 
 _RESTARTED = "The modem restarted; if it does so often, check its power supply."

@@ -11,7 +11,7 @@ from lapel_bridge.modem.at.channel import Channel, Unanswered
 from lapel_bridge.modem.at.quirks import STANDARD, quirks_of
 from lapel_bridge.modem.base import ModemStatus
 from lapel_bridge.modem.options import Options
-from lapel_bridge.outcome import Reason
+from lapel_bridge.reports import Reason
 
 log = logging.getLogger(__name__)
 

@@ -8,12 +8,12 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from time import monotonic
 
-from lapel_bridge.events import TextReceived
 from lapel_bridge.modem.at.channel import Channel, Unanswered
 from lapel_bridge.modem.at.lines import Line
 from lapel_bridge.modem.sms import pdu
 from lapel_bridge.modem.sms.assembly import Message, assemble
 from lapel_bridge.modem.sms.deliveries import Deliveries
+from lapel_bridge.reports import TextReceived
 from lapel_bridge.waiting import wait
 
 log = logging.getLogger(__name__)

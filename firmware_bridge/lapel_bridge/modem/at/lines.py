@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from lapel_bridge.events import CallState
 from lapel_bridge.modem.call_tracker import Call
+from lapel_bridge.reports import CallState
 
 PROMPT = ">"
 CALL_RESULTS = frozenset({"NO CARRIER", "BUSY", "NO ANSWER", "NO DIALTONE", "NO DIAL TONE"})

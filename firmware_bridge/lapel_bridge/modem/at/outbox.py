@@ -15,7 +15,7 @@ from lapel_bridge.modem.base import partial_outcome
 from lapel_bridge.modem.options import Options
 from lapel_bridge.modem.sms import pdu
 from lapel_bridge.modem.sms.deliveries import Deliveries
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Outcome, Reason
 
 _SUBMIT = "\x1a"
 

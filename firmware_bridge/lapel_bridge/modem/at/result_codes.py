@@ -1,7 +1,7 @@
 """What a modem's errors mean, and whether they prove that nothing happened."""
 
 from lapel_bridge.modem.at.lines import Line
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Outcome, Reason
 
 # +CME ERROR, of 3GPP TS 27.007. Each of these proves that no call was placed.
 _EQUIPMENT = {

@@ -9,7 +9,7 @@ from dbus_fast.aio import MessageBus
 from dbus_fast.errors import AuthError, InvalidAddressError
 
 from lapel_bridge.errors import LinkError
-from lapel_bridge.outcome import Reason
+from lapel_bridge.reports import Reason
 
 SERVICE = "org.freedesktop.ModemManager1"
 _ROOT = "/org/freedesktop/ModemManager1"

@@ -9,13 +9,12 @@ from typing import Any
 from dbus_fast import Variant
 
 from lapel_bridge.errors import LinkError
-from lapel_bridge.events import CallState
 from lapel_bridge.modem.base import Modem, ModemStatus, send_keys
 from lapel_bridge.modem.call_tracker import Call, CallTracker
 from lapel_bridge.modem.manager.bus import Bus, BusError
 from lapel_bridge.modem.manager.texts import Texts
 from lapel_bridge.modem.options import Options
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import CallState, Outcome, Reason
 from lapel_bridge.waiting import wait
 
 log = logging.getLogger(__name__)

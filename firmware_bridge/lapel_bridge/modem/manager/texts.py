@@ -10,13 +10,12 @@ from typing import Any
 
 from dbus_fast import Variant
 
-from lapel_bridge.events import TextReceived
 from lapel_bridge.modem.manager.bus import Bus, BusError
 from lapel_bridge.modem.options import Options
 from lapel_bridge.modem.sms import pdu
 from lapel_bridge.modem.sms.assembly import key_of
 from lapel_bridge.modem.sms.deliveries import Deliveries
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Outcome, Reason, TextReceived
 
 _RECEIVING, _RECEIVED = 2, 3
 _STATUS_REPORT = 3

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from datetime import timedelta
 from itertools import groupby
 
-from lapel_bridge.events import TextReceived
 from lapel_bridge.modem.sms.pdu import Part, join_parts
+from lapel_bridge.reports import TextReceived
 
 # Senders reuse references, so it takes time to tell messages apart. Parts are sent in order, even
 # if they do not arrive so.

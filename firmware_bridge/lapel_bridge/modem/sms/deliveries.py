@@ -3,8 +3,8 @@
 from collections import deque
 from dataclasses import dataclass
 
-from lapel_bridge.events import Listener, TextDelivered
 from lapel_bridge.modem.sms.pdu import Report
+from lapel_bridge.reports import Listener, TextDelivered
 
 _HISTORY = 100
 _COMPARED_DIGITS = 7  # the network may use another prefix

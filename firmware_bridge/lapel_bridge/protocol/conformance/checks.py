@@ -9,11 +9,11 @@ import random
 import time
 from collections.abc import Awaitable, Callable
 
-from lapel_bridge.outcome import Outcome, Reason
 from lapel_bridge.protocol import frames, messages
 from lapel_bridge.protocol.conformance.probe import Fault, Probe
 from lapel_bridge.protocol.frames import Frame
 from lapel_bridge.protocol.messages import Description
+from lapel_bridge.reports import Outcome, Reason
 
 Check = Callable[[Probe, Description], Awaitable[str | None]]
 """Raises `Fault` or `Skipped`, or gives what it measured."""

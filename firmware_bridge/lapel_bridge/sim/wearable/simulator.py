@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Self
 
 from lapel_bridge.errors import LapelError
 from lapel_bridge.links.ble import UART_NOTIFY
-from lapel_bridge.outcome import Outcome
 from lapel_bridge.protocol.device import Device
+from lapel_bridge.reports import Outcome
 from lapel_bridge.sim.peripheral import Peripheral
 from lapel_bridge.sim.pty import Pty
 from lapel_bridge.sim.wearable import commands as standard

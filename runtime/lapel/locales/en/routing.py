@@ -1,9 +1,13 @@
 """Ways to say where a reply should be shown: "put it on the TV".
 
-These are regular expressions, and not `Phrase`s, as they cut the text as it was written.
+Most are regular expressions, and not `Phrase`s, as they cut the text as it was written.
 """
 
 import re
+
+from lapel.core.phrases import Phrase, synonyms
+
+from .numbers import DIGITS
 
 _COURTESY = r"(?:(?:and|now|ok|okay|please|just|(?:can|could|would) you),?\s+)*"
 SHOW = re.compile(rf"{_COURTESY}(?:show|display|cast|(?:let me|can i) see)\b", re.I)
@@ -30,3 +34,28 @@ DEFINITE_NON_DATE = re.compile(
     r"the\s+(?!.*(?:\d|(?:day|week|weekend|month|st|nd|rd|th)s?\b))", re.I
 )
 """Matches "the big screen", but not "the weekend" or "the fourth"."""
+
+# In and around the name of a device: "on my living room telly, please".
+LEAD_IN = Phrase(
+    "please|ok|okay|yes|no|um|uh|just|(show|put|display|bring) [me] (it|that|this)",
+    "up|on|from|use|using|my|the|our|your",
+)
+CLOSING = Phrase("please|thanks|thank you|then|instead")
+LINKING = {"in", "at", "for", "the", "my", "our"}  # "the TV in the living room"
+PRONOUN = "1"
+"""Ends a description, as in "the big one", once `canonical` has written it in figures."""
+
+_SYNONYMS = {word: str(value) for value, word in enumerate(DIGITS) if value} | synonyms(
+    "tv television telly, phone cell cellphone mobile smartphone telephone, screen display"
+)
+
+
+def rejoin(text: str) -> str:
+    """Close up the words that punctuation would split: "t.v.", "omar's"."""
+    return re.sub(r"['’]s\b", "s", re.sub(r"\bt\.? ?v\b", "tv", text))
+
+
+def canonical(text: str) -> str:
+    """Replace each synonym by its standard word: "cell phone two" is "phone 2"."""
+    standard = " ".join(_SYNONYMS.get(word, word) for word in text.split())
+    return re.sub(r"\bphone phone\b", "phone", standard)

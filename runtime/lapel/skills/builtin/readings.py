@@ -4,7 +4,7 @@ from lapel.devices.schema import Topic, find_getter, is_number, reported_value
 from lapel.locales import skills
 from lapel.skills.origin import Origin
 from lapel.skills.skill import Request, Result, Skill
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Outcome, Reason
 
 readings = skills.readings
 

@@ -1,6 +1,6 @@
 """The battery and the signal."""
 
-from lapel_bridge.outcome import Reason
+from lapel_bridge.reports import Reason
 
 from .common import TELL_ME, THE, THIS_DEVICE, WHAT_IS
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from lapel.core.turn import Option, OptionDetails, Reply
-from lapel_bridge.outcome import Outcome, Reason
+from lapel_bridge.reports import Outcome, Reason
 
 _REASONS = {
     Reason.UNREACHABLE: "the device isn't responding",

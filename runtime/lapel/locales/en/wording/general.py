@@ -52,6 +52,12 @@ WRONG_RATE = "The wearable sent sound at {rate} Hz; make it send {wanted} Hz."
 OVERLONG = "That was longer than {seconds:g} seconds, so I did nothing; please say it more briefly."
 NOT_RECOGNISED = "I could not make that out, so I did nothing; please say it again."
 
+# For a gateway client whose request may have been carried out already.
+CAME_BEFORE = "That request came before, and may have been carried out. I won't do it again."
+DONE_BEFORE = "That came twice, so I didn't do it again. Before, I said:"
+CUT_OFF = "I was interrupted. That may have been carried out, so I won't do it again."
+ASKED_BEFORE = "That request came before, and its question is no longer open."
+
 
 def joined(replies: Sequence[Reply]) -> Reply | None:
     """One reply for several clauses. It is paged, so that no clause's outcome is cut off."""

@@ -1,8 +1,7 @@
 """Notifications of calls, texts and deliveries."""
 
 from lapel.core.turn import Kind, Option, Reply
-from lapel_bridge.events import CallChanged, CallState
-from lapel_bridge.outcome import Outcome
+from lapel_bridge.reports import CallChanged, CallState, Outcome
 
 from .calls import CALL_ENDED
 from .formatting import failure_reason, fill, paged
