@@ -1,10 +1,11 @@
 """All that the wearer says or hears, in one folder for each language.
 
-`from lapel.locales import wording` gives that module of the `LANGUAGE` folder, loaded on first use.
+`from lapel.locales import wording` loads that module from the `LANGUAGE` folder, or its `skills`.
 """
 
-import importlib
+from importlib import import_module
 from importlib.resources import files
+from importlib.util import find_spec
 from typing import TYPE_CHECKING
 
 LANGUAGE = "en"
@@ -29,13 +30,14 @@ if TYPE_CHECKING:
         questions,
         recognition,
         routing,
-        skills,
         voice,
         wording,
     )
+    from .en.skills import call_history, clock, help, levels, light, readings  # noqa: F401
 else:
 
     def __getattr__(name: str) -> object:
-        if not ((FOLDER / name).is_dir() or (FOLDER / f"{name}.py").is_file()):
-            raise AttributeError(f"the locale '{LANGUAGE}' has no module {name!r}")
-        return importlib.import_module(f"{__name__}.{LANGUAGE}.{name}")
+        for package in (f"{__name__}.{LANGUAGE}", f"{__name__}.{LANGUAGE}.skills"):
+            if find_spec(f"{package}.{name}"):
+                return import_module(f"{package}.{name}")
+        raise AttributeError(f"the locale '{LANGUAGE}' has no module {name!r}")

@@ -2,10 +2,8 @@
 
 from datetime import date, datetime, timedelta
 
-from lapel.locales import skills
+from lapel.locales import clock
 from lapel.skills.skill import Request, Result, Skill
-
-clock = skills.clock
 
 _MAX_DAYS_AWAY = 36_500
 

@@ -3,11 +3,9 @@
 from collections.abc import Callable
 
 from lapel.core.turn import Kind, Reply
-from lapel.locales import skills
+from lapel.locales import help
 from lapel.skills.origin import Origin
 from lapel.skills.skill import Request, Result, Skill
-
-help = skills.help
 
 
 class Help(Skill):

@@ -5,12 +5,10 @@ from dataclasses import replace
 
 from lapel.devices import schema
 from lapel.devices.schema import CommandCall, LevelCommand, Topic
-from lapel.locales import skills
+from lapel.locales import levels
 from lapel.skills.origin import Origin
 from lapel.skills.skill import Request, Result, Skill
 from lapel_bridge.wearable import Command
-
-levels = skills.levels
 
 _STEP, _SMALL_STEP, _LARGE_STEP = 20, 10, 40
 _LOWEST = 5  # any lower, and the wearer could not see or hear the reply

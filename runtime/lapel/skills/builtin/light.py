@@ -1,12 +1,10 @@
 """The device's own light: on, off, and brighter or dimmer where it has levels."""
 
 from lapel.devices.schema import CommandCall, Topic, find_getter
-from lapel.locales import skills
+from lapel.locales import light
 from lapel.skills.builtin.levels import Level
 from lapel.skills.origin import Origin
 from lapel.skills.skill import Request, Result
-
-light = skills.light
 
 _REPORTED_STATES = {"true": "on", "on": "on", "false": "off", "off": "off"}
 

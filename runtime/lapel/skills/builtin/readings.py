@@ -1,12 +1,10 @@
 """The battery and the signal, as the device reports them."""
 
 from lapel.devices.schema import Topic, find_getter, is_number, reported_value
-from lapel.locales import skills
+from lapel.locales import readings
 from lapel.skills.origin import Origin
 from lapel.skills.skill import Request, Result, Skill
 from lapel_bridge.reports import Outcome, Reason
-
-readings = skills.readings
 
 _BATTERY = Topic("battery", unless="saver saving calibrate reset case")
 _SIGNAL = Topic("signal rssi reception", unless="wifi bluetooth ble gps")
