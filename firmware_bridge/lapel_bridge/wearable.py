@@ -3,10 +3,22 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass
+from enum import StrEnum
 from typing import Any, Self
 
 from lapel_bridge.errors import LapelError
 from lapel_bridge.reports import Listener, Outcome, Reason
+
+
+class Ability(StrEnum):
+    """A phone function. Its value is the name of the command that offers it."""
+
+    CALL = "wearables.comms.provider.call"
+    SMS = "wearables.comms.native.sms"
+    HANG_UP = "wearables.comms.hang_up"
+    ANSWER = "wearables.comms.answer"
+    TONES = "wearables.comms.tones"
+    SEARCH = "contacts.search"
 
 
 @dataclass(frozen=True)

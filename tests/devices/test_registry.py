@@ -3,11 +3,11 @@ import sqlite3
 
 import pytest
 
-from lapel.core.abilities import Ability
 from lapel.core.errors import LapelError
 from lapel.devices import journal as journals
 from lapel.devices.journal import Journal, JournalError
 from lapel_bridge.reports import Outcome, Reason
+from lapel_bridge.wearable import Ability
 from tests.loop.bench import ALICE, running
 from tests.support import until
 

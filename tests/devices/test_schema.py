@@ -1,6 +1,5 @@
 import pytest
 
-from lapel.core.abilities import Ability
 from lapel.devices.schema import (
     ability_of,
     arguments_for,
@@ -8,7 +7,7 @@ from lapel.devices.schema import (
     may_call_or_send,
     values_by_role,
 )
-from lapel_bridge.wearable import Command
+from lapel_bridge.wearable import Ability, Command
 
 TEXT = {"type": "string"}
 

@@ -4,7 +4,6 @@ from dataclasses import replace
 from itertools import count
 
 from lapel.contacts.matching import rank
-from lapel.core.abilities import Ability
 from lapel.core.contacts import Contact, Phone
 from lapel.core.hearing import Reading
 from lapel.core.turn import Reply, Status
@@ -12,6 +11,7 @@ from lapel.dialogue.context import DeviceView, DialogueContext, Heard
 from lapel.dialogue.conversation import Conversation
 from lapel.dialogue.effects import Act, EffectFailed, Ending, Note, Search, UseSkill
 from lapel_bridge.reports import CallChanged, CallState, Outcome
+from lapel_bridge.wearable import Ability
 
 PHONE = frozenset(Ability) - {Ability.SEARCH}
 _ids = count()
@@ -69,8 +69,9 @@ class Dialogue:
 
     def say(self, said, presented=True):
         """Typed text, a recogniser's readings, or a whole `Heard`."""
+        given = self.context | {"others": lambda: self.context.get("others", ())}
         context = DialogueContext(
-            self.origin, is_name=self._knows, skill_for=self._skill_for, **self.context
+            self.origin, is_name=self._knows, skill_for=self._skill_for, **given
         )
         if isinstance(said, str):
             turning = self.conversation.read(said, context, presented=presented)

@@ -6,8 +6,8 @@ The oracle knows nothing of the search: names come from groups that are known to
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lapel.core.abilities import Ability
 from lapel_bridge.reports import Outcome, Reason
+from lapel_bridge.wearable import Ability
 from tests.dialogue.helpers import Dialogue, card, n
 
 ALIKE = [("Sean", "Shawn"), ("Lori", "Laurie"), ("Bob", "Robert"), ("Omar",), ("Priya",)]

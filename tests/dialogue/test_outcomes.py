@@ -2,8 +2,8 @@ import re
 
 import pytest
 
-from lapel.core.abilities import Ability
 from lapel_bridge.reports import CallState, Outcome, Reason, Verdict
+from lapel_bridge.wearable import Ability
 from tests.dialogue.helpers import ALICE, Dialogue, n, statuses, unsure
 
 

@@ -9,11 +9,11 @@ from dataclasses import replace
 import pytest
 
 from lapel import Lapel, LapelError, load_config
-from lapel.core.abilities import Ability
 from lapel.core.hearing import Reading
 from lapel.rig.recording import recording
 from lapel.rig.runner import run_file
 from lapel.skills import handling
+from lapel_bridge.wearable import Ability
 from tests.gateway.helpers import gateway
 from tests.loop.bench import ALICE, OMAR, Bench, stock
 from tests.skills.helpers import GLASSES, documented, glasses, install, summary

@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from lapel.core.abilities import Ability
 from lapel.devices.profiles import Profile
 from lapel.devices.schema import ability_of
 from lapel_bridge.modem.base import Modem
 from lapel_bridge.reports import CallChanged, CallState, Outcome
-from lapel_bridge.wearable import Command, Wearable
+from lapel_bridge.wearable import Ability, Command, Wearable
 
 MODEM_STATUS = "wearables.comms.status"
 

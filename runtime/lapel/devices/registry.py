@@ -12,7 +12,6 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from lapel.core import events
-from lapel.core.abilities import Ability
 from lapel.core.errors import LapelError
 from lapel.core.phone_numbers import NumberKind, classify
 from lapel.core.tables import suggest
@@ -22,7 +21,7 @@ from lapel.devices.schema import ability_of, may_call_or_send, values_by_role, w
 from lapel_bridge.modem.base import dialable
 from lapel_bridge.reports import Outcome, Reason
 from lapel_bridge.waiting import stop
-from lapel_bridge.wearable import Command
+from lapel_bridge.wearable import Ability, Command
 
 MAX_KEY_LENGTH = 200
 _MAX_DEPARTED = 64

@@ -12,8 +12,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeGuard
 
-from lapel.core.abilities import Ability
-from lapel_bridge.wearable import Command
+from lapel_bridge.wearable import Ability, Command
 
 CommandCall = tuple[str, dict[str, Any]]
 """A command's name and its arguments."""

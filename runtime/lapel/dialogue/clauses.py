@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 from lapel.core import intents
-from lapel.core.abilities import Ability
 from lapel.core.intents import Call, Clause, Control, Message, Other, Recipient
 from lapel.core.phone_numbers import NumberKind, classify
 from lapel.core.tags import scrub
@@ -17,6 +16,7 @@ from lapel.language import answers, understand
 from lapel.language.tagged_input import untag
 from lapel.locales import grammar, wording
 from lapel_bridge.reports import CallState
+from lapel_bridge.wearable import Ability
 
 
 def parse_clauses(heard: Heard, context: DialogueContext) -> list[ClauseState]:

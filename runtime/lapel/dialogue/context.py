@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 
 from lapel.config.device import ConfirmMessages
-from lapel.core.abilities import Ability
 from lapel.core.hearing import Reading
 from lapel.core.intents import Clause, Control, Recipient
 from lapel.core.turn import Reply, Report, Status
 from lapel_bridge.reports import CallChanged
+from lapel_bridge.wearable import Ability
 
 
 @dataclass(frozen=True)
@@ -47,8 +47,8 @@ class Routing:
 @dataclass(frozen=True)
 class DialogueContext:
     origin: DeviceView | None
-    others: Iterable[DeviceView] = ()
-    """The other devices that the origin may know of, with the abilities that it may use."""
+    others: Callable[[], Iterable[DeviceView]] = tuple
+    """The devices that the origin may know of, as it may use them. Lazy, as there may be many."""
     last_call_device: str | None = None
     """The other device from which the origin last had a call placed."""
     is_name: Callable[[str], bool] = lambda words: False
@@ -59,7 +59,7 @@ class DialogueContext:
 
     @property
     def devices(self) -> tuple[DeviceView, ...]:
-        return (self.origin, *self.others) if self.origin else ()
+        return (self.origin, *self.others()) if self.origin else ()
 
     def device(self, device_id: str) -> DeviceView | None:
         if self.origin and self.origin.id == device_id:

@@ -4,8 +4,8 @@ from collections.abc import Awaitable, Callable, Generator
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
-from lapel.core.abilities import Ability
 from lapel.core.turn import Awaiting, Option, Reply, Status
+from lapel_bridge.wearable import Ability
 
 
 @dataclass(frozen=True)

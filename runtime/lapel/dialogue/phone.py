@@ -3,7 +3,6 @@
 from dataclasses import replace
 from typing import Literal
 
-from lapel.core.abilities import Ability
 from lapel.core.intents import Call, Control, Delegation, Message, Recipient
 from lapel.core.phone_numbers import NumberKind, classify
 from lapel.core.tags import scrub
@@ -16,6 +15,7 @@ from lapel.dialogue.recipients import RecipientResolver
 from lapel.language import answers
 from lapel.locales import wording
 from lapel_bridge.reports import CallState, Outcome, Reason, Verdict
+from lapel_bridge.wearable import Ability
 
 TEXTS_AT_A_TIME = 5
 
@@ -81,7 +81,7 @@ def read_messages(state: ClauseState) -> Flow[Ending]:
 def hang_up(state: ClauseState) -> Flow[Ending]:
     # A call that was placed "from my phone" is ended from here too, but only if it is the only one.
     origin, context = state.origin, state.context
-    busy = [each for each in context.others if each.call and each.id == context.last_call_device]
+    busy = [each for each in context.others() if each.call and each.id == context.last_call_device]
     device = busy[0] if busy and not origin.call else origin
     ringing = device.call is not None and device.call.state is CallState.INCOMING
     done = wording.CALL_DECLINED if ringing else wording.CALL_ENDED

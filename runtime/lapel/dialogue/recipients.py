@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from lapel.contacts.lines import has_label
-from lapel.core.abilities import Ability
 from lapel.core.contacts import Candidate, Found, Match
 from lapel.core.intents import Recipient
 from lapel.core.phone_numbers import NumberKind, classify, emergency_number
@@ -15,6 +14,7 @@ from lapel.dialogue.context import ClauseState, DeviceView, Heard
 from lapel.dialogue.effects import ClauseEnded, Flow, Question, Search
 from lapel.dialogue.options import details, options_of
 from lapel.locales import questions, wording
+from lapel_bridge.wearable import Ability
 
 _Result = tuple[Recipient, Found]
 """The recipient as understood so far, and the people who fit."""

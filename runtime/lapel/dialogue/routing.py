@@ -112,7 +112,7 @@ def _without_determiner(words: str) -> str:
 
 
 def _displays(context: DialogueContext) -> list[DeviceView]:
-    return [device for device in context.others if device.shows_images]
+    return [device for device in context.others() if device.shows_images]
 
 
 def _best_first(context: DialogueContext, devices: list[DeviceView]) -> list[DeviceView]:

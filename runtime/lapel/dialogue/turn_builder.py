@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
-from lapel.core.abilities import Ability
 from lapel.core.contacts import Candidate, Found
 from lapel.core.intents import Control
 from lapel.core.tags import scrub
@@ -13,6 +12,7 @@ from lapel.dialogue.context import ClauseState, DialogueContext, Heard
 from lapel.dialogue.effects import Act, ClauseEnded, Effect, Ending, Flow, Question, Steps
 from lapel.locales import wording
 from lapel_bridge.reports import CallChanged, CallState, Outcome, Reason
+from lapel_bridge.wearable import Ability
 
 _NEVER_ATTEMPTED = (Reason.NOT_RECORDED, Reason.NOT_ALLOWED, Reason.UNSUPPORTED)
 
@@ -116,4 +116,4 @@ def _after(act: Act, context: DialogueContext) -> DialogueContext:
     origin, *others = (
         replace(each, call=call) if each.id == act.device else each for each in context.devices
     )
-    return replace(context, origin=origin, others=others)
+    return replace(context, origin=origin, others=lambda: others)

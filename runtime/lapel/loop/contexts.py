@@ -1,6 +1,5 @@
 """Builds what the dialogue may know of the devices for one request."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache, partial
 
@@ -16,16 +15,6 @@ _view = lru_cache(maxsize=1024)(DeviceView)  # devices seldom change between two
 
 
 @dataclass
-class _LazyViews:
-    """Built only when a turn needs them, so that many devices do not slow a call."""
-
-    build: Callable[[], list[DeviceView]]
-
-    def __iter__(self) -> Iterator[DeviceView]:
-        return iter(self.build())
-
-
-@dataclass
 class ContextBuilder:
     registry: Registry
     sessions: Sessions
@@ -36,7 +25,7 @@ class ContextBuilder:
         origin, config = session.device, session.config
         return DialogueContext(
             view_of(origin),
-            _LazyViews(cache(partial(self._others, session, options))),
+            cache(partial(self._others, session, options)),
             last_call_device=session.last_call_device,
             is_name=cache(session.book.knows),
             skill_for=partial(self.skills.skill_for, origin.id),

@@ -10,7 +10,6 @@ from typing import Any, cast
 
 from lapel.contacts.cards import from_json
 from lapel.contacts.matching import rank
-from lapel.core.abilities import Ability
 from lapel.core.contacts import Found
 from lapel.core.errors import LapelError
 from lapel.core.events import ContactsSearched, EventBus, SkillUsed
@@ -28,6 +27,7 @@ from lapel.loop.tasks import BackgroundTasks, report
 from lapel.loop.turn_queue import TurnState
 from lapel.skills.dispatcher import SkillDispatcher
 from lapel_bridge.reports import Outcome, Reason
+from lapel_bridge.wearable import Ability
 
 _LIVE_SEARCH_SECONDS = 10
 _AMBIGUOUS_SECONDS = 120

@@ -12,7 +12,6 @@ from pathlib import Path
 
 from lapel.app import Lapel
 from lapel.contacts.store import ContactStore
-from lapel.core.abilities import Ability
 from lapel.core.errors import LapelError
 from lapel.core.events import Event, LinkChanged, TextArrived
 from lapel.devices.schema import command_for
@@ -26,6 +25,7 @@ from lapel.rig.sound import sound_of
 from lapel.rig.steps import Step
 from lapel.rig.wire_log import warnings, wire_traffic
 from lapel.speech.wav import Samples
+from lapel_bridge.wearable import Ability
 
 SIMULATED_SECONDS, REAL_SECONDS = 5.0, 60.0
 """How long a step waits for what it expects, unless it has a `timeout`."""

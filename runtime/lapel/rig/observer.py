@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from lapel.core import events
-from lapel.core.abilities import Ability
 from lapel.core.turn import Reply, Turn
 from lapel.devices.schema import ability_of, values_by_role
 from lapel.loop.device_session import DeviceSession
@@ -14,6 +13,7 @@ from lapel_bridge.reports import CallState, Verdict
 from lapel_bridge.sim.modem import SimulatedModem
 from lapel_bridge.sim.modem.faults import is_step
 from lapel_bridge.sim.wearable import SimulatedWearable
+from lapel_bridge.wearable import Ability
 
 _MODEM_STEPS = ("dial", "prompt", "answer", "hangup", "tones")
 _CALLS = {CallState.INCOMING: "incoming", CallState.ACTIVE: "active"}

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from lapel.core.abilities import Ability
 from lapel.core.contacts import Contact
 from lapel.core.errors import LapelError
 from lapel.core.hearing import Reading
@@ -17,6 +16,7 @@ from lapel.rig.recording import FORMAT, VERSION
 from lapel.rig.scenario import SHIPPED, DeviceSettings, Scenario
 from lapel.rig.steps import Incoming, Step
 from lapel_bridge.reports import CallState, Outcome, Reason, Verdict
+from lapel_bridge.wearable import Ability
 
 Entry = dict[str, Any]
 

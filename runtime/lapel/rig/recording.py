@@ -14,12 +14,12 @@ from typing import Any
 
 from lapel.app import Lapel
 from lapel.core import events
-from lapel.core.abilities import Ability
 from lapel.core.contacts import Contact
 from lapel.core.errors import LapelError, os_errors
 from lapel.devices.schema import ability_of, values_by_role
 from lapel.loop.device_session import DeviceSession, Sessions
 from lapel.rig.wire_log import wire_traffic
+from lapel_bridge.wearable import Ability
 
 FORMAT = "lapel-recording"
 VERSION = 1

@@ -4,13 +4,13 @@ from collections import Counter
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timedelta
 
-from lapel.core.abilities import Ability
 from lapel.core.tags import scrub
 from lapel.core.turn import Kind, Reply
 from lapel.locales import call_history
 from lapel.output.chart import Bar, bar_chart
 from lapel.skills.origin import Origin, PastCall
 from lapel.skills.skill import Request, Result, Skill
+from lapel_bridge.wearable import Ability
 
 COLOURS = {"made": "#5aa9f5", "answered": "#56d4b0", "missed": "#ff9352"}
 _MAX_DAYS, _MAX_LISTED, _MAX_RANKED, _MAX_BARS_SPOKEN = 31, 3, 4, 7

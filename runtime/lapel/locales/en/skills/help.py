@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from lapel.core.abilities import Ability
+from lapel_bridge.wearable import Ability
 
 from .common import TELL_ME
 

@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from lapel.core.abilities import Ability
 from lapel.core.intents import Control
 from lapel.core.turn import Kind, Option, Reply
 from lapel_bridge.reports import CallChanged, CallState, Outcome, Reason, Verdict
+from lapel_bridge.wearable import Ability
 
 from .formatting import digit_by_digit, failure_reason, fill, paged
 from .general import Verb
