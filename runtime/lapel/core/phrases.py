@@ -252,7 +252,7 @@ def loose_key(token: str) -> str:
     return re.sub("['’]", "", token.lower()).strip(",.?!")
 
 
-# Compiling a phrase
+# Compiling a phrase. Parts are cached, so that those which recur share their memory.
 
 _ANY, _EMPTY = "(any word)", "(no word)"
 
@@ -269,7 +269,7 @@ class _Compiler:
     read_number: _ReadSlot = lambda words: words.text if words.text.isdecimal() else None
 
     def compile(self, patterns: tuple[str, ...]) -> _Matcher:
-        return _either([self._group(iter(TOKEN.findall(pattern)), None) for pattern in patterns])
+        return _either(*(self._group(iter(TOKEN.findall(each)), None) for each in patterns))
 
     def _group(self, tokens: Iterator[str], closer: str | None) -> _Matcher:
         """The alternatives up to `closer`, or up to the end."""
@@ -281,7 +281,7 @@ class _Compiler:
                 branches.append([])
             else:
                 branches[-1].append(self._item(token, tokens))
-        return _either([_sequence(items) for items in branches])
+        return _either(*(_sequence(*items) for items in branches))
 
     def _item(self, token: str, tokens: Iterator[str]) -> _Matcher:
         if token in ("{", *_CLOSERS.values()):
@@ -299,7 +299,7 @@ class _Compiler:
                 raise ValueError("a phrasing has a slot within a slot")
             return _choice_slot(name, self._group(iter(choices), None))
         inside = self._group(tokens, _CLOSERS[token])
-        return _either([inside, _sequence([])]) if token == "[" else inside
+        return _either(inside, _sequence()) if token == "[" else inside
 
 
 @cache
@@ -310,6 +310,7 @@ def _word(token: str) -> _Matcher:
     return _one_word(key, lambda words, at: words.word(at) in (token, key))
 
 
+@cache
 def _loose_word(token: str) -> _Matcher:
     key = loose_key(token)
     return _one_word(key, lambda words, at: words.key(at) == key)
@@ -322,7 +323,8 @@ def _one_word(first: str, fits: Callable[[Words, int], bool]) -> _Matcher:
     return _Matcher(advance, frozenset({first}))
 
 
-def _sequence(items: list[_Matcher]) -> _Matcher:
+@cache
+def _sequence(*items: _Matcher) -> _Matcher:
     def advance(words: Words, matches: Matches) -> Matches:
         for item in items:
             if not (matches := item.advance(words, matches)):
@@ -338,7 +340,8 @@ def _sequence(items: list[_Matcher]) -> _Matcher:
     return _Matcher(advance, first)
 
 
-def _either(branches: list[_Matcher]) -> _Matcher:
+@cache
+def _either(*branches: _Matcher) -> _Matcher:
     def advance(words: Words, matches: Matches) -> Matches:
         upcoming = {_ANY, _EMPTY, *map(words.key, matches)}
         reached: Matches = {}
@@ -352,6 +355,7 @@ def _either(branches: list[_Matcher]) -> _Matcher:
     return _Matcher(advance, frozenset().union(*(branch.first for branch in branches)))
 
 
+@cache
 def _choice_slot(name: str, choices: _Matcher) -> _Matcher:
     def advance(words: Words, matches: Matches) -> Matches:
         return {
