@@ -23,8 +23,8 @@ SCREENS = [DeviceView(f"s{n}", f"Display {n}", "web", shows_images=True) for n i
 
 
 class Home(Dialogue):
-    def __init__(self, *others, **routing):
-        super().__init__(others=others, routing=Routing(**routing))
+    def __init__(self, *others, departed=(), **routing):
+        super().__init__(others=others, routing=Routing(departed=lambda: departed, **routing))
 
     @property
     def shown(self):

@@ -54,6 +54,8 @@ class Device:
     """The percentage that the wearable last reported."""
     updated_at: float = field(default_factory=time.monotonic)
     """When it last connected or described itself."""
+    presence: dict[str, Any] | None = None
+    """Its summary at that time, unless it is disconnected or hidden."""
     _calls: dict[str, CallChanged] = field(default_factory=dict)
 
     @property

@@ -82,9 +82,9 @@ class Registry:
         """Change a device inside this block, so that the others learn of it."""
         before = _presence(device)
         yield
-        device.updated_at = time.monotonic()
-        if (after := _presence(device)) != before:
-            self._publish(events.PresenceChanged(device.id, device.owner, after))
+        device.updated_at, device.presence = time.monotonic(), _presence(device)
+        if device.presence != before:
+            self._publish(events.PresenceChanged(device.id, device.owner, device.presence))
 
     def set_connected(self, device: Device, connected: bool) -> None:
         if device.connected != connected:

@@ -36,7 +36,7 @@ class Routing:
     """The displays that the user picked before, latest first."""
     aliases: Mapping[str, str] = field(default_factory=dict)
     """The user's own names for devices, each with the device's id."""
-    departed: tuple[DeviceView, ...] = ()
+    departed: Callable[[], Iterable[DeviceView]] = tuple
     """Devices that were here and have left, so that their names are still understood."""
     showing: str | None = None
     """The device that has the origin's last picture."""

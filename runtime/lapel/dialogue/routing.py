@@ -64,7 +64,7 @@ def _as_named(state: ClauseState, reply: Reply, words: str) -> Flow[_Picked]:
 def _as_preferred(state: ClauseState, reply: Reply) -> Flow[_Picked]:
     """A follow-up replaces the picture that it is about. The preference places all others."""
     context = state.context
-    known = {device.id: device for device in (*context.routing.departed, *context.devices)}
+    known = {device.id: device for device in (*context.routing.departed(), *context.devices)}
     showing = known.get(context.routing.showing or "")
     if showing and state.intent != "show" and context.routing.is_follow_up(state.clause.text):
         return showing, None

@@ -28,7 +28,7 @@ def matching_devices(context: DialogueContext, words: str) -> list[DeviceView]:
     """A device that has left keeps its name, so a namesake does not get its replies unasked."""
     present, aliases = context.devices, context.routing.aliases
     ids = {device.id for device in present}
-    known = [*present, *(device for device in context.routing.departed if device.id not in ids)]
+    known = [*present, *(each for each in context.routing.departed() if each.id not in ids)]
     if device_names.normalise(words) in aliases:
         return device_names.match_with_aliases(words, known, aliases)
     return (

@@ -172,7 +172,7 @@ class _Gateway:
                 {
                     "event": "hello",
                     "device": client.device.summary(),
-                    "devices": [each.summary() for each in others],
+                    "devices": [each.presence or each.summary() for each in others],
                     "heartbeat_seconds": self._settings.heartbeat_seconds,
                     "ack_seconds": self._settings.ack_seconds,
                 }

@@ -36,7 +36,7 @@ class ContextBuilder:
                 options.target,
                 self.preferences.chosen(origin.owner),
                 self.preferences.own_words(origin.owner),
-                tuple(map(view_of, self.registry.departed(origin.owner))),
+                cache(lambda: [view_of(each) for each in self.registry.departed(origin.owner)]),
                 session.showing,
                 lambda words: self.skills.skill_for(None, words) is None,
             ),
