@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from typing import Any
 
 CODE_PAGES = {
-    "cp1252": "",
     "cp1250": "PL CZ SK HU SI HR RO BA AL",
     "cp1251": "RU UA BY BG RS MK KZ",
     "cp1253": "GR CY",
@@ -20,8 +19,8 @@ CODE_PAGES = {
     "big5hkscs": "TW HK",
     "gb18030": "CN",
 }
-"""Each with the regions where Windows uses it. The first is for all other regions."""
-_ANY = (*CODE_PAGES, "mac-roman", "cp850", "koi8-r")
+"""Each with the regions where Windows uses it. All other regions use cp1252."""
+_ANY = ("cp1252", *CODE_PAGES, "mac-roman", "cp850", "koi8-r")
 _LOCAL_WEIGHT = 4
 """A few names fit several code pages, so another must be this much likelier than the region's."""
 
@@ -47,7 +46,9 @@ def local_encoding(region: str) -> str:
 
 
 def likeliest_encoding(raw: bytes, region: str = "US", among: Sequence[str] = _ANY) -> str:
-    """UTF-8 or a code page. chardet loads 30 MB of models unless the text is all ASCII."""
+    """UTF-8 or a code page. chardet is imported late, as it takes 30 MB with its models."""
+    if raw.isascii():
+        return "utf-8"
     import chardet
 
     # Headings and numbers would drown out the few fields that tell the encodings apart.
