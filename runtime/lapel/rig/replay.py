@@ -29,13 +29,10 @@ class Replayer(Bench):
     async def play(self, step: Step, *, patient: bool = True) -> StepResult:
         assert isinstance(step, RecordedStep)
         self._step, self._expected = step, list(step.recorded)
+        self.lapel.services.registry.driver_wrapper = self._as_recorded
         result = await super().play(step, patient=patient)
         missing = (f"Expected {action}, but it was not tried." for action in self._expected)
         return result.failing(*missing)
-
-    async def _prepare(self, session: DeviceSession) -> None:
-        self.lapel.services.registry.driver_wrapper = self._as_recorded
-        await super()._prepare(session)
 
     async def _utter(self, step: Step, session: DeviceSession, sound: Samples | None) -> float:
         if not self._step.early:
